@@ -1,0 +1,56 @@
+import js from "@eslint/js";
+import rxjs from "eslint-plugin-rxjs-x";
+import { defineConfig, globalIgnores } from "eslint/config";
+import globals from "globals";
+import typescript from "typescript-eslint";
+
+const RUNTIMES = "^(@huggingface/|@mlc-ai/|onnxruntime)";
+const folders = (...names) => `(^|/)(${names.join("|")})(/|$)`;
+
+/** Imports point one way: each layer names what it must not reach. */
+const layer = (files, ...forbidden) => ({
+  files,
+  rules: {
+    "no-restricted-imports": [
+      "error",
+      {
+        patterns: forbidden.map((regex) => ({ regex, message: "See docs/architecture.md for the layers." })),
+      },
+    ],
+  },
+});
+
+export default defineConfig(
+  globalIgnores(["**/dist", ".cache"]),
+  js.configs.recommended,
+  { files: ["**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ["**/*.ts"],
+    extends: [typescript.configs.strictTypeChecked, rxjs.configs.strict],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
+      "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
+    },
+  },
+  layer(["src/*.ts"], RUNTIMES, folders("worker", "chat", "node")),
+  layer(["src/agent/**"], RUNTIMES, "^rxjs", folders("streams", "adapter", "providers", "worker", "store")),
+  layer(["src/streams/**"], RUNTIMES, folders("adapter", "providers", "worker", "store", "chat")),
+  layer(["src/providers/**"], RUNTIMES, folders("adapter", "chat"), "/worker/(?!protocol$)"),
+  layer(["src/store/**"], RUNTIMES, folders("adapter", "streams", "providers", "worker")),
+  layer(["src/worker/{engine,graph}/**"], folders("adapter", "streams", "providers", "store")),
+  {
+    files: ["src/agent/**", "src/worker/{engine,graph}/**"],
+    rules: {
+      "no-restricted-globals": [
+        "error",
+        ...["window", "self", "document", "navigator", "location", "fetch", "indexedDB", "localStorage"],
+      ],
+    },
+  },
+  {
+    // Numeric loops index typed arrays within bounds that the compiler cannot see.
+    files: ["src/worker/{engine,graph}/**", "scripts/**", "bench/**"],
+    rules: { "@typescript-eslint/no-non-null-assertion": "off" },
+  },
+);
