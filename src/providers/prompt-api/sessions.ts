@@ -1,0 +1,42 @@
+import type { Session, SessionOptions, startSession, Turn } from "./language-model";
+import { continues } from "./transcript";
+
+/** A session, and the turns that it has read or written. */
+export interface Conversation {
+  readonly session: Session;
+  readonly turns: readonly Turn[];
+}
+
+/** The sessions of one busy spell, from a run's first step until `close`. */
+export function createSessions(start: typeof startSession) {
+  const closed = new AbortController();
+  let gauge: Promise<Session> | undefined;
+  let kept: Conversation | undefined;
+
+  async function open(options: SessionOptions, signal = closed.signal) {
+    const session = await start(options, AbortSignal.any([signal, closed.signal]));
+    closed.signal.addEventListener("abort", () => session.destroy());
+    return session;
+  }
+
+  return {
+    /** An empty session to measure prompts with. */
+    gauge: () => (gauge ??= open({})),
+
+    /** The kept conversation where `turns` carry on from it, or else a new one that holds their system turn. */
+    async take(turns: readonly Turn[], signal: AbortSignal): Promise<Conversation> {
+      const previous = kept;
+      kept = undefined;
+      if (previous && continues(previous.turns, turns)) return previous;
+      previous?.session.destroy();
+      const initialPrompts = turns.slice(0, 1);
+      return { session: await open({ initialPrompts }, signal), turns: initialPrompts };
+    },
+
+    keep(conversation: Conversation) {
+      kept = conversation;
+    },
+
+    close: () => closed.abort(),
+  };
+}

@@ -1,0 +1,38 @@
+import { splitCalls } from "../../agent/markup";
+import type { Opening, Prompt, ProviderMessage } from "../../types/provider";
+import type { Turn } from "./language-model";
+
+/** A whole prompt as the session's turns, the system turn first. */
+export const toTurns = (prompt: Prompt): Turn[] => [
+  { role: "system", content: describeFormat(prompt) },
+  ...prompt.messages.map(toTurn),
+];
+
+/** The API has no tool role, so a result is a user's turn, quoted so that it cannot pass for the user's words. */
+export function toTurn({ role, content, name = "the tool" }: ProviderMessage): Turn {
+  if (role === "user") return { role, content };
+  if (role === "tool") return { role: "user", content: `Result of ${name}: ${JSON.stringify(content)}` };
+  const { text, calls } = splitCalls(content);
+  const answers = [
+    ...(text.trim() ? [{ reply: text.trim() }] : []),
+    ...calls.map((call) => ({ tool: call.name, arguments: call.arguments })),
+  ];
+  return { role, content: answers.map((answer) => JSON.stringify(answer)).join("\n") };
+}
+
+/** Whether `turns` carries on from `held`, with something new to answer. */
+export const continues = (held: readonly Turn[], turns: readonly Turn[]) =>
+  held.length < turns.length &&
+  held.every(({ role, content }, at) => role === turns[at]?.role && content === turns[at].content);
+
+/** A constrained model can stall when its prompt never mentions the format. */
+function describeFormat({ system, tools }: Opening): string {
+  const reply = `${system}\n\nAnswer with one JSON object. To speak to the user: {"reply":"your words"}`;
+  if (tools.length === 0) return reply;
+  return [
+    reply,
+    'To use a tool: {"tool":"its name","arguments":{...}}',
+    "Tools:",
+    ...tools.map((tool) => `- ${tool.name}: ${tool.description} ${JSON.stringify(tool.parameters)}`),
+  ].join("\n");
+}
