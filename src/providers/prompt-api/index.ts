@@ -93,7 +93,7 @@ export function createPromptApiProvider(): LocalProvider {
     async availability() {
       const reason = broken ?? recallBroken();
       if (reason) return { state: "unavailable", reason };
-      return AVAILABILITY[await checkModel().catch(() => "unavailable" as const)];
+      return AVAILABILITY[await checkModel()];
     },
 
     async prepare(onProgress, signal) {

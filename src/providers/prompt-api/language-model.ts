@@ -1,4 +1,4 @@
-import { defer, firstValueFrom, timeout } from "rxjs";
+import { catchError, defer, EMPTY, firstValueFrom, timeout } from "rxjs";
 
 /** The part of the browser's `LanguageModel` that is used here. */
 interface LanguageModel {
@@ -33,9 +33,15 @@ const CHECK_LIMIT_MS = 3000;
 /** Languages do not steer the model, but Chrome logs a warning when none is named. */
 const ENGLISH = { expectedOutputs: [{ type: "text", languages: ["en"] }] };
 
-/** Rejects where the API is missing, and where its answer never comes. */
+/** Also `unavailable` where the API is missing, and where its answer never comes. */
 export const checkModel = () =>
-  firstValueFrom(defer(() => LanguageModel.availability(ENGLISH)).pipe(timeout(CHECK_LIMIT_MS)));
+  firstValueFrom(
+    defer(() => LanguageModel.availability(ENGLISH)).pipe(
+      timeout(CHECK_LIMIT_MS),
+      catchError(() => EMPTY),
+    ),
+    { defaultValue: "unavailable" as const },
+  );
 
 /**
  * Starts a session, or rejects with an `AbortError`. The browser gets a signal of its own that goes quiet once
