@@ -1,0 +1,58 @@
+import type { Dtype } from "../../types/diagnostic";
+
+export const DEFAULT_MODEL = "onnx-community/Qwen3-0.6B-ONNX";
+
+export interface Sizes {
+  /** Of all the files. */
+  readonly bytes?: number;
+  /** A GPU must hold this many bytes in one buffer. */
+  readonly largestTensor?: number;
+}
+
+export interface Model {
+  /** As the site wrote it. */
+  readonly id: string;
+  /** A hub id, or a folder's absolute URL. */
+  readonly source: string;
+  readonly label: string;
+  readonly brief: string;
+  readonly recommended?: boolean;
+  readonly pin?: string;
+  readonly sizes?: Record<Dtype, Sizes>;
+}
+
+const QWEN3_TEXT_BYTES = 9_131_992;
+const QWEN3_EMBEDDING_ENTRIES = 151_936 * 1024;
+
+/** Known in advance, because nothing may be asked of the hub before the visitor agrees to a download. */
+const CATALOGUE = new Map<string, Omit<Model, "id" | "source">>([
+  [
+    DEFAULT_MODEL,
+    {
+      label: "Qwen3 0.6B",
+      brief: "A small model that was trained to call tools.",
+      recommended: true,
+      pin: "da1453100cf3ff33ef56d17983fc7a8648706db6",
+      sizes: {
+        q4f16: { bytes: 569_789_750 + QWEN3_TEXT_BYTES, largestTensor: QWEN3_EMBEDDING_ENTRIES * 2 },
+        q4: { bytes: 919_096_585 + QWEN3_TEXT_BYTES, largestTensor: QWEN3_EMBEDDING_ENTRIES * 4 },
+      },
+    },
+  ],
+]);
+
+/** `owner/name`, or the address of that model's page. */
+const HUB_ID = /^(\w[\w.-]*\/[\w.-]+)$|^https:\/\/huggingface\.co\/([\w.-]+\/[\w.-]+)\/?$/;
+
+/** Resolved here, since a relative URL means something else inside the worker. */
+export function folderUrl(folder: string): string {
+  const { origin, pathname } = new URL(folder, document.baseURI);
+  return origin + pathname.replace(/\/?$/, "/");
+}
+
+export function describeModel(id: string): Model {
+  const [, plain, fromPage] = HUB_ID.exec(id.trim()) ?? [];
+  const hubId = plain ?? fromPage;
+  if (!hubId) return { id, source: folderUrl(id), label: id, brief: "A model that this site provides." };
+  return { id, source: hubId, label: id, brief: "A model from Hugging Face.", ...CATALOGUE.get(hubId) };
+}

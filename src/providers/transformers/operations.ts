@@ -1,0 +1,87 @@
+import { concatMap, defer, filter, map, type Observable, of, retry, tap, throwError } from "rxjs";
+import type { Command, Done, Results, Setup } from "../../worker/protocol";
+import { folderUrl } from "./catalogue";
+import { givenUp } from "./health";
+import type { TransformersProviderOptions } from "./options";
+import { HungError } from "./port";
+import type { Supervisor } from "./supervisor";
+import type { Plan } from "./survey";
+
+interface Listeners {
+  readonly onProgress?: (progress: number) => void;
+  readonly onToken?: (piece: string) => void;
+}
+
+const retryIf = <T>(isWorthIt: (error: unknown) => boolean) =>
+  retry<T>({ delay: (error: Error) => (isWorthIt(error) ? of(0) : throwError(() => error)) });
+
+/** What the provider asks of the worker. `plan(ask)` says how the selected model runs as things stand. */
+export function createOperations(
+  supervisor: Supervisor,
+  plan: (ask: boolean) => Promise<Plan>,
+  { maxInputTokens, runtimeUrl }: TransformersProviderOptions,
+) {
+  const setupOf = ({ model: { source, pin }, device, dtype }: Plan): Setup => ({
+    ...{ source, pin, device, dtype, maxInputTokens },
+    rewrite: supervisor.health().rewrite,
+    runtimeUrl: runtimeUrl && folderUrl(runtimeUrl),
+  });
+
+  const send = <C extends Command & { setup: Setup }>(command: C, { onProgress, onToken }: Listeners) =>
+    supervisor.request(command).pipe(
+      tap((answer) => {
+        if (answer.type === "progress") onProgress?.(answer.progress);
+        if (answer.type === "token") onToken?.(answer.piece);
+      }),
+      filter((answer): answer is Done<Results[C["type"]]> => answer.type === "done"),
+      map(({ result }) => result),
+    );
+
+  const timed = <T>(name: "download" | "load", work$: Observable<T>) =>
+    defer(() => {
+      const start = performance.now();
+      const report = () =>
+        supervisor.diagnostics$.next({ type: "timing", name, ms: performance.now() - start });
+      return work$.pipe(tap(report));
+    });
+
+  function loadStored(planned: Plan, listeners: Listeners): Observable<Setup> {
+    if (!planned.stored) {
+      const cause = supervisor.health().gpuFailed ? "The GPU failed, and the CPU's copy of " : "";
+      throw new Error(`${cause}${planned.model.label} is not on this device: download it first.`);
+    }
+    const setup = setupOf(planned);
+    return timed("load", send({ type: "load", setup }, listeners)).pipe(map(() => setup));
+  }
+
+  /** Never downloads. A failure that gave something up is followed by a try without it, in a new worker. */
+  function load(listeners: Listeners): Observable<Setup> {
+    let before = supervisor.health();
+    return defer(() => {
+      before = supervisor.health();
+      const loaded = supervisor.loaded();
+      if (loaded) return of(loaded);
+      return defer(() => plan(false)).pipe(concatMap((planned) => loadStored(planned, listeners)));
+    }).pipe(retryIf((error) => error instanceof HungError || !!givenUp(before, supervisor.health())));
+  }
+
+  const download = (listeners: Listeners) =>
+    defer(() => plan(true)).pipe(
+      concatMap((planned) => {
+        const command = { type: "download", setup: setupOf(planned), maxBytes: planned.maxBytes } as const;
+        return planned.stored ? of(undefined) : timed("download", send(command, listeners));
+      }),
+    );
+
+  /** Loads the model if need be, then sends the command that `commandFor` makes. */
+  const run = <C extends Command & { setup: Setup }>(
+    commandFor: (setup: Setup) => C,
+    listeners: Listeners = {},
+  ) =>
+    load({}).pipe(
+      concatMap((setup) => send(commandFor(setup), listeners)),
+      retryIf((error) => error instanceof HungError),
+    );
+
+  return { download, load, run };
+}

@@ -1,0 +1,87 @@
+import { defer, type Observable, Subject, tap } from "rxjs";
+import type { Diagnostic } from "../../types/diagnostic";
+import type { Command, Request, Setup, WorkerError } from "../../worker/protocol";
+import { afterFault, givenUp, HEALTHY, MAX_CRASHES } from "./health";
+import type { TransformersProviderOptions } from "./options";
+import { type Answer, openPort, type Port } from "./port";
+
+/** Bundlers find the worker by this exact form. The path is the one that it has in the built package. */
+const ownWorker = () => new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+
+const NOT_REPLACEABLE = "Pass `worker` as a function, so that a new one can be started.";
+
+interface Running {
+  readonly worker: Worker;
+  readonly port: Port;
+  /** Of the latest command. */
+  setup?: Setup;
+  loaded?: Setup;
+}
+
+export type Supervisor = ReturnType<typeof createSupervisor>;
+
+/** Starts a worker when one is needed, ends it when it fails, and remembers what the next must do differently. */
+export function createSupervisor(source: TransformersProviderOptions["worker"] = ownWorker) {
+  const diagnostics$ = new Subject<Diagnostic>();
+  const owned = typeof source === "function";
+  let running: Running | undefined;
+  let health = HEALTHY;
+  let lastFault: Error | undefined;
+
+  function stop(reason: Error) {
+    const stopped = running;
+    running = undefined;
+    stopped?.port.close(reason);
+    if (owned) stopped?.worker.terminate();
+    else stopped?.worker.postMessage({ id: "unload", type: "unload" } satisfies Request);
+  }
+
+  function onFault(error: WorkerError) {
+    const before = health;
+    if (owned) health = afterFault(before, error.fault, running?.setup?.device);
+    else health = { ...before, crashes: MAX_CRASHES };
+    lastFault = owned ? error : new Error(`${error.message} ${NOT_REPLACEABLE}`);
+    const from = givenUp(before, health);
+    if (from) diagnostics$.next({ type: "fallback", from, reason: error.message });
+    stop(lastFault);
+  }
+
+  const spent = () => (health.crashes >= MAX_CRASHES ? lastFault : undefined);
+
+  function start(): Running {
+    const refusal = spent();
+    if (refusal) throw refusal;
+    const worker = owned ? source() : source;
+    return { worker, port: openPort(worker, onFault) };
+  }
+
+  function request<C extends Command & { setup: Setup }>(command: C): Observable<Answer<C>> {
+    return defer(() => {
+      const current = (running ??= start());
+      current.setup = command.setup;
+      return current.port.request(command).pipe(
+        tap((answer) => {
+          if (answer.type === "diagnostic") diagnostics$.next(answer.diagnostic);
+          if (answer.type !== "done") return;
+          if (command.type === "load") current.loaded = command.setup;
+          if (command.type === "generate") health = { ...health, crashes: 0 };
+        }),
+      );
+    });
+  }
+
+  return {
+    request,
+    diagnostics$,
+    health: () => health,
+    loaded: () => running?.loaded,
+    /** Why no further worker will be started, once that is so. */
+    broken: () => (owned ? spent()?.message : undefined),
+    /** Frees the model's memory. */
+    release: () => stop(new Error("The model was unloaded.")),
+    /** Another model has not failed yet. */
+    forgive() {
+      if (owned) health = HEALTHY;
+    },
+  };
+}

@@ -1,0 +1,21 @@
+import type { ProviderAvailability } from "../../types/provider";
+import type { ModelChoice } from "../../types/widget";
+import { describeModel } from "./catalogue";
+import type { Outlook } from "./survey";
+
+const RESUMES = "The download continues where it stopped.";
+const WITHOUT_GPU = "The GPU failed, and running without it takes another download.";
+
+export function toAvailability(outlook: Outlook, loaded: boolean, gpuFailed: boolean): ProviderAvailability {
+  if (typeof outlook === "string") return { state: "unavailable", reason: outlook };
+  const { stored, bytes = 0, bytesLeft = bytes } = outlook;
+  if (stored) return loaded ? { state: "available" } : { state: "needs-download", cached: true };
+  const note = gpuFailed ? WITHOUT_GPU : bytesLeft < bytes && RESUMES;
+  return { state: "needs-download", ...(bytesLeft > 0 && { bytes: bytesLeft }), ...(note && { note }) };
+}
+
+export function toChoice(id: string, outlook: Outlook, selected: boolean): ModelChoice {
+  const { label, brief, recommended } = describeModel(id);
+  if (typeof outlook === "string") return { id, label, brief: outlook, cached: false, selected };
+  return { id, label, brief, bytes: outlook.bytes, cached: outlook.stored, recommended, selected };
+}

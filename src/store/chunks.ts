@@ -1,0 +1,81 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
+import { type Change, change, under, withDatabase } from "./database";
+import type { Key, Manifest, StoredFile } from "./manifest";
+
+export const CHUNK_BYTES = 2 * 2 ** 20;
+
+/** The chunks of a file as one Blob, which refers to them on disk. */
+export const readFile = async (key: Key, path: string) =>
+  new Blob(await withDatabase((database) => database.getAll("chunks", under(...key, path))));
+
+/** A hash that has read `blob`, or undefined if the browser has lost the bytes behind it. */
+async function hashOf(blob: Blob, signal: AbortSignal) {
+  const hash = sha256.create();
+  for (let at = 0; at < blob.size; at += CHUNK_BYTES) {
+    signal.throwIfAborted();
+    const bytes = await blob
+      .slice(at, at + CHUNK_BYTES)
+      .arrayBuffer()
+      .catch(() => undefined);
+    if (!bytes) return undefined;
+    hash.update(new Uint8Array(bytes));
+  }
+  return hash;
+}
+
+export async function digestOf(blob: Blob, signal: AbortSignal): Promise<string | undefined> {
+  const hash = await hashOf(blob, signal);
+  return hash && bytesToHex(hash.digest());
+}
+
+/** Fails if the manifest has gone, so that a download in one tab cannot undo a removal in another. */
+export async function amend(transaction: Change, key: Key, edit: (manifest: Manifest) => Partial<Manifest>) {
+  const manifests = transaction.objectStore("manifests");
+  const manifest = await manifests.get(key);
+  if (!manifest) throw new Error(`${key[0]} was removed from this device.`);
+  await manifests.put({ ...manifest, ...edit(manifest) });
+}
+
+const amendFile = (transaction: Change, key: Key, path: string, edit: Partial<StoredFile>) =>
+  amend(transaction, key, ({ files }) => ({
+    whole: false,
+    files: files.map((file) => (file.path === path ? { ...file, ...edit } : file)),
+  }));
+
+export const emptyFile = (key: Key, path: string) =>
+  change(async (transaction) => {
+    await amendFile(transaction, key, path, { stored: 0, digest: undefined });
+    await transaction.objectStore("chunks").delete(under(...key, path));
+  });
+
+export type FileWriter = Awaited<ReturnType<typeof openWriter>>;
+
+/** Appends to a file from where an earlier download left it, hashing as it goes. */
+export async function openWriter(key: Key, { path, stored }: StoredFile, signal: AbortSignal) {
+  const begun = await readFile(key, path);
+  const resumed = begun.size === stored ? await hashOf(begun, signal) : undefined;
+  let hash = resumed ?? sha256.create();
+
+  const writer = {
+    stored: () => stored,
+    digest: () => bytesToHex(hash.clone().digest()),
+    async append(pieces: Uint8Array<ArrayBuffer>[]) {
+      const chunk = new Blob(pieces);
+      if (chunk.size === 0) return;
+      await change(async (transaction) => {
+        await amendFile(transaction, key, path, { stored: stored + chunk.size });
+        await transaction.objectStore("chunks").put(chunk, [...key, path, stored]);
+      });
+      for (const piece of pieces) hash.update(piece);
+      stored += chunk.size;
+    },
+    async restart() {
+      await emptyFile(key, path);
+      [stored, hash] = [0, sha256.create()];
+    },
+    finish: (digest: string) => change((transaction) => amendFile(transaction, key, path, { digest })),
+  };
+  if (!resumed) await writer.restart();
+  return writer;
+}

@@ -1,0 +1,48 @@
+import { announceChange } from "./changes";
+import { digestOf, emptyFile, readFile } from "./chunks";
+import { change, readManifest, withDatabase } from "./database";
+import { exclusively } from "./download";
+import type { Key, StoredFile } from "./manifest";
+
+/** Files that were stored have gone, or are no longer what was downloaded. */
+export class NotStoredError extends Error {
+  override name = "NotStoredError";
+}
+
+type Check = (blob: Blob, file: StoredFile) => boolean | Promise<boolean>;
+
+/** Empties each file that fails `isSound`, which leaves just those to be downloaded again. */
+async function readChecked(key: Key, signal: AbortSignal, isSound: Check): Promise<Map<string, Blob>> {
+  const manifest = await readManifest(key);
+  const blobs = new Map<string, Blob>();
+  const damaged: string[] = [];
+  for (const file of manifest?.whole ? manifest.files : []) {
+    const blob = await readFile(key, file.path);
+    if (await isSound(blob, file)) blobs.set(file.path, blob);
+    else damaged.push(file.path);
+  }
+  if (manifest?.whole && damaged.length === 0) return blobs;
+
+  for (const path of damaged) await exclusively(key, signal, () => emptyFile(key, path));
+  announceChange();
+  const fault = damaged.length > 0 ? `has damaged files (${damaged.join(", ")})` : "is not on this device";
+  throw new NotStoredError(`${key[0]} ${fault}: download it again.`);
+}
+
+/** The files of a whole download, by path. Checks their lengths and reads none of their bytes. */
+export const openFiles = (key: Key, signal: AbortSignal) =>
+  readChecked(key, signal, (blob, file) => blob.size === file.stored);
+
+/** Hashes every stored byte, and throws if any has changed. Too slow for every load, so it follows a failure. */
+export const auditFiles = (key: Key, signal: AbortSignal) =>
+  readChecked(key, signal, async (blob, file) => (await digestOf(blob, signal)) === file.digest);
+
+export const readOpening = (key: Key) => withDatabase((database) => database.get("openings", key));
+
+export const writeOpening = (key: Key, record: Blob) =>
+  change(async (transaction) => {
+    // Another tab may have removed the model, and nothing would ever remove this.
+    if (await transaction.objectStore("manifests").getKey(key)) {
+      await transaction.objectStore("openings").put(record, key);
+    }
+  });

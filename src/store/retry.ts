@@ -1,0 +1,67 @@
+import { firstValueFrom, fromEvent, race, timer } from "rxjs";
+import { ConnectionError, HttpError } from "./http";
+
+const BACK_OFF_MS = [500, 1000, 2000, 4000, 8000];
+
+/** The hub counts requests over five minutes, and hides from a page when that count resets. */
+const RATE_LIMIT_BACK_OFF_MS = [5000, 10_000, 20_000, 40_000, 80_000, 160_000];
+
+const LONGEST_WAIT_MS = 300_000;
+
+/** Retry-After is a number of seconds, or a date. */
+function requestedWait(retryAfter: string | null): number | undefined {
+  if (!retryAfter) return undefined;
+  const wait = /^\d+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now();
+  return Number.isNaN(wait) ? undefined : Math.max(wait, 0);
+}
+
+/** How long to wait before trying again, after `failures` earlier ones in a row. Undefined gives up. */
+export function retryDelay(error: unknown, failures: number): number | undefined {
+  if (error instanceof ConnectionError) return BACK_OFF_MS[failures];
+  if (!(error instanceof HttpError)) return undefined;
+  if (error.status < 500 && error.status !== 408 && error.status !== 429) return undefined;
+  const backOff = (error.status === 429 ? RATE_LIMIT_BACK_OFF_MS : BACK_OFF_MS)[failures];
+  if (backOff === undefined) return undefined;
+  const wait = requestedWait(error.retryAfter) ?? backOff;
+  return wait <= LONGEST_WAIT_MS ? wait : undefined;
+}
+
+/** Tries again after transient faults. An attempt that took `reached` further than ever earns a fresh budget. */
+export async function retrying<T>(attempt: () => Promise<T>, signal: AbortSignal, reached = () => 0) {
+  let furthest = reached();
+  for (let failures = 0; ; failures++) {
+    signal.throwIfAborted();
+    try {
+      return await attempt();
+    } catch (error) {
+      signal.throwIfAborted();
+      if (reached() > furthest) [furthest, failures] = [reached(), 0];
+      const delay = retryDelay(error, failures);
+      if (delay === undefined) throw error;
+      await firstValueFrom(race(timer(delay), fromEvent(signal, "abort")), { defaultValue: 0 });
+    }
+  }
+}
+
+const STALL_MS = 20_000;
+
+/** Runs `work` under a signal that also aborts when `alive` has not been called for a while. */
+export async function unlessStalled<T>(
+  signal: AbortSignal,
+  work: (signal: AbortSignal, alive: () => void) => Promise<T>,
+): Promise<T> {
+  const stall = new AbortController();
+  let timeout: ReturnType<typeof setTimeout> | undefined;
+  const alive = () => {
+    clearTimeout(timeout);
+    timeout = setTimeout(() => stall.abort(), STALL_MS);
+  };
+  alive();
+  try {
+    return await work(AbortSignal.any([signal, stall.signal]), alive);
+  } finally {
+    clearTimeout(timeout);
+    // Work that failed may have left a response open.
+    stall.abort();
+  }
+}

@@ -1,0 +1,92 @@
+import { CHUNK_BYTES, type FileWriter, openWriter, readFile } from "./chunks";
+import { ChangedError, ConnectionError, connectionLost, request, validatorOf } from "./http";
+import type { Key, RemoteFile, StoredFile } from "./manifest";
+import { retrying, unlessStalled } from "./retry";
+
+/** A browser reads ahead of a slow disk, so only a bounded request bounds memory and what a cut can waste. */
+const WINDOW_BYTES = 16 * 2 ** 20;
+
+/** How the things begin that servers send in a file's place. */
+const IMPOSTORS: [RegExp, string][] = [
+  [/^\s*<(!doctype|html)/i, "a web page"],
+  [/^version https:\/\/git-lfs/, "a Git LFS pointer"],
+  // eslint-disable-next-line no-control-regex -- the first bytes of gzip, read as UTF-8
+  [/^\x1f\ufffd\x08/, "gzip data without a Content-Encoding"],
+];
+
+/** Parts of a file can be joined only if a change between them would show. */
+const canResume = (file: RemoteFile): file is RemoteFile & { size: number } =>
+  file.size !== undefined && (file.sha256 ?? file.validator) !== undefined;
+
+const nextRange = (file: RemoteFile, stored: number) =>
+  canResume(file) ? `bytes=${stored}-${Math.min(stored + WINDOW_BYTES, file.size) - 1}` : "bytes=0-";
+
+/** A cross-origin server may hide these headers; the length and the hash are checked either way. */
+function checkHeaders({ headers }: Response, file: RemoteFile, start: number, url: string) {
+  const [, first = start, size = file.size] =
+    /(\d+)-\d+\/(\d+)/.exec(headers.get("Content-Range") ?? "") ?? [];
+  if (Number(first) !== start) throw new ConnectionError(`${url} answered with the wrong range.`);
+  const resized = file.size !== undefined && Number(size) !== file.size;
+  const replaced =
+    file.validator !== undefined && (validatorOf(headers) ?? file.validator) !== file.validator;
+  if (resized || replaced) throw new ChangedError(`${url} changed during the download.`);
+}
+
+async function store(
+  body: Response["body"],
+  writer: FileWriter,
+  limit: number,
+  url: string,
+  alive: () => void,
+) {
+  const reader = body?.getReader();
+  let pieces: Uint8Array<ArrayBuffer>[] = [];
+  let received = writer.stored();
+  const keepWhatArrived = async (cause: unknown) => {
+    await writer.append(pieces);
+    return connectionLost(url)(cause);
+  };
+  for (;;) {
+    const piece = (await reader?.read().catch(keepWhatArrived))?.value;
+    if (!piece) return writer.append(pieces);
+    alive();
+    received += piece.length;
+    if (received > limit) throw new ChangedError(`${url} is longer than its listed size.`);
+    pieces.push(piece);
+    if (received - writer.stored() < CHUNK_BYTES) continue;
+    await writer.append(pieces);
+    pieces = [];
+  }
+}
+
+/** One request. Resolves once it has brought the file nearer to its end. */
+const fetchWindow = (file: RemoteFile, url: string, writer: FileWriter, cancel: AbortSignal) =>
+  unlessStalled(cancel, async (signal, alive) => {
+    const response = await request(url, { headers: { Range: nextRange(file, writer.stored()) }, signal });
+    // A server that ignores Range answers 200, from the first byte.
+    const isPart = response.status === 206 && canResume(file);
+    const start = isPart ? writer.stored() : 0;
+    checkHeaders(response, file, start, url);
+    if (start < writer.stored()) await writer.restart();
+    await store(response.body, writer, file.size ?? Infinity, url, alive);
+    const expected = isPart ? start + 1 : (file.size ?? 0);
+    if (writer.stored() < expected) throw new ConnectionError(`${url} ended before its last byte.`);
+  });
+
+async function checkContent(key: Key, file: RemoteFile, digest: string, url: string) {
+  const start = await (await readFile(key, file.path)).slice(0, 256).text();
+  const impostor = IMPOSTORS.find(([pattern]) => pattern.test(start));
+  if (impostor) throw new ChangedError(`${url} is ${impostor[1]}, not the file itself.`);
+  if (file.sha256 && file.sha256 !== digest) throw new ChangedError(`${url} does not match its SHA-256.`);
+}
+
+/** Brings one file of a manifest to its end, and checks it. */
+export async function transfer(key: Key, file: StoredFile, url: string, signal: AbortSignal): Promise<void> {
+  const writer = await openWriter(key, file, signal);
+  const next = () => retrying(() => fetchWindow(file, url, writer, signal), signal, writer.stored);
+  if (file.size === undefined) await next();
+  else while (writer.stored() < file.size) await next();
+  const digest = writer.digest();
+  await checkContent(key, file, digest, url);
+  await writer.finish(digest);
+}

@@ -1,0 +1,54 @@
+import { announceChange } from "../store/changes";
+import { download } from "../store/download";
+import { folderRemote } from "../store/folder";
+import { hubRemote } from "../store/hub";
+import { type Listing, megabytes, totalBytes } from "../store/manifest";
+import { downloadProgress$, type Share } from "../store/progress";
+import type { Job } from "./host";
+import type { Setup } from "./protocol";
+import { removeOldRuntimes, runtimeRemote } from "./runtime";
+
+const modelRemote = ({ source, dtype, pin }: Setup) =>
+  URL.canParse(source) ? folderRemote(source, dtype) : hubRemote(source, dtype, pin);
+
+/** Progress is sent even when it has not moved: that is how the page tells a slow network from a dead worker. */
+async function withProgress(
+  shares: Share[],
+  onProgress: (progress: number) => void,
+  work: () => Promise<void>,
+) {
+  const reporting = downloadProgress$(shares).subscribe({ next: onProgress, error: reportError });
+  await work().finally(() => reporting.unsubscribe());
+}
+
+/** The runtime is part of the site's code: a new release fetches its own without asking again. */
+export function downloadRuntime(setup: Setup, { signal, report }: Job): Promise<void> {
+  const runtime = runtimeRemote(setup);
+  return withProgress(
+    [runtime],
+    () => report({ type: "progress", progress: 0 }),
+    () => removeOldRuntimes().then(() => download(runtime, signal)),
+  );
+}
+
+export async function downloadModel(setup: Setup, maxBytes: number, { signal, report }: Job): Promise<void> {
+  const [model, runtime] = [modelRemote(setup), runtimeRemote(setup)];
+  const refuseTooLarge = ({ files }: Listing) => {
+    const bytes = totalBytes(files);
+    if (bytes <= maxBytes) return;
+    throw new Error(
+      `${setup.source} is ${megabytes(bytes)}; this device can run ${megabytes(maxBytes)} at most.`,
+    );
+  };
+  try {
+    await withProgress(
+      [model, runtime],
+      (progress) => report({ type: "progress", progress }),
+      () => download(model, signal, refuseTooLarge).then(() => download(runtime, signal)),
+    );
+    announceChange();
+  } finally {
+    // Download cards show the bytes that are left. After a failure, this tab's shows the error instead.
+    if (signal.aborted) announceChange();
+  }
+}

@@ -1,0 +1,120 @@
+import type { Key } from "../store/manifest";
+import { auditFiles, NotStoredError, openFiles, readOpening, writeOpening } from "../store/open";
+import { downloadRuntime } from "./downloads";
+import type { Engine } from "./engine/engine";
+import { loadEngine, type LoadOptions, RewriteError } from "./load";
+import { type Fault, type Setup, type Update, WorkerError } from "./protocol";
+import { importRuntimeScript, runtimeRemote } from "./runtime";
+
+/** One request of the page's, as the work sees it. */
+export interface Job {
+  readonly signal: AbortSignal;
+  readonly report: (update: Update) => void;
+}
+
+/** ONNX Runtime throws bare numbers too. */
+const messageOf = (error: unknown) => (error instanceof Error ? error.message : `error ${String(error)}`);
+
+const isHarmless = (error: unknown, signal: AbortSignal) =>
+  // A lost GPU also rejects with an AbortError, so the name alone does not show a cancellation.
+  (signal.aborted && error === signal.reason) ||
+  (error instanceof Error &&
+    (error.name === "PromptTooLongError" || (signal.aborted && error.name === "AbortError")));
+
+/** transformers.js repeats its first failure for ever, so any other error of the engine's ends the worker. */
+const fatal = (fault: Fault, error: unknown) => new WorkerError(fault, messageOf(error));
+
+/** The opening only saves time, so a full disk must not fail a reply. */
+function openingRecord(key: Key, report: Job["report"]): LoadOptions["opening"] {
+  const doWithout = (error: unknown) => {
+    report({
+      type: "diagnostic",
+      diagnostic: { type: "fallback", from: "opening", reason: messageOf(error) },
+    });
+    return undefined;
+  };
+  return {
+    read: () => readOpening(key).catch(doWithout),
+    write: (record) => writeOpening(key, record).catch(doWithout),
+  };
+}
+
+async function start(setup: Setup, job: Job, report: Job["report"]): Promise<Engine> {
+  const { source, device, dtype, rewrite, maxInputTokens } = setup;
+  const { signal } = job;
+  const key: Key = [source, dtype];
+  const runtime = runtimeRemote(setup);
+
+  const files = await openFiles(key, signal);
+  await downloadRuntime(setup, job);
+  const binary = new Blob([...(await openFiles(runtime.key, signal)).values()]);
+  const script = await importRuntimeScript(device);
+  try {
+    return await loadEngine({
+      ...{ files, device, dtype, rewrite, maxInputTokens, signal },
+      runtime: { script, binary },
+      opening: openingRecord(key, report),
+      onProgress: (progress) => report({ type: "progress", progress }),
+      onDiagnostic: (diagnostic) => report({ type: "diagnostic", diagnostic }),
+    });
+  } catch (error) {
+    if (isHarmless(error, signal)) throw error;
+    throw (
+      (await findDamage(setup, signal)) ?? fatal(error instanceof RewriteError ? "rewrite" : "load", error)
+    );
+  }
+}
+
+/** Damaged files would otherwise fail the same way on every visit. */
+async function findDamage(setup: Setup, signal: AbortSignal): Promise<WorkerError | undefined> {
+  try {
+    await auditFiles([setup.source, setup.dtype], signal);
+    await auditFiles(runtimeRemote(setup).key, signal);
+  } catch (error) {
+    if (error instanceof NotStoredError) return fatal("damage", error);
+  }
+  return undefined;
+}
+
+/** Holds the worker's one engine, and gives it to one job at a time. */
+export function createEngineHost() {
+  let loaded: { readonly setup: string; readonly engine: Engine } | undefined;
+  let current: Job | undefined;
+  let queue: Promise<unknown> = Promise.resolve();
+
+  function inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const turn = queue.then(work);
+    queue = turn.catch(() => undefined);
+    return turn;
+  }
+
+  async function unload() {
+    const engine = loaded?.engine;
+    loaded = undefined;
+    await engine?.dispose();
+  }
+
+  async function engineFor(setup: Setup, job: Job): Promise<Engine> {
+    const wanted = JSON.stringify(setup);
+    if (loaded?.setup === wanted) return loaded.engine;
+    await unload();
+    // The engine outlives the job that loads it, and reports to whichever is running.
+    loaded = { setup: wanted, engine: await start(setup, job, (update) => current?.report(update)) };
+    return loaded.engine;
+  }
+
+  return {
+    unload: () => inTurn(unload),
+    use: <T>(setup: Setup, job: Job, work: (engine: Engine) => T | Promise<T>) =>
+      inTurn(async () => {
+        job.signal.throwIfAborted();
+        current = job;
+        const engine = await engineFor(setup, job);
+        try {
+          return await work(engine);
+        } catch (error) {
+          throw isHarmless(error, job.signal) ? error : fatal("run", error);
+        }
+      }),
+  };
+}

@@ -1,0 +1,74 @@
+import type { Device, Diagnostic, Dtype } from "../types/diagnostic";
+import type { Generation, Opening, Prompt } from "../types/provider";
+
+/** Which model to run, and how. Commands carry it, so the worker holds nothing that the page must track. */
+export interface Setup {
+  /** A hub id, or a folder's absolute URL. */
+  readonly source: string;
+  /** The hub commit to download. */
+  readonly pin?: string;
+  readonly device: Device;
+  readonly dtype: Dtype;
+  readonly rewrite: boolean;
+  readonly maxInputTokens?: number;
+  /** The absolute URL of a folder that holds the runtime's binaries. */
+  readonly runtimeUrl?: string;
+}
+
+export type Command =
+  /** `maxBytes` is the largest model that the device can run, for one whose size only the download learns. */
+  | { readonly type: "download"; readonly setup: Setup; readonly maxBytes: number }
+  | { readonly type: "load"; readonly setup: Setup }
+  | { readonly type: "fits"; readonly setup: Setup; readonly prompt: Prompt }
+  | { readonly type: "warm"; readonly setup: Setup; readonly opening: Opening }
+  | { readonly type: "generate"; readonly setup: Setup; readonly prompt: Prompt }
+  | { readonly type: "unload" };
+
+export interface Results {
+  download: undefined;
+  load: undefined;
+  fits: boolean;
+  warm: undefined;
+  generate: Generation;
+  unload: undefined;
+}
+
+export type Request = { readonly id: string } & (Command | { readonly type: "cancel" });
+
+export type Update =
+  | { readonly type: "progress"; readonly progress: number }
+  | { readonly type: "token"; readonly piece: string }
+  | { readonly type: "diagnostic"; readonly diagnostic: Diagnostic };
+
+export interface Done<Result = unknown> {
+  readonly type: "done";
+  readonly result: Result;
+}
+
+/**
+ * Why a worker is of no further use: its script or the runtime's did not load, the rewritten graph did not
+ * start, the stored files were damaged, or the engine failed while loading or while running.
+ */
+export type Fault = "start" | "rewrite" | "damage" | "load" | "run";
+
+export interface Failed {
+  readonly type: "failed";
+  readonly name: string;
+  readonly message: string;
+  readonly fault?: Fault;
+}
+
+/** Every command gets any number of updates, then one `done` or `failed`, even when it was cancelled. */
+export type Reply = { readonly id: string } & (Update | Done | Failed);
+
+/** An error after which only a new worker can go on. */
+export class WorkerError extends Error {
+  override name = "WorkerError";
+
+  constructor(
+    readonly fault: Fault,
+    message: string,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,58 @@
+import { downloadModel } from "./downloads";
+import { createEngineHost, type Job } from "./host";
+import { type Command, type Failed, type Reply, type Request, WorkerError } from "./protocol";
+
+interface Scope {
+  addEventListener(type: "message", listener: (event: MessageEvent<Request>) => void): void;
+  postMessage(reply: Reply): void;
+}
+
+function describe(error: unknown): Failed {
+  const { name, message } = error instanceof Error ? error : new Error(String(error));
+  return { type: "failed", name, message, fault: error instanceof WorkerError ? error.fault : undefined };
+}
+
+/** Answers the page's requests, for the life of the worker. */
+export function serve(scope: Scope): void {
+  const host = createEngineHost();
+  const running = new Map<string, AbortController>();
+
+  function perform(command: Command, job: Job): Promise<unknown> {
+    const { signal, report } = job;
+    switch (command.type) {
+      case "download":
+        return downloadModel(command.setup, command.maxBytes, job);
+      case "load":
+        return host.use(command.setup, job, () => undefined);
+      case "fits":
+        return host.use(command.setup, job, (engine) => engine.fits(command.prompt));
+      case "warm":
+        return host.use(command.setup, job, (engine) => engine.warm(command.opening, signal));
+      case "generate":
+        return host.use(command.setup, job, (engine) =>
+          engine.generate(command.prompt, signal, (piece) => report({ type: "token", piece })),
+        );
+      case "unload":
+        return host.unload();
+    }
+  }
+
+  async function answer(id: string, command: Command) {
+    const controller = new AbortController();
+    running.set(id, controller);
+    try {
+      const report: Job["report"] = (update) => scope.postMessage({ id, ...update });
+      const result = await perform(command, { signal: controller.signal, report });
+      scope.postMessage({ id, type: "done", result });
+    } catch (error) {
+      scope.postMessage({ id, ...describe(error) });
+    } finally {
+      running.delete(id);
+    }
+  }
+
+  scope.addEventListener("message", ({ data: request }) => {
+    if (request.type === "cancel") running.get(request.id)?.abort();
+    else void answer(request.id, request);
+  });
+}

@@ -1,0 +1,68 @@
+import { createHash } from "node:crypto";
+import { copyFile, mkdir, readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { defineConfig } from "tsup";
+
+/** The runtime's files must come from the very copy of it that transformers.js bundles. */
+const resolveRuntime = createRequire(
+  createRequire(import.meta.url).resolve("@huggingface/transformers"),
+).resolve;
+
+const BUILDS = { wasm: "ort-wasm-simd-threaded", webgpu: "ort-wasm-simd-threaded.asyncify" };
+
+async function measureBinary(build) {
+  const path = `${build}.wasm`;
+  const bytes = await readFile(resolveRuntime(`onnxruntime-web/${path}`));
+  return { path, size: bytes.length, sha256: createHash("sha256").update(bytes).digest("hex") };
+}
+
+async function copyRuntime(outDir) {
+  await mkdir(`${outDir}/runtime`, { recursive: true });
+  for (const build of Object.values(BUILDS)) {
+    await copyFile(resolveRuntime(`onnxruntime-web/${build}.wasm`), `${outDir}/runtime/${build}.wasm`);
+    // Many servers know no type for .mjs, and a browser then refuses to import it.
+    await copyFile(resolveRuntime(`onnxruntime-web/${build}.mjs`), `${outDir}/runtime/${build}.js`);
+  }
+}
+
+/** xgrammar is a UMD file in a `type: module` package. Outside that package's folder, it is seen for what it is. */
+const xgrammarAsCommonJs = {
+  name: "xgrammar-as-commonjs",
+  setup(build) {
+    const file = createRequire(import.meta.url).resolve("@mlc-ai/web-xgrammar");
+    build.onResolve({ filter: /^@mlc-ai\/web-xgrammar$/ }, ({ path }) => ({ path, namespace: "umd" }));
+    build.onLoad({ filter: /./, namespace: "umd" }, async () => ({
+      // Its branch for Node never runs in a worker, but a site's bundler would try to resolve the import.
+      contents: (await readFile(file, "utf8")).replace("await import('module')", "{}"),
+    }));
+  },
+};
+
+export default defineConfig(async ({ outDir = "dist" }) => {
+  const shared = {
+    outDir,
+    format: "esm",
+    platform: "browser",
+    target: "es2023",
+    splitting: false,
+    // tsup passes the deprecated baseUrl to the compiler.
+    dts: { compilerOptions: { ignoreDeprecations: "6.0" } },
+  };
+  const binaries = { wasm: await measureBinary(BUILDS.wasm), webgpu: await measureBinary(BUILDS.webgpu) };
+  return [
+    { ...shared, entry: { index: "src/index.ts" }, sourcemap: true },
+    {
+      ...shared,
+      entry: { worker: "src/worker/index.ts" },
+      // An import map does not reach into a worker, so with no bundler it could import nothing.
+      noExternal: [/./],
+      minify: true,
+      define: { RUNTIME_BINARIES: JSON.stringify(binaries) },
+      esbuildPlugins: [xgrammarAsCommonJs],
+      esbuildOptions(options) {
+        options.conditions = ["onnxruntime-web-use-extern-wasm", "module"];
+      },
+      onSuccess: () => copyRuntime(outDir),
+    },
+  ];
+});
