@@ -1,0 +1,37 @@
+/** A pass cannot be interrupted, so this is about how long Stop can take. Shorter passes cost more for each token. */
+const PASS_MS = 1000;
+const FIRST_SIZE = 16;
+const SMALLEST_SIZE = 8;
+
+/** Sizes passes to the device's speed, and lets messages in between them. */
+export class Pace {
+  size: number;
+
+  constructor(private readonly longest: number) {
+    this.size = Math.min(FIRST_SIZE, longest);
+  }
+
+  async run<T>(tokens: number, signal: AbortSignal, pass: () => Promise<T>): Promise<T> {
+    await nextTask();
+    signal.throwIfAborted();
+    const start = performance.now();
+    const result = await pass();
+    if (tokens >= this.size) {
+      const fitting = Math.floor((tokens * PASS_MS) / (performance.now() - start));
+      this.size = Math.min(Math.max(fitting, SMALLEST_SIZE), this.longest);
+    }
+    return result;
+  }
+}
+
+/** On WASM a pass awaits only microtasks, which starve the worker's inbox. A timer would add 4 ms a token. */
+function nextTask(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(null);
+  });
+}

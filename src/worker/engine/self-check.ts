@@ -1,0 +1,62 @@
+import { KvCache } from "./kv-cache";
+import type { Forward, Logits } from "./network";
+
+/** The shortcuts that this model takes correctly on this device. */
+export interface Abilities {
+  readonly longestPass: number;
+  readonly rollsBack: boolean;
+}
+
+/** A pass length to try, and the longest pass that it vouches for. */
+export type Trial = readonly [tried: number, allowed: number];
+
+/** GPUs have separate kernels for short and long passes, and some get the long ones wrong. */
+export const GPU_TRIALS: readonly Trial[] = [
+  [40, 256],
+  [8, 16],
+];
+export const CPU_TRIALS: readonly Trial[] = [[2, 128]];
+
+/** Half precision differs by a few parts in a thousand. A wrong kernel or stride differs by its whole size. */
+const TOLERANCE = 0.05;
+
+/** Compares passes of several tokens, and a pass after a rollback, with the same text read a token at a time. */
+export async function selfCheck(
+  forward: Forward,
+  sample: readonly number[],
+  trials: readonly Trial[],
+  canCut: (cache: KvCache) => boolean,
+): Promise<Abilities> {
+  const tokens = sample.slice(0, 1 + trials[0]![0]);
+  const plain: Logits[] = [];
+  const [whole, stepped] = [new KvCache(), new KvCache()];
+  for (const token of tokens) plain.push(...(await forward(stepped, [token], 1)));
+
+  const agreesAfterFirst = async (cache: KvCache, count: number) => {
+    const [logits] = await forward(cache, tokens.slice(1, 1 + count), 1);
+    return distance(logits!, plain[count]!) < TOLERANCE;
+  };
+
+  let longestPass = 1;
+  for (const [tried, allowed] of trials) {
+    whole.length = 0;
+    await forward(whole, tokens.slice(0, 1), 1);
+    if (!(await agreesAfterFirst(whole, tried))) continue;
+    longestPass = allowed;
+    break;
+  }
+
+  stepped.length = 1;
+  const rollsBack = canCut(stepped) && (await agreesAfterFirst(stepped, Math.min(longestPass, 2)));
+  whole.dispose();
+  stepped.dispose();
+  if (plain.at(-1)!.some(Number.isNaN)) throw new Error("The model's output is not a number on this device.");
+  return { longestPass, rollsBack };
+}
+
+/** The size of the difference, as a share of how much the reference's values spread. */
+function distance(logits: Logits, reference: Logits): number {
+  const mean = reference.reduce((sum, value) => sum + value, 0) / reference.length;
+  const difference = reference.reduce((sum, value, at) => sum + (value - logits[at]!) ** 2, 0);
+  return Math.sqrt(difference / reference.reduce((sum, value) => sum + (value - mean) ** 2, 0));
+}

@@ -1,0 +1,87 @@
+import { PreTrainedTokenizer } from "@huggingface/transformers";
+
+/** Text, or a control token by id. No text encodes to a control token, whatever it spells. */
+export type Piece = string | number;
+
+export interface TokenizerFile {
+  added_tokens: { id: number; content: string }[];
+  decoder?: { type: string } | null;
+}
+
+export interface Turn {
+  readonly role: "system" | "user" | "assistant";
+  readonly content: string;
+}
+
+/** Private-use characters, which no template trims or rewrites. */
+const placeholder = (index: number) => `\uE000${index}\uE001`;
+const PLACEHOLDER = "\uE000\\d+\uE001";
+
+export class Vocabulary {
+  readonly byteLevel: boolean;
+  private readonly tokenizer: PreTrainedTokenizer;
+  private readonly controls: ReadonlyMap<string, number>;
+  private readonly markup: RegExp;
+
+  /** `stops` are the tokens that end a reply. */
+  constructor(
+    file: TokenizerFile,
+    config: object,
+    readonly stops: readonly number[],
+  ) {
+    // A tokenizer looks for its added tokens in any text that it is given, so this one is told of none.
+    this.tokenizer = new PreTrainedTokenizer({ ...file, added_tokens: [] }, config);
+    this.controls = new Map(file.added_tokens.map(({ content, id }) => [content, id]));
+    this.byteLevel = file.decoder?.type === "ByteLevel";
+    const names = [...this.controls.keys()].sort((a, b) => b.length - a.length);
+    const literals = names.map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+    this.markup = new RegExp(`(${[PLACEHOLDER, ...literals].join("|")})`);
+  }
+
+  has(control: string): boolean {
+    return this.controls.has(control);
+  }
+
+  /** Reads a format's own fixed text, in which control tokens are spelled out. */
+  fixed(markup: string): Piece[] {
+    return markup.split(this.markup).flatMap((part) => this.controls.get(part) ?? (part || []));
+  }
+
+  /** Lays turns out by the model's own template, up to the start of the reply. The template never sees their text. */
+  chat(turns: readonly Turn[]): Piece[] {
+    const contents = new Map(turns.map(({ content }, at) => [placeholder(at), content]));
+    const blanks = turns.map(({ role }, at) => ({ role, content: placeholder(at) }));
+    const markup = this.tokenizer.apply_chat_template(blanks, {
+      tokenize: false,
+      add_generation_prompt: true,
+    });
+    return this.fixed(markup).map((piece) =>
+      typeof piece === "string" ? (contents.get(piece) ?? piece) : piece,
+    );
+  }
+
+  encode(pieces: readonly Piece[]): number[] {
+    // Neighbouring texts are joined first, since a token can span them.
+    const joined: Piece[] = [];
+    for (const piece of pieces) {
+      const last = joined.at(-1);
+      if (typeof piece === "string" && typeof last === "string") joined[joined.length - 1] = last + piece;
+      else joined.push(piece);
+    }
+    return joined.flatMap((piece) =>
+      typeof piece === "string" ? this.tokenizer.encode(piece, { add_special_tokens: false }) : piece,
+    );
+  }
+
+  decode(tokens: number[]): string {
+    return tokens.length ? this.tokenizer.decode(tokens, { clean_up_tokenization_spaces: false }) : "";
+  }
+
+  /** Each text token as the tokenizer spells it, by id. Control tokens and gaps are "". */
+  spellings(): string[] {
+    const spellings: (string | undefined)[] = [];
+    for (const [spelling, id] of this.tokenizer.get_vocab()) spellings[id] = spelling;
+    for (const id of this.controls.values()) spellings[id] = "";
+    return Array.from(spellings, (spelling) => spelling ?? "");
+  }
+}

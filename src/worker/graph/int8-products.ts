@@ -1,0 +1,75 @@
+import { twoTerms, type Multiply } from "./activations";
+import { Builder, producers } from "./builder";
+import { integerAttribute, tensor, TYPE, type Graph, type Node } from "./onnx";
+import { fromFloatRows, fromFourBits, type Int8Weights, type Shape } from "./requantize";
+import { bytesOf } from "./wire";
+
+interface Product extends Shape {
+  readonly node: Node;
+  convert(): Promise<Int8Weights>;
+}
+
+/**
+ * On WASM, `MatMulNBits` turns its weights into floats on every pass. This turns them into int8 once, for the
+ * integer kernel. A float output layer that is the embedding table transposed gets the same treatment.
+ */
+export async function int8Products(graph: Graph, onProgress: (done: number) => void): Promise<void> {
+  const producerOf = producers(graph);
+  const products = graph.nodes
+    .flatMap((each) => fourBitProduct(graph, each) ?? tiedProduct(graph, each, producerOf) ?? [])
+    .filter(({ outputs }) => outputs % 4 === 0);
+  const total = products.reduce((sum, { inputs, outputs }) => sum + inputs * outputs, 0);
+
+  const builder = new Builder(graph, "int8-products");
+  const quantized = new Map<string, Multiply>();
+  let done = 0;
+  let next = products[0]?.convert();
+  for (const [at, { node, inputs, outputs }] of products.entries()) {
+    const current = next!;
+    // The next weights are read from disk while these are converted.
+    next = products[at + 1]?.convert();
+    next?.catch(() => undefined);
+    const { values, scales } = await current;
+
+    const activations = node.inputs[0]!;
+    if (!quantized.has(activations)) quantized.set(activations, twoTerms(builder, activations));
+    builder.remove(node);
+    quantized.get(activations)!(
+      builder.constant(tensor(TYPE.int8, [inputs, outputs], values)),
+      builder.constant(tensor(TYPE.float32, [outputs], scales)),
+      node.outputs[0]!,
+    );
+    onProgress((done += inputs * outputs) / total);
+  }
+}
+
+function fourBitProduct(graph: Graph, node: Node): Product | undefined {
+  if (node.op !== "MatMulNBits" || (integerAttribute(node, "bits") ?? 4) !== 4) return undefined;
+  const [, packed, scales, ...extras] = node.inputs.map((name) => graph.tensors.get(name) ?? name);
+  const [inputs = 0, outputs = 0, block = 0] = ["K", "N", "block_size"].map((name) =>
+    integerAttribute(node, name),
+  );
+  if (typeof packed !== "object" || typeof scales !== "object" || extras.some(Boolean)) return undefined;
+  const { data: packedData } = packed;
+  const { data: scaleData } = scales;
+  if (!packedData || !scaleData || scales.type !== TYPE.float32 || inputs % block !== 0) return undefined;
+  return {
+    node,
+    inputs,
+    outputs,
+    async convert() {
+      const [nibbles, blockScales] = await Promise.all([bytesOf(packedData), bytesOf(scaleData)]);
+      return fromFourBits(nibbles, new Float32Array(blockScales.buffer), this);
+    },
+  };
+}
+
+function tiedProduct(graph: Graph, node: Node, producerOf: Map<string, Node>): Product | undefined {
+  const transpose = node.op === "MatMul" ? producerOf.get(node.inputs[1]!) : undefined;
+  const table = transpose?.op === "Transpose" ? graph.tensors.get(transpose.inputs[0]!) : undefined;
+  if (table?.type !== TYPE.float32 || table.dims.length !== 2 || !(table.data instanceof Blob))
+    return undefined;
+  const { data } = table;
+  const shape = { outputs: table.dims[0]!, inputs: table.dims[1]! };
+  return { node, ...shape, convert: () => fromFloatRows(data, shape) };
+}

@@ -1,0 +1,44 @@
+import { prune } from "./builder";
+import { int8Products } from "./int8-products";
+import { lastLogits } from "./last-logits";
+import { newRows } from "./new-rows";
+import { ATTRIBUTE, CONTRIB, opsetVersion, type Graph } from "./onnx";
+import { outerEmbedding, type EmbeddingTable } from "./outer-embedding";
+import { plainAttention } from "./plain-attention";
+import { parse } from "./wire";
+
+/** `native` is onnxruntime-node, whose own kernels are fast. */
+export type Target = "wasm" | "webgpu" | "native";
+
+/** How a rewritten graph must be run. */
+export interface Rewritten {
+  /** The table in which to look up `inputs_embeds`. */
+  readonly embedding?: EmbeddingTable;
+  /** Whether the cache outputs hold the pass's own rows only. */
+  readonly newRowsOnly: boolean;
+}
+
+/** The rewrites add operators as set 13 defines them, and do not follow names into subgraphs. */
+export function isRecognised(graph: Graph): boolean {
+  const hasSubgraph = graph.nodes.some(({ attributes }) =>
+    [...attributes.values()].some((attribute) => parse(attribute).some(({ id }) => id === ATTRIBUTE.graph)),
+  );
+  return !hasSubgraph && (opsetVersion(graph, "") ?? 0) >= 13 && opsetVersion(graph, CONTRIB) !== undefined;
+}
+
+/** Rewrites a graph in place. Each rewrite goes by operator, and leaves alone what it does not recognise. */
+export async function rewrite(
+  graph: Graph,
+  target: Target,
+  onProgress: (done: number) => void,
+): Promise<Rewritten> {
+  lastLogits(graph);
+  if (target === "webgpu") return { newRowsOnly: false };
+  if (target === "wasm") {
+    plainAttention(graph);
+    await int8Products(graph, onProgress);
+  }
+  const rewritten = { embedding: outerEmbedding(graph), newRowsOnly: newRows(graph) };
+  prune(graph);
+  return rewritten;
+}

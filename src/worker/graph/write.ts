@@ -1,0 +1,65 @@
+import {
+  ENTRY,
+  GRAPH,
+  MODEL,
+  NODE,
+  TENSOR,
+  VALUE,
+  type Graph,
+  type Node,
+  type Tensor,
+  type Value,
+} from "./onnx";
+import { bytesOf, encode, field, type Field } from "./wire";
+
+export interface GraphFiles {
+  readonly graph: Uint8Array;
+  readonly externalData: { path: string; data: Uint8Array }[];
+}
+
+/** Shape inference needs to see small tensors, such as a `Reshape`'s target. */
+const LARGEST_INLINE = 1024;
+const EXTERNAL = 1;
+
+/**
+ * Writes each tensor over `largestInline` bytes as a file of its own. ONNX Runtime copies a graph into its heap
+ * whole and then parses it into a second copy, but it reads external data straight into place.
+ */
+export async function writeGraph(graph: Graph, largestInline = LARGEST_INLINE): Promise<GraphFiles> {
+  const externalData: GraphFiles["externalData"] = [];
+
+  async function writeTensor([name, { type, dims, data, rest = [] }]: [string, Tensor], index: number) {
+    const fields = [
+      ...dims.map((dim) => field(TENSOR.dims, dim)),
+      field(TENSOR.type, type),
+      field(TENSOR.name, name),
+    ];
+    if (!data) return [...fields, ...rest];
+    const bytes = data instanceof Uint8Array ? data : await bytesOf(data);
+    if (bytes.length <= largestInline) return [...fields, field(TENSOR.data, bytes)];
+    const path = `weights_${index}`;
+    externalData.push({ path, data: bytes });
+    const location = field(TENSOR.external, [field(ENTRY.key, "location"), field(ENTRY.value, path)]);
+    return [...fields, location, field(TENSOR.location, EXTERNAL)];
+  }
+
+  const tensors = await Promise.all([...graph.tensors].map(writeTensor));
+  const body = [
+    ...graph.nodes.map((each) => field(GRAPH.node, writeNode(each))),
+    field(GRAPH.name, "model"),
+    ...tensors.map((each) => field(GRAPH.tensor, each)),
+    ...graph.inputs.map((each) => field(GRAPH.input, writeValue(each))),
+    ...graph.outputs.map((each) => field(GRAPH.output, writeValue(each))),
+  ];
+  return { graph: encode([...graph.header, field(MODEL.graph, body)]), externalData };
+}
+
+const writeNode = ({ op, domain, inputs, outputs, attributes }: Node): Field[] => [
+  ...inputs.map((name) => field(NODE.input, name)),
+  ...outputs.map((name) => field(NODE.output, name)),
+  field(NODE.op, op),
+  ...[...attributes.values()].map((attribute) => field(NODE.attribute, attribute)),
+  field(NODE.domain, domain),
+];
+
+const writeValue = ({ name, type }: Value): Field[] => [field(VALUE.name, name), field(VALUE.type, type)];

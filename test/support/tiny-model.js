@@ -1,0 +1,87 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { llamaGraph } from "../../scripts/models/llama-graph";
+import { writeGraph } from "../../src/worker/graph/write";
+
+const CONTROLS = ["<|endoftext|>", "<|im_start|>", "<|im_end|>", "<|unused|>"];
+
+export const TINY_CONFIG = {
+  model_type: "llama",
+  hidden_size: 64,
+  intermediate_size: 128,
+  num_hidden_layers: 2,
+  num_attention_heads: 4,
+  num_key_value_heads: 2,
+  max_position_embeddings: 4096,
+  rms_norm_eps: 1e-5,
+  rope_theta: 10000,
+  vocab_size: CONTROLS.length + 256,
+  eos_token_id: 2,
+};
+
+/** How a byte-level tokenizer spells each byte. */
+function byteSpellings() {
+  const printable = (byte) => (byte > 32 && byte < 127) || (byte > 160 && byte !== 173);
+  let spare = 256;
+  return Array.from({ length: 256 }, (_, byte) => String.fromCharCode(printable(byte) ? byte : spare++));
+}
+
+const byteLevel = { type: "ByteLevel", add_prefix_space: false, trim_offsets: true, use_regex: true };
+
+const TOKENIZER = {
+  added_tokens: CONTROLS.map((content, id) => ({ id, content, special: true })),
+  normalizer: null,
+  pre_tokenizer: byteLevel,
+  post_processor: null,
+  decoder: byteLevel,
+  model: {
+    type: "BPE",
+    vocab: Object.fromEntries([...CONTROLS, ...byteSpellings()].map((spelling, id) => [spelling, id])),
+    merges: [],
+  },
+};
+
+const TOKENIZER_CONFIG = {
+  eos_token: "<|im_end|>",
+  chat_template:
+    "{% for m in messages %}{{ '<|im_start|>' + m.role + '\n' + m.content + '<|im_end|>\n' }}{% endfor %}" +
+    "{% if add_generation_prompt %}{{ '<|im_start|>assistant\n' }}{% endif %}",
+};
+
+function shapeOf(name) {
+  const { hidden_size: hidden, intermediate_size: wide, vocab_size } = TINY_CONFIG;
+  if (name.includes("norm")) return [hidden];
+  if (name.includes("embed")) return [vocab_size, hidden];
+  if (/[kv]_proj/.test(name)) return [hidden / 2, hidden];
+  if (/gate|up_proj/.test(name)) return [wide, hidden];
+  return [hidden, name.includes("down") ? wide : hidden];
+}
+
+/** Seeded by the tensor's name. Each norm has one large channel, as in trained models. */
+function randomWeights(name) {
+  const shape = shapeOf(name);
+  let state = [...name].reduce((hash, letter) => Math.imul(hash, 31) + letter.charCodeAt(0), 7);
+  const random = () => (state = (Math.imul(state, 1664525) + 1013904223) | 0) / 2 ** 31;
+  const value = shape.length === 1 ? (_, at) => (at === 5 ? 8 : 1) : () => random() * 0.2;
+  return { shape, values: Float32Array.from({ length: shape.reduce((a, b) => a * b) }, value) };
+}
+
+export const tinyGraph = (options) => llamaGraph(TINY_CONFIG, randomWeights, options);
+
+/** A real model with random weights and a token for each byte. It loads at once, and writes nonsense. */
+export async function tinyModelFiles(graph) {
+  const json = (value) => new Blob([JSON.stringify(value)]);
+  return new Map([
+    ["config.json", json(TINY_CONFIG)],
+    ["tokenizer.json", json(TOKENIZER)],
+    ["tokenizer_config.json", json(TOKENIZER_CONFIG)],
+    ["onnx/model_q4.onnx", new Blob([(await writeGraph(graph ?? (await tinyGraph()), Infinity)).graph])],
+  ]);
+}
+
+export async function writeTinyModel(folder) {
+  for (const [path, file] of await tinyModelFiles()) {
+    await mkdir(dirname(join(folder, path)), { recursive: true });
+    await writeFile(join(folder, path), file.stream());
+  }
+}
