@@ -1,0 +1,31 @@
+import MiniSearch from "minisearch";
+import type { Listing } from "./tools";
+import { keywordsOf, wordsOf } from "./words";
+
+/** A description says what its tool does at the start; the rest is detail that blurs the ranking. */
+const INDEXED_CHARS = 300;
+
+function rank(names: readonly string[], listing: Listing, request: string): string[] {
+  const index = new MiniSearch({ fields: ["id", "about"], tokenize: wordsOf });
+  index.addAll(names.map((id) => ({ id, about: listing.describe(id).slice(0, INDEXED_CHARS) })));
+  const hits = index.search(keywordsOf(request).join(" "), {
+    boost: { id: 2 },
+    prefix: (word) => word.length > 2,
+    fuzzy: (word) => word.length > 4 && 0.25,
+  });
+  return [...new Set([...hits.map(({ id }) => id as string), ...names])];
+}
+
+/** A listing's tools, best first: those that the run began with, and those that have appeared since. */
+export type Ranking = (listing: Listing) => { known: string[]; appeared: string[] };
+
+/** Ranks for one user message. The first listing's order is worked out once, if ever, and then holds. */
+export function rankingFor(first: Listing, request: string): Ranking {
+  const began = new Set(first.names);
+  let order: string[] | undefined;
+  return (listing) => {
+    order ??= rank(first.names, first, request);
+    const appeared = listing.names.filter((name) => !began.has(name));
+    return { known: order, appeared: rank(appeared, listing, request) };
+  };
+}

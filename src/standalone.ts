@@ -1,0 +1,32 @@
+import { forkJoin, lastValueFrom, map } from "rxjs";
+import { settingsOf, type RunOptions } from "./agent/settings";
+import { defaultProviders } from "./defaults";
+import { availabilityOf } from "./streams/detection";
+import { engineOf } from "./streams/engine";
+import { iterate } from "./streams/iterate";
+import { portsOf, runAgent } from "./streams/run";
+import { supplyOf } from "./streams/supply";
+import type { LocalProvider, ProviderAvailability } from "./types/provider";
+import type { AgentRunRequest, AgentStreamPart } from "./types/widget";
+
+/** Answers one message on one provider, with no status and no fallback. A stored model is loaded first. */
+export function runLocalAgent(
+  provider: LocalProvider,
+  request: AgentRunRequest,
+  options: RunOptions = {},
+): AsyncIterable<AgentStreamPart> {
+  // Wrong options throw here, as they do for an adapter.
+  settingsOf(options);
+  const supply = supplyOf(engineOf(provider));
+  return iterate((gate$) => runAgent(request, options, { ...portsOf(request), supply, gate$ }));
+}
+
+/** Asks each provider whether it can run here. Nothing is downloaded or loaded. */
+export function detectLocalProviders(
+  providers: readonly LocalProvider[] = defaultProviders(),
+): Promise<{ id: string; availability: ProviderAvailability }[]> {
+  const answers = providers.map((provider) =>
+    availabilityOf(engineOf(provider)).pipe(map((availability) => ({ id: provider.id, availability }))),
+  );
+  return lastValueFrom(forkJoin(answers), { defaultValue: [] });
+}

@@ -1,0 +1,48 @@
+import { BehaviorSubject, first, Subscription, type Observable } from "rxjs";
+
+const DONE = { done: true, value: undefined } as const;
+
+/**
+ * Reads a stream that never errors as an async iterator. It subscribes on the first pull, and gives the stream a
+ * gate that opens whenever the reader has taken everything and waits for more.
+ *
+ * It is written out because an async generator would queue `return()` behind a pending `next()`, and so hang on Stop.
+ */
+export function iterate<T>(open: (gate$: Observable<unknown>) => Observable<T>): AsyncIterableIterator<T> {
+  const values: T[] = [];
+  const readers: ((result: IteratorResult<T>) => void)[] = [];
+  const pulls$ = new BehaviorSubject<void>(undefined);
+  const subscription = new Subscription(() => readers.splice(0).forEach((reader) => reader(DONE)));
+  let started = false;
+
+  function deliver(value: T): void {
+    const reader = readers.shift();
+    if (reader) reader({ done: false, value });
+    else values.push(value);
+  }
+
+  function pull(): void {
+    if (started) return pulls$.next();
+    started = true;
+    const source$ = open(pulls$.pipe(first(() => readers.length > 0)));
+    subscription.add(source$.subscribe({ next: deliver, complete: () => subscription.unsubscribe() }));
+  }
+
+  return {
+    [Symbol.asyncIterator]() {
+      return this;
+    },
+    next: () =>
+      new Promise((resolve) => {
+        if (values.length > 0) return resolve({ done: false, value: values.shift() as T });
+        if (subscription.closed) return resolve(DONE);
+        readers.push(resolve);
+        pull();
+      }),
+    return() {
+      values.length = 0;
+      subscription.unsubscribe();
+      return Promise.resolve(DONE);
+    },
+  };
+}

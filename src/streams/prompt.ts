@@ -1,0 +1,65 @@
+import { defer, of, switchMap, type Observable } from "rxjs";
+import { TooLong } from "../agent/errors";
+import type { Conversation } from "../agent/history";
+import { ladder, type Rung } from "../agent/ladder";
+import { offering } from "../agent/offer";
+import { rankingFor, type Ranking } from "../agent/ranking";
+import type { Settings } from "../agent/settings";
+import { listTools, stillLasting, type Listing } from "../agent/tools";
+import type { Diagnostic } from "../types/diagnostic";
+import type { Prompt } from "../types/provider";
+import type { AgentRunRequest } from "../types/widget";
+import { deadline } from "./deadline";
+import type { Engine } from "./engine";
+
+/** The first rung that fits. The fullest usually does, so it is tried first, and the rest by bisection. */
+export function firstFitting(rungs: readonly Rung[], engine: Pick<Engine, "fits">): Observable<Prompt> {
+  function search(low: number, high: number, best?: Prompt): Observable<Prompt> {
+    if (low >= high) {
+      if (best) return of(best);
+      throw new TooLong("This message is too long for the on-device model. Please send a shorter one.");
+    }
+    const at = low === 0 ? 0 : (low + high) >> 1;
+    const prompt = rungs[at]?.();
+    return (prompt ? engine.fits(prompt) : of(false)).pipe(
+      switchMap((fits) => (fits ? search(low, at, prompt) : search(at + 1, high, best))),
+    );
+  }
+  return defer(() => search(0, rungs.length));
+}
+
+export interface Prompter {
+  /** The page's tools as they are now. */
+  list(): Listing;
+  /** Reads the tools at subscription, and emits the fullest prompt that fits. */
+  prompt(engine: Engine, conversation: Conversation): Observable<Prompt>;
+}
+
+/** Builds the prompts for one user message, which share a ranking and report each unusable tool once. */
+export function createPrompter(
+  request: Pick<AgentRunRequest, "tools" | "agent">,
+  settings: Settings,
+  report?: (diagnostic: Diagnostic) => void,
+): Prompter {
+  const skipped = new Set<string>();
+  let ranking: Ranking | undefined;
+
+  const list = () =>
+    listTools(request.tools, (tool, reason) => {
+      if (!skipped.has(tool)) report?.({ type: "tool-skipped", tool, reason });
+      skipped.add(tool);
+    });
+
+  return {
+    list,
+    prompt: (engine, conversation) =>
+      defer(() => {
+        const listing = list();
+        const lasting = stillLasting(engine.lasting.get(request.agent?.id), listing);
+        engine.lasting.set(request.agent?.id, lasting);
+        ranking ??= rankingFor(listing, conversation.current.typed);
+        const offer = offering(listing, lasting, conversation, ranking);
+        return firstFitting(ladder(conversation, offer, settings), engine);
+      }).pipe(deadline(settings.stepTimeoutMs)),
+  };
+}

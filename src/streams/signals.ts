@@ -1,0 +1,30 @@
+import { defer, fromEvent, NEVER, Observable, of } from "rxjs";
+
+/** Emits when `signal` aborts, and at once if it already has. */
+export const aborted = (signal: AbortSignal | undefined): Observable<unknown> =>
+  defer(() => (signal?.aborted ? of(signal) : signal ? fromEvent(signal, "abort") : NEVER));
+
+/**
+ * Adapts promised work: what it reports on the way, then its result, if it has one. Unsubscribing aborts its
+ * signal, though never once it has settled, because an engine may tie what it keeps to that signal.
+ */
+export function cancellable<T>(
+  work: (signal: AbortSignal, report: (value: T) => void) => Promise<T | undefined>,
+): Observable<T> {
+  return new Observable<T>((subscriber) => {
+    if (subscriber.closed) return;
+    let pending: AbortController | undefined = new AbortController();
+    work(pending.signal, (value) => subscriber.next(value)).then(
+      (result) => {
+        pending = undefined;
+        if (result !== undefined) subscriber.next(result);
+        subscriber.complete();
+      },
+      (cause: unknown) => {
+        pending = undefined;
+        subscriber.error(cause);
+      },
+    );
+    return () => pending?.abort();
+  });
+}

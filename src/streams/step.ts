@@ -1,0 +1,96 @@
+import { catchError, concat, concatMap, EMPTY, from, of, switchMap, type Observable } from "rxjs";
+import type { Conversation } from "../agent/history";
+import type { Settings } from "../agent/settings";
+import { closingWords, failureReply } from "../agent/wording";
+import type { AgentStreamPart } from "../types/widget";
+import { runCalls, type Page } from "./calls";
+import { deadline } from "./deadline";
+import type { Engine } from "./engine";
+import type { Prompter } from "./prompt";
+import { readGeneration, type Reply } from "./reply";
+import type { Supply } from "./supply";
+
+/** Where a run stands between two steps. */
+export interface Position {
+  readonly type: "position";
+  readonly conversation: Conversation;
+  readonly stepsTaken: number;
+  readonly answered?: boolean;
+  /** The engine that broke on the last try. */
+  readonly dropped?: Engine;
+}
+
+export interface RunContext extends Page, Prompter {
+  readonly settings: Settings;
+  readonly supply: Supply;
+}
+
+/** `crypto.randomUUID` is missing on plain HTTP, and an id only has to differ from those of a restored chat. */
+export const newId = (kind: string): string => `${kind}-${Math.random().toString(36).slice(2)}`;
+
+function generate(context: RunContext, engine: Engine, conversation: Conversation) {
+  return context.prompt(engine, conversation).pipe(
+    switchMap((prompt) => engine.generate(prompt).pipe(deadline(context.settings.stepTimeoutMs))),
+    readGeneration(),
+    engine.queue,
+  );
+}
+
+/** One generation and its calls, as parts, and then the position that they lead to. */
+export function takeStep(
+  context: RunContext,
+  engine: Engine,
+  { conversation, stepsTaken }: Position,
+): Observable<AgentStreamPart | Position> {
+  const step = stepsTaken + 1;
+  const messageId = newId("message");
+  const here: Position = { type: "position", conversation, stepsTaken: step };
+  // After a failed call the model may try another, but its prose waits until that is known.
+  const failure = failureReply(conversation.current);
+  let opened = false;
+
+  /** Holds back the step's opening until there is something to put in it. */
+  function inMessage(parts: AgentStreamPart[]): AgentStreamPart[] {
+    if (opened) return parts;
+    opened = true;
+    return [{ type: "step-start", step }, { type: "message-start", messageId }, ...parts];
+  }
+
+  const say = (delta: string): AgentStreamPart[] => (delta ? [{ type: "text-delta", messageId, delta }] : []);
+
+  function conclude(reply: Reply): Observable<AgentStreamPart | Position> {
+    const { text, usage, model } = reply;
+    const finish: AgentStreamPart = {
+      type: "step-finish",
+      step,
+      ...(usage && { usage }),
+      ...(model && { model }),
+    };
+    if (reply.calls.length === 0) {
+      const words = failure ?? closingWords(reply, conversation.current);
+      return of(...inMessage([...say(words), finish]), { ...here, answered: true });
+    }
+    const calls = reply.calls.map(({ name, arguments: input }) => ({ id: newId("call"), name, input }));
+    const announced = calls.map((call) => ({ type: "tool-call" as const, messageId, ...call }));
+    return concat(
+      inMessage([...say(failure ? text : ""), ...announced, finish]),
+      runCalls(context, conversation, { text, calls }, (after) => ({ ...here, conversation: after })),
+    );
+  }
+
+  function recover(error: unknown): Observable<AgentStreamPart | Position> {
+    context.supply.recheck?.();
+    if (!engine.provider.broken) throw error;
+    return opened
+      ? of({ type: "step-finish", step } as const, { ...here, dropped: engine })
+      : of({ ...here, stepsTaken, dropped: engine });
+  }
+
+  return generate(context, engine, conversation).pipe(
+    concatMap((event) => {
+      if (typeof event !== "string") return conclude(event);
+      return failure ? EMPTY : from(inMessage(say(event)));
+    }),
+    catchError(recover),
+  );
+}
