@@ -1,0 +1,28 @@
+import type { Measured, Order } from "./worker";
+
+interface Result {
+  readonly error?: string;
+  readonly measured: Measured;
+  readonly logProbabilities: Float32Array[];
+}
+
+async function inWorker(order: Order): Promise<Result> {
+  const worker = new Worker("/scripts/worker.js", { type: "module" });
+  worker.postMessage(order);
+  const { data } = await new Promise<MessageEvent<Result>>((resolve) => (worker.onmessage = resolve));
+  worker.terminate();
+  if (data.error) throw new Error(data.error);
+  return data;
+}
+
+function meanKl(reference: Float32Array[], other: Float32Array[]): number {
+  const each = reference.map((row, at) => row.reduce((sum, p, token) => sum + Math.exp(p) * (p - other[at]![token]!), 0));
+  return each.reduce((a, b) => a + b, 0) / each.length;
+}
+
+export async function compare(order: Omit<Order, "rewrite">, withStock: boolean) {
+  const tuned = await inWorker({ ...order, rewrite: true });
+  if (!withStock) return { tuned: tuned.measured };
+  const stock = await inWorker({ ...order, rewrite: false });
+  return { tuned: tuned.measured, stock: stock.measured, meanKl: meanKl(stock.logProbabilities, tuned.logProbabilities) };
+}
