@@ -21,7 +21,11 @@ export function createSessions(start: typeof startSession) {
 
   return {
     /** An empty session to measure prompts with. */
-    gauge: () => (gauge ??= open({})),
+    gauge: () =>
+      (gauge ??= open({}).catch((error: unknown) => {
+        gauge = undefined;
+        throw error;
+      })),
 
     /** The kept conversation where `turns` carry on from it, or else a new one that holds their system turn. */
     async take(turns: readonly Turn[], signal: AbortSignal): Promise<Conversation> {

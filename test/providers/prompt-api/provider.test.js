@@ -132,6 +132,13 @@ describe("sessions", () => {
     expect(provider.broken).toBeUndefined();
   });
 
+  test("fits tries afresh after a start that failed", async () => {
+    installLanguageModel().create.mockRejectedValueOnce(failure("NotAllowedError"));
+    const provider = createPromptApiProvider();
+    await expect(provider.fits(request())).rejects.toThrow();
+    expect(await provider.fits(request())).toBe(true);
+  });
+
   test("fits leaves room for a reply, and measures with one session", async () => {
     const { sessions } = installLanguageModel();
     const provider = createPromptApiProvider();
