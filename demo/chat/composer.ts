@@ -1,0 +1,48 @@
+import type { LocalAdapter } from "@webmcp-agents/local-agent";
+import { combineLatest, distinctUntilChanged, map } from "rxjs";
+import { byId, h, watch } from "../dom";
+import type { Shop } from "../shop";
+import type { Assistant } from "./assistant";
+
+const SUGGESTIONS = {
+  lamps: ["Switch me to euros", "Turn on dark mode", "Open the globe lamp"],
+  product: ["Make it green", "How tall is it?", "Add it to my cart"],
+  cart: ["Place my order", "How long is delivery?"],
+};
+
+export function mountComposer(adapter: LocalAdapter, assistant: Assistant, shop: Shop): void {
+  const draft = byId("draft", HTMLInputElement);
+  const send = byId("send", HTMLButtonElement);
+  const stop = byId("stop", HTMLButtonElement);
+  const suggestions = byId("suggestions", HTMLFieldSetElement);
+  const fold = byId("fold", HTMLButtonElement);
+
+  fold.onclick = () => (fold.ariaExpanded = String(fold.ariaExpanded !== "true"));
+  byId("clear", HTMLButtonElement).onclick = assistant.clear;
+  stop.onclick = () => {
+    assistant.stop();
+    draft.focus();
+  };
+  byId("composer", HTMLFormElement).onsubmit = (event) => {
+    event.preventDefault();
+    if (draft.value.trim()) assistant.send(draft.value.trim());
+    draft.value = "";
+  };
+
+  watch(combineLatest([adapter.status$, assistant.chat$]), ([status, { running, messages }]) => {
+    // A message sent while a stored model loads simply waits for it.
+    const canAnswer = status.state === "ready" || status.state === "loading";
+    send.disabled = suggestions.disabled = running || !canAnswer;
+    send.hidden = running;
+    stop.hidden = !running;
+    byId("welcome", HTMLElement).hidden = messages.length > 0;
+  });
+
+  const texts$ = shop.state$.pipe(
+    map(({ page }) => SUGGESTIONS[page.name]),
+    distinctUntilChanged(),
+  );
+  const suggest = (text: string) =>
+    h("button", { className: "quiet", onclick: () => assistant.send(text) }, text);
+  watch(texts$, (texts) => suggestions.replaceChildren(...texts.map(suggest)));
+}

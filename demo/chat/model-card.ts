@@ -1,0 +1,85 @@
+import type { AdapterStatus, LocalAdapter } from "@webmcp-agents/local-agent";
+import { combineLatest, fromEvent, merge, Observable, switchMap, takeUntil } from "rxjs";
+import { byId, watch } from "../dom";
+import type { Assistant } from "./assistant";
+
+interface Card {
+  readonly title: string;
+  readonly text?: string;
+  readonly progress?: number;
+  readonly button?: "download" | "cancel" | "retry-load";
+}
+
+const size = (bytes: number) =>
+  bytes < 1e9 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
+
+function cardFor(status: AdapterStatus): Card {
+  switch (status.state) {
+    case "ready":
+      return { title: "Ready, on this device" };
+    case "needs-download":
+      return {
+        title: status.bytes ? `One download of ${size(status.bytes)}` : "One download",
+        text: status.note ?? "The model stays in this browser, ready for your next visit.",
+        button: "download",
+      };
+    case "downloading":
+      return {
+        title: status.progress < 1 ? "Downloading" : "Starting",
+        progress: status.progress,
+        button: "cancel",
+      };
+    case "loading":
+      return {
+        title: status.progress === undefined ? "Checking this device" : "Loading",
+        progress: status.progress,
+      };
+    case "error":
+      return { title: "Something went wrong", text: status.error, button: "retry-load" };
+    case "unavailable":
+      return { title: "Not available here", text: status.reason };
+  }
+}
+
+/** The card's elements are changed in place: a Cancel button drawn anew at each tick would lose its click. */
+export function mountModelCard(adapter: LocalAdapter, { chat$ }: Assistant): void {
+  const card = byId("model-card", HTMLElement);
+  const bar = byId("progress", HTMLProgressElement);
+  const clicks = (id: string) => fromEvent(byId(id, HTMLButtonElement), "click");
+
+  watch(adapter.status$, (status) => {
+    const { title, text = "", progress, button } = cardFor(status);
+    const heading = byId("status", HTMLElement);
+    const hadFocus = card.matches(":focus-within");
+    byId("chat", HTMLElement).dataset.state = status.state;
+    if (heading.textContent !== title) heading.textContent = title;
+    byId("status-text", HTMLElement).textContent = text;
+    byId("percent", HTMLElement).textContent = progress === undefined ? "" : `${Math.floor(progress * 100)}%`;
+    bar.hidden = progress === undefined;
+    bar.value = progress ?? 0;
+    for (const each of card.querySelectorAll("button")) each.hidden = each.id !== button;
+    if (hadFocus && card.querySelector("button[hidden]:focus")) byId(button ?? "draft", HTMLElement).focus();
+  });
+
+  const download$ = new Observable<never>(() => {
+    const cancel = new AbortController();
+    // The card shows the failure through `status$`.
+    adapter.prepare(cancel.signal).catch(console.warn);
+    return () => cancel.abort();
+  });
+  merge(clicks("download"), clicks("retry-load"))
+    .pipe(switchMap(() => download$.pipe(takeUntil(clicks("cancel")))))
+    .subscribe();
+
+  const picker = byId("model", HTMLSelectElement);
+  picker.onchange = () => void adapter.selectModel(picker.value).catch(console.warn);
+  watch(combineLatest([adapter.status$, chat$]), ([{ state }, { running }]) => {
+    const models = adapter.models();
+    picker.replaceChildren(
+      ...models.map(({ id, label, selected }) => new Option(label, id, selected, selected)),
+    );
+    picker.disabled = running || state === "downloading";
+    byId("picker", HTMLElement).hidden = models.length === 0;
+    byId("brief", HTMLElement).textContent = models.find(({ selected }) => selected)?.brief ?? "";
+  });
+}
