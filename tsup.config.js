@@ -32,8 +32,11 @@ const xgrammarAsCommonJs = {
     const file = createRequire(import.meta.url).resolve("@mlc-ai/web-xgrammar");
     build.onResolve({ filter: /^@mlc-ai\/web-xgrammar$/ }, ({ path }) => ({ path, namespace: "umd" }));
     build.onLoad({ filter: /./, namespace: "umd" }, async () => ({
-      // Its branch for Node never runs in a worker, but a site's bundler would try to resolve the import.
-      contents: (await readFile(file, "utf8")).replace("await import('module')", "{}"),
+      // Its branches for Node never run in a worker, but a bundler would try to resolve what they import.
+      contents: (await readFile(file, "utf8")).replaceAll(
+        /await import\('module'\)|require\('u' \+ 'rl'\)/g,
+        "({})",
+      ),
     }));
   },
 };

@@ -25,10 +25,10 @@ export function folderRemote(folder: string, dtype: Dtype): Remote {
     key: [folder, dtype],
     url,
     async list(signal) {
-      const config = await requestJson(url(CONFIG), signal);
+      const required = requiredFiles((await requestJson(url(CONFIG), signal)).json, dtype);
       const files = await Promise.all([
         ...OPTIONAL_FILES.map((path) => describeIfPresent(path, signal)),
-        ...requiredFiles(config.json, dtype).map((path) => describe(path, signal)),
+        ...required.map((path) => describe(path, signal)),
       ]);
       return { files: files.flat() };
     },

@@ -46,9 +46,8 @@ export async function downloadModel(setup: Setup, maxBytes: number, { signal, re
       (progress) => report({ type: "progress", progress }),
       () => download(model, signal, refuseTooLarge).then(() => download(runtime, signal)),
     );
-    announceChange();
   } finally {
-    // Download cards show the bytes that are left. After a failure, this tab's shows the error instead.
+    // The page stopped listening before the last chunk was stored, and its card shows the bytes that are left.
     if (signal.aborted) announceChange();
   }
 }

@@ -84,6 +84,8 @@ export function createTransformersProvider(options: TransformersProviderOptions 
         concatMap(() => load({})),
       );
       await toPromise(prepared$, signal);
+      // Any sooner, and a model that then failed to load would already show as ready.
+      announceChange();
     },
     load: (onProgress, signal) =>
       toPromise(load({ onProgress: rising(onProgress) }), signal).then(() => undefined),

@@ -6,6 +6,7 @@ import type { TransformersProviderOptions } from "./options";
 import { HungError } from "./port";
 import type { Supervisor } from "./supervisor";
 import type { Plan } from "./survey";
+import { whyNotStored } from "./views";
 
 interface Listeners {
   readonly onProgress?: (progress: number) => void;
@@ -46,10 +47,7 @@ export function createOperations(
     });
 
   function loadStored(planned: Plan, listeners: Listeners): Observable<Setup> {
-    if (!planned.stored) {
-      const cause = supervisor.health().gpuFailed ? "The GPU failed, and the CPU's copy of " : "";
-      throw new Error(`${cause}${planned.model.label} is not on this device: download it first.`);
-    }
+    if (!planned.stored) throw new Error(whyNotStored(planned, supervisor.health().gpuFailed));
     const setup = setupOf(planned);
     return timed("load", send({ type: "load", setup }, listeners)).pipe(map(() => setup));
   }

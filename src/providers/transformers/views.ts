@@ -1,10 +1,17 @@
+import { megabytes } from "../../store/manifest";
 import type { ProviderAvailability } from "../../types/provider";
 import type { ModelChoice } from "../../types/widget";
 import { describeModel } from "./catalogue";
-import type { Outlook } from "./survey";
+import type { Outlook, Plan } from "./survey";
 
 const RESUMES = "The download continues where it stopped.";
 const WITHOUT_GPU = "The GPU failed, and running without it takes another download.";
+
+/** This may be all that a visitor reads before pressing Retry, so it says what that would download. */
+export function whyNotStored({ model, bytes, bytesLeft = bytes }: Plan, gpuFailed: boolean): string {
+  if (!gpuFailed) return `${model.label} is not on this device: download it first.`;
+  return `${WITHOUT_GPU} Trying again starts it${bytesLeft ? ` (${megabytes(bytesLeft)})` : ""}.`;
+}
 
 export function toAvailability(outlook: Outlook, loaded: boolean, gpuFailed: boolean): ProviderAvailability {
   if (typeof outlook === "string") return { state: "unavailable", reason: outlook };

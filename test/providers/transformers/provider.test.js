@@ -1,0 +1,302 @@
+import { getEventListeners } from "node:events";
+import { firstValueFrom } from "rxjs";
+import { describe, expect, test, vi } from "vitest";
+import { engineModule, gpu, InlineWorker, PROMPT, serveRuntime, setUp } from "./harness.js";
+import { hurry } from "../../support/fake-browser.js";
+import { GRAPH, MIB, modelFiles, noise } from "../../support/model-server.js";
+import { readManifests, withDatabase } from "../../../src/store/database";
+
+const { loadEngine, RewriteError } = engineModule;
+
+const CACHED = { state: "needs-download", cached: true };
+const ABORTED = { name: "AbortError" };
+const forever = () => new Promise(() => undefined);
+
+describe("downloading and loading", () => {
+  test("A7: prepare stores, asks for persistence, loads, and ends at 1", async () => {
+    const { host, open } = await setUp(modelFiles(5 * MIB));
+    host.onGraph({ dropAt: 3 * MIB }, 1);
+    const { provider, ask } = open({ maxInputTokens: 500 });
+    const progress = [];
+    await provider.prepare((fraction) => progress.push(fraction));
+    expect(progress).toEqual([...new Set(progress)].sort((a, b) => a - b));
+    expect([progress[0], progress.some((at) => at > 0.3 && at < 0.7), progress.at(-1)]).toEqual([0, true, 1]);
+    expect(navigator.storage.persist).toHaveBeenCalled();
+    expect(await provider.availability()).toEqual({ state: "available" });
+    expect(loadEngine.mock.lastCall[0]).toMatchObject({
+      device: "wasm",
+      dtype: "q4",
+      rewrite: true,
+      maxInputTokens: 500,
+    });
+
+    const onToken = vi.fn();
+    expect(await ask({ onToken })).toEqual({ text: "Hi", model: "/model/" });
+    expect(onToken.mock.calls).toEqual([["H"], ["i"]]);
+  });
+
+  test("A8: a cancelled download rejects with an AbortError, then shows the bytes that are left", async () => {
+    const { host, open } = await setUp(modelFiles(5 * MIB));
+    host.onGraph({ stallAt: 3 * MIB });
+    const { provider } = open();
+    const changed = firstValueFrom(provider.changes$);
+    const controller = new AbortController();
+    const preparing = provider.prepare(
+      (fraction) => fraction > 0.3 && controller.abort("why"),
+      controller.signal,
+    );
+    await expect(preparing).rejects.toMatchObject(ABORTED);
+    await changed;
+    const { bytes, note } = await provider.availability();
+    expect(bytes).toBeLessThanOrEqual(3 * MIB);
+    expect(note).toContain("continues");
+  });
+
+  test("A9: a return visit is cached, and loads and answers with no request", async () => {
+    const { open, openReady, workers } = await setUp();
+    await openReady();
+    await loadEngine.mock.lastCall[0].opening.write(new Blob(["kept"]));
+    fetch.mockClear();
+    const { provider, ask } = open({ models: ["/model/", "/other/"] });
+    expect(await provider.availability()).toEqual(CACHED);
+    expect(workers).toHaveLength(1);
+    expect(await Promise.all([provider.fits(PROMPT), ask()])).toMatchObject([true, { text: "Hi" }]);
+    expect(loadEngine).toHaveBeenCalledTimes(2);
+    expect(await (await loadEngine.mock.lastCall[0].opening.read()).text()).toBe("kept");
+    expect(fetch).not.toHaveBeenCalled();
+  });
+
+  test("A7: only prepare downloads", async () => {
+    const { open } = await setUp();
+    const { provider, ask } = open();
+    for (const work of [
+      ask,
+      () => provider.fits(PROMPT),
+      () => provider.load(vi.fn()),
+      () => provider.warm(PROMPT),
+    ]) {
+      await expect(work()).rejects.toThrow("download it first");
+    }
+    expect(fetch).not.toHaveBeenCalled();
+  });
+
+  test("a release with a new runtime replaces the old one and keeps the model", async () => {
+    const { host, open, openReady } = await setUp();
+    await openReady();
+    serveRuntime(noise(128));
+    await open().ask();
+    expect(loadEngine.mock.lastCall[0].runtime.binary.size).toBe(128);
+    expect(await readManifests()).toHaveLength(2);
+    expect(host.graphRequests()).toHaveLength(1);
+  });
+
+  test("bytes that were damaged on disk lead back to a download of that file alone", async () => {
+    const { host, open, openReady } = await setUp();
+    await openReady();
+    await withDatabase((store) =>
+      store.put("chunks", new Blob([noise(4096, 5)]), [host.folder, "q4", GRAPH, 0]),
+    );
+    loadEngine.mockRejectedValueOnce(new RewriteError("bad protobuf"));
+    const { provider, ask, fallbacks } = open();
+    await expect(ask()).rejects.toThrow(`damaged files (${GRAPH})`);
+    expect(await provider.availability()).toMatchObject({ state: "needs-download", bytes: 4096 });
+    expect([host.graphRequests().length, fallbacks()]).toEqual([1, []]);
+    await provider.prepare(vi.fn());
+    expect((await ask()).text).toBe("Hi");
+  });
+});
+
+describe("the worker", () => {
+  test("a cancel reaches the engine, and the next generation waits for that pass to end", async () => {
+    const { engine, openReady, workers } = await setUp();
+    const { ask } = await openReady();
+    const pass = {};
+    engine.generate.mockImplementationOnce(async (_, signal, onToken) => {
+      onToken("…");
+      await new Promise((end) => Object.assign(pass, { end, signal }));
+      signal.throwIfAborted();
+    });
+    const controller = new AbortController();
+    await expect(ask({ signal: controller.signal, onToken: () => controller.abort() })).rejects.toMatchObject(
+      ABORTED,
+    );
+    const next = ask();
+    await vi.waitUntil(() => pass.signal.aborted);
+    expect(engine.generate).toHaveBeenCalledOnce();
+    pass.end();
+    expect((await next).text).toBe("Hi");
+    expect(workers).toHaveLength(1);
+  });
+
+  test("a prompt that is too long keeps its error's name, and the worker", async () => {
+    const { engine, openReady, alive } = await setUp();
+    const { ask } = await openReady();
+    engine.generate.mockRejectedValueOnce(
+      Object.assign(new Error("Too long."), { name: "PromptTooLongError" }),
+    );
+    await expect(ask()).rejects.toMatchObject({ name: "PromptTooLongError", message: "Too long." });
+    expect(alive()).toHaveLength(1);
+  });
+
+  test.each([
+    ["runs out of memory", () => Promise.reject(new RangeError("Out of memory")), "Out of memory"],
+    ["throws a bare number", () => Promise.reject(5021), "error 5021"],
+    [
+      "aborts unasked",
+      () => Promise.reject(new DOMException("Device is lost", "AbortError")),
+      "Device is lost",
+    ],
+  ])("one that %s is ended, and the next message gets a fresh one", async (_, fail, message) => {
+    const { engine, openReady, alive } = await setUp();
+    const { provider, ask } = await openReady();
+    engine.generate.mockImplementationOnce(fail);
+    await expect(ask()).rejects.toMatchObject({
+      name: "WorkerError",
+      message: expect.stringContaining(message),
+    });
+    expect([alive(), await provider.availability()]).toEqual([[], CACHED]);
+    expect((await ask()).text).toBe("Hi");
+  });
+
+  test("one that hangs is ended after the cancel, and a message behind it goes to a fresh one", async () => {
+    const { engine, openReady, workers } = await setUp();
+    const { ask } = await openReady();
+    hurry(100);
+    engine.generate.mockImplementationOnce(forever);
+    await expect(ask({ signal: AbortSignal.timeout(100) })).rejects.toMatchObject(ABORTED);
+    expect((await ask()).text).toBe("Hi");
+    expect(workers.map(({ terminated }) => terminated)).toEqual([true, false]);
+  });
+
+  test("a load that hangs ends with an error", async () => {
+    const { open, openReady } = await setUp();
+    await openReady();
+    hurry(400);
+    loadEngine.mockImplementationOnce(forever);
+    await expect(open().ask()).rejects.toThrow("stopped responding");
+  });
+
+  test("restarts have a budget, which a finished reply refills", async () => {
+    const { engine, openReady, workers } = await setUp();
+    const { provider, ask } = await openReady();
+    async function crash(times) {
+      for (let crashed = 0; crashed < times; crashed++) {
+        expect(provider.broken).toBeUndefined();
+        engine.generate.mockRejectedValueOnce(new Error("Crashed."));
+        await expect(ask()).rejects.toThrow("Crashed.");
+      }
+    }
+    await crash(2);
+    await ask();
+    await crash(3);
+    expect(provider.broken).toContain("Crashed.");
+    await expect(ask()).rejects.toThrow("Crashed.");
+    expect(workers).toHaveLength(5);
+  });
+
+  test("a rewritten graph that does not start is run untouched, in a new worker", async () => {
+    const { openReady, workers } = await setUp();
+    loadEngine.mockRejectedValueOnce(new RewriteError("No such operator."));
+    const { fallbacks } = await openReady();
+    expect(loadEngine.mock.calls.map(([{ rewrite }]) => rewrite)).toEqual([true, false]);
+    expect(workers.map(({ terminated }) => terminated)).toEqual([true, false]);
+    expect(fallbacks()).toEqual([
+      { type: "fallback", from: "rewrite", reason: expect.stringContaining("operator") },
+    ]);
+  });
+
+  test("200 messages leave no listener behind", async () => {
+    const { openReady, workers } = await setUp();
+    const { ask } = await openReady();
+    const { signal } = new AbortController();
+    const listeners = () =>
+      [getEventListeners(workers[0], "message"), getEventListeners(signal, "abort")].flat();
+    const before = listeners().length;
+    for (let sent = 0; sent < 200; sent++) await ask({ signal });
+    expect(listeners()).toHaveLength(before);
+  });
+});
+
+describe("a GPU that fails", () => {
+  const devices = () => loadEngine.mock.calls.map(([{ device }]) => device);
+
+  test("to load falls back to WASM on the same file", async () => {
+    const { openReady } = await setUp();
+    navigator.gpu = gpu({ f16: false });
+    loadEngine.mockRejectedValueOnce(new Error("No pipeline."));
+    const { fallbacks } = await openReady();
+    expect([devices(), fallbacks()]).toMatchObject([["webgpu", "wasm"], [{ from: "webgpu" }]]);
+  });
+
+  test("while running gets one more chance", async () => {
+    const { engine, openReady } = await setUp();
+    navigator.gpu = gpu({ f16: false });
+    const { ask } = await openReady();
+    engine.generate.mockRejectedValueOnce(new Error("Lost.")).mockRejectedValueOnce(new Error("Lost."));
+    for (let lost = 0; lost < 2; lost++) await expect(ask()).rejects.toThrow("Lost.");
+    await ask();
+    expect(devices()).toEqual(["webgpu", "webgpu", "wasm"]);
+  });
+
+  test("A7: asks again before it downloads another file", async () => {
+    const { host, open } = await setUp(modelFiles(4096, { "onnx/model_q4f16.onnx": noise(8) }));
+    navigator.gpu = gpu();
+    loadEngine.mockRejectedValueOnce(new Error("No pipeline."));
+    const { provider, ask } = open();
+    await expect(provider.prepare(vi.fn())).rejects.toThrow("The GPU failed");
+    expect(await provider.availability()).toMatchObject({
+      bytes: 4113,
+      note: expect.stringContaining("GPU"),
+    });
+    expect(host.graphRequests()).toEqual([]);
+    await provider.prepare(vi.fn());
+    expect([(await ask()).text, devices()]).toEqual(["Hi", ["webgpu", "wasm"]]);
+  });
+});
+
+describe("letting go", () => {
+  test("A10: selectModel ends the worker, and refuses an unknown id", async () => {
+    const { openReady, alive } = await setUp();
+    const { provider } = await openReady({ models: ["acme/tiny"] });
+    expect(() => provider.selectModel("acme/huge")).toThrow('Unknown model "acme/huge"');
+    provider.selectModel("acme/tiny");
+    expect([alive(), await provider.availability()]).toEqual([[], { state: "needs-download" }]);
+    expect(provider.models()).toMatchObject([{ cached: true }, { cached: false, selected: true }]);
+  });
+
+  test("dispose ends one provider's worker and fails its work, and leaves another's", async () => {
+    const { engine, openReady, alive } = await setUp();
+    const [one, other] = [await openReady(), await openReady()];
+    engine.generate.mockImplementationOnce(() => (one.provider.dispose(), forever()));
+    await expect(one.ask()).rejects.toThrow("unloaded");
+    expect([alive().length, (await other.ask()).text]).toEqual([1, "Hi"]);
+  });
+
+  test("removeModel frees the store, and the memory of every tab", async () => {
+    const { openReady, alive } = await setUp();
+    const [one, other] = [await openReady(), await openReady()];
+    const changed = firstValueFrom(other.provider.changes$);
+    await one.provider.removeModel("/model");
+    await changed;
+    expect(await other.provider.availability()).toEqual({ state: "needs-download", bytes: 4113 });
+    expect([alive(), await readManifests()]).toEqual([[], []]);
+  });
+
+  test("A18: a worker given as an instance is unloaded, never terminated, and can be shared", async () => {
+    const { engine, openReady } = await setUp();
+    const worker = new InlineWorker();
+    const [one, other] = [await openReady({ worker }), await openReady({ worker })];
+    one.provider.dispose();
+    await vi.waitUntil(() => engine.dispose.mock.calls.length === 1);
+    expect([(await other.ask()).text, worker.terminated]).toEqual(["Hi", false]);
+  });
+
+  test("A18: after a fatal error, an instance says to pass a function", async () => {
+    const { engine, openReady } = await setUp();
+    const worker = new InlineWorker();
+    const { ask } = await openReady({ worker });
+    engine.generate.mockRejectedValueOnce(new Error("Crashed."));
+    for (let asked = 0; asked < 2; asked++) await expect(ask()).rejects.toThrow(/Crashed.*as a function/);
+    expect([worker.terminated, engine.generate.mock.calls.length]).toEqual([false, 1]);
+  });
+});
