@@ -19,9 +19,11 @@ export function mountComposer(adapter: LocalAdapter, assistant: Assistant, shop:
 
   fold.onclick = () => (fold.ariaExpanded = String(fold.ariaExpanded !== "true"));
   byId("clear", HTMLButtonElement).onclick = assistant.clear;
-  stop.onclick = () => {
-    assistant.stop();
-    draft.focus();
+  stop.onclick = assistant.stop;
+  // Most of the panel's buttons go away once pressed, and the keyboard would lose its place with them.
+  byId("chat", HTMLElement).onclick = () => {
+    if (document.activeElement?.matches("body, [hidden], :disabled"))
+      byId("conversation", HTMLElement).focus();
   };
   byId("composer", HTMLFormElement).onsubmit = (event) => {
     event.preventDefault();

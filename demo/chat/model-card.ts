@@ -50,7 +50,7 @@ export function mountModelCard(adapter: LocalAdapter, { chat$ }: Assistant): voi
   watch(adapter.status$, (status) => {
     const { title, text = "", progress, button } = cardFor(status);
     const heading = byId("status", HTMLElement);
-    const hadFocus = card.matches(":focus-within");
+    const focused = card.querySelector<HTMLElement>("button:focus");
     byId("chat", HTMLElement).dataset.state = status.state;
     if (heading.textContent !== title) heading.textContent = title;
     byId("status-text", HTMLElement).textContent = text;
@@ -58,7 +58,7 @@ export function mountModelCard(adapter: LocalAdapter, { chat$ }: Assistant): voi
     bar.hidden = progress === undefined;
     bar.value = progress ?? 0;
     for (const each of card.querySelectorAll("button")) each.hidden = each.id !== button;
-    if (hadFocus && card.querySelector("button[hidden]:focus")) byId(button ?? "draft", HTMLElement).focus();
+    if (focused?.hidden) byId(button ?? "conversation", HTMLElement).focus();
   });
 
   const download$ = new Observable<never>(() => {
