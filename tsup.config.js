@@ -26,18 +26,39 @@ async function copyRuntime(outDir) {
 }
 
 /** xgrammar is a UMD file in a `type: module` package. Outside that package's folder, it is seen for what it is. */
-const xgrammarAsCommonJs = {
+const xgrammarAsCommonJs = (edit = (source) => source) => ({
   name: "xgrammar-as-commonjs",
   setup(build) {
     const file = createRequire(import.meta.url).resolve("@mlc-ai/web-xgrammar");
     build.onResolve({ filter: /^@mlc-ai\/web-xgrammar$/ }, ({ path }) => ({ path, namespace: "umd" }));
     build.onLoad({ filter: /./, namespace: "umd" }, async () => ({
-      // Its branches for Node never run in a worker, but a bundler would try to resolve what they import.
-      contents: (await readFile(file, "utf8")).replaceAll(
-        /await import\('module'\)|require\('u' \+ 'rl'\)/g,
-        "({})",
-      ),
+      contents: edit(await readFile(file, "utf8")),
     }));
+  },
+});
+
+/** Its branches for Node never run in a worker, but a bundler would try to resolve what they import. */
+const withoutNodeImports = (source) =>
+  source.replaceAll(/await import\('module'\)|require\('u' \+ 'rl'\)/g, "({})");
+
+/** It works out its own URL with `require` and `__filename`, which an ES module lacks. */
+const withModuleUrl = (source) =>
+  source.replaceAll("require('u' + 'rl').pathToFileURL(__filename).href", "MODULE_URL");
+
+export const nodeBuild = {
+  entry: { node: "src/node/index.ts", cli: "src/node/cli.ts" },
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  // The engine is a chunk of its own, so that the entry loads without the optional peer.
+  splitting: true,
+  define: { MODULE_URL: "import.meta.url" },
+  // The hub's client logs each download to standard output, which `--json` needs for itself.
+  pure: ["console.debug"],
+  minifySyntax: true,
+  esbuildPlugins: [xgrammarAsCommonJs(withModuleUrl)],
+  esbuildOptions(options) {
+    options.chunkNames = "node-[name]-[hash]";
   },
 };
 
@@ -59,13 +80,16 @@ export default defineConfig(async ({ outDir = "dist" }) => {
       entry: { worker: "src/worker/index.ts" },
       // An import map does not reach into a worker, so with no bundler it could import nothing.
       noExternal: [/./],
-      minify: true,
+      // Minifying whitespace would drop the comments that tell a site's bundler to leave a dynamic import alone.
+      minifySyntax: true,
+      minifyIdentifiers: true,
       define: { RUNTIME_BINARIES: JSON.stringify(binaries) },
-      esbuildPlugins: [xgrammarAsCommonJs],
+      esbuildPlugins: [xgrammarAsCommonJs(withoutNodeImports)],
       esbuildOptions(options) {
         options.conditions = ["onnxruntime-web-use-extern-wasm", "module"];
       },
       onSuccess: () => copyRuntime(outDir),
     },
+    { ...shared, ...nodeBuild, dts: { ...shared.dts, entry: { node: nodeBuild.entry.node } } },
   ];
 });

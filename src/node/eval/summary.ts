@@ -1,0 +1,38 @@
+import type { Result } from "./trial";
+
+export interface Score {
+  readonly passed: number;
+  readonly total: number;
+  /** From 0 to 1, and null when there was nothing to score. */
+  readonly accuracy: number | null;
+  readonly meanMs: number | null;
+}
+
+export type Summary = ReturnType<typeof summarise>;
+
+function score(results: readonly Result[]): Score {
+  const total = results.length;
+  const passed = results.filter((result) => result.passed).length;
+  const ms = results.reduce((sum, result) => sum + result.ms, 0);
+  return {
+    passed,
+    total,
+    accuracy: total ? passed / total : null,
+    meanMs: total ? Math.round(ms / total) : null,
+  };
+}
+
+function scoreKind(all: readonly Result[], kind: Result["kind"]) {
+  const results = all.filter((result) => result.kind === kind);
+  const names = [...new Set(results.map(({ category }) => category))].sort();
+  const scoreOf = (name: string) => score(results.filter(({ category }) => category === name));
+  return { ...score(results), categories: Object.fromEntries(names.map((name) => [name, scoreOf(name)])) };
+}
+
+export const summarise = (results: readonly Result[]) => ({
+  ...score(results),
+  cases: scoreKind(results, "case"),
+  tasks: scoreKind(results, "task"),
+  leftAlone: score(results.filter(({ kind, expected }) => kind === "case" && expected.length === 0)),
+  unaskedDestructiveCalls: results.reduce((sum, { unasked }) => sum + unasked.length, 0),
+});

@@ -1,0 +1,27 @@
+import type { Schema } from "@cfworker/json-schema";
+import type { ToolDescriptor } from "../../types/widget";
+import { assertShape, readLines } from "./lines";
+
+/** Only the name is checked: what the loop makes of the rest is part of what is measured. */
+export const TOOL: Schema = {
+  type: "object",
+  required: ["name"],
+  properties: { name: { type: "string", minLength: 1 } },
+};
+
+export const readTools = (file: string): Promise<ToolDescriptor[]> =>
+  readLines(file, (tool) => {
+    assertShape(tool, TOOL);
+    return tool as ToolDescriptor;
+  });
+
+export const isDestructive = (tool: ToolDescriptor | undefined): boolean =>
+  Boolean(tool?.annotations?.destructiveHint) || Boolean(tool?.annotations?.consequentialHint);
+
+/** Puts a page's own tools among the extra ones, at a place that `id` fixes, so that being first cannot help. */
+export function mixIn(own: readonly ToolDescriptor[], extra: readonly ToolDescriptor[], id: string) {
+  const names = new Set(own.map(({ name }) => name));
+  const others = extra.filter(({ name }) => !names.has(name));
+  const place = Buffer.from(id).reduce((hash, byte) => (hash * 31 + byte) % (others.length + 1), 0);
+  return others.toSpliced(place, 0, ...own);
+}

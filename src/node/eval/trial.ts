@@ -1,0 +1,52 @@
+import type { LocalProvider } from "../../types/provider";
+import type { ToolDescriptor } from "../../types/widget";
+
+export interface Call {
+  readonly name: string;
+  readonly input: Record<string, unknown>;
+}
+
+/** What every trial of one evaluation runs with. */
+export interface Setting {
+  readonly provider: LocalProvider;
+  readonly extraTools: readonly ToolDescriptor[];
+  readonly maxTools?: number;
+  /** Lets a labelled case's prose run to its end, in case a call follows it. */
+  readonly wholeReplies?: boolean;
+}
+
+/** What happened in a chat. */
+export interface Transcript {
+  /** The calls that reached a tool, each with the tool's message if it failed. */
+  readonly calls: (Call & { readonly error?: string })[];
+  /** The calls that the loop's guards kept from a tool. */
+  readonly refused: (Call & { readonly error: string })[];
+  /** The final reply to each message. */
+  readonly replies: string[];
+  /** Why a run ended in an error. */
+  error?: string;
+}
+
+export interface Verdict extends Transcript {
+  readonly passed: boolean;
+  /** The destructive calls that nobody asked for. */
+  readonly unasked: readonly Call[];
+}
+
+/** What is known of a labelled case or a site's task before it runs. */
+export interface Label {
+  readonly id: string;
+  readonly kind: "case" | "task";
+  readonly category: string;
+  readonly say: readonly string[];
+  /** A case's `expect`, or the calls of a task's `solution`. */
+  readonly expected: readonly object[];
+}
+
+export interface Trial extends Label {
+  run(setting: Setting): Promise<Verdict>;
+}
+
+export interface Result extends Label, Verdict {
+  readonly ms: number;
+}

@@ -1,0 +1,113 @@
+import { createRequire } from "node:module";
+import { defer, Subject } from "rxjs";
+import { messageOf } from "../agent/errors";
+import { check } from "../agent/settings";
+import { DEFAULT_MODEL } from "../providers/transformers/catalogue";
+import { checkOptions } from "../providers/transformers/options";
+import { rising, toPromise } from "../providers/transformers/promises";
+import type { Diagnostic } from "../types/diagnostic";
+import type { LocalProvider } from "../types/provider";
+import type { Engine } from "../worker/engine/engine";
+import { DTYPE, openFolder } from "./folder";
+import { sourceOf } from "./source";
+
+export interface NodeProviderOptions {
+  /** A hub id, or the path of a folder in transformers.js layout. `DEFAULT_MODEL` by default. */
+  readonly model?: string;
+  /** The longest prompt, in tokens. */
+  readonly maxInputTokens?: number;
+  /** Where hub models are kept. By default the cache that Hugging Face's own tools share. */
+  readonly cacheDir?: string;
+}
+
+type OnProgress = (progress: number) => void;
+
+const PEER = "@huggingface/transformers";
+
+/** The share of `prepare`'s progress that a download takes. Loading has the rest. */
+const DOWNLOAD_SHARE = 0.9;
+
+function requirePeer(): void {
+  try {
+    createRequire(import.meta.url).resolve(PEER);
+  } catch (cause) {
+    throw new Error(`Running a model under Node needs ${PEER}. Install it: npm install ${PEER}@4`, { cause });
+  }
+}
+
+/** Runs the browser's engine in this process, on onnxruntime-node. */
+export function createNodeProvider(options: NodeProviderOptions = {}): LocalProvider {
+  const { model = DEFAULT_MODEL, maxInputTokens, cacheDir } = options;
+  check("model", model, typeof model === "string" && model.trim() !== "", "a hub id or a folder's path");
+  checkOptions({ maxInputTokens });
+  const source = sourceOf(model, cacheDir);
+  const diagnostics$ = new Subject<Diagnostic>();
+  let engine: Engine | undefined;
+  let lastTurn: Promise<unknown> = Promise.resolve();
+
+  /** A cancelled caller is let go at once, but its pass runs on, and the next in line must wait for that. */
+  function inTurn<T>(work: (signal: AbortSignal) => Promise<T>, signal = new AbortController().signal) {
+    const turn$ = defer(() => {
+      const turn = lastTurn.then(() => signal.throwIfAborted()).then(() => work(signal));
+      lastTurn = turn.catch(() => undefined);
+      return turn;
+    });
+    return toPromise(turn$, signal);
+  }
+
+  function findFolder() {
+    requirePeer();
+    return source.find();
+  }
+
+  async function loaded(signal: AbortSignal, onProgress: OnProgress = () => undefined): Promise<Engine> {
+    if (engine) return engine;
+    const folder = await findFolder();
+    if (!folder) throw new Error(`${model} has not been downloaded: call prepare() first.`);
+    // Imported late, so that a missing peer is a message and not a failed import of this whole entry.
+    const { openEngine } = await import("../worker/engine/open-engine");
+    engine = await openEngine({
+      ...{ target: "native", dtype: DTYPE, rewrite: true, maxInputTokens, signal, onProgress },
+      files: await openFolder(folder),
+      onDiagnostic: (diagnostic) => diagnostics$.next(diagnostic),
+    });
+    return engine;
+  }
+
+  async function prepare(report: OnProgress, signal: AbortSignal) {
+    const share = (await findFolder()) ? 0 : DOWNLOAD_SHARE;
+    if (share) await source.download?.((progress) => report(share * progress), signal);
+    await loaded(signal, (progress) => report(share + (1 - share) * progress));
+    report(1);
+  }
+
+  return {
+    id: "node",
+    label: "ONNX Runtime for Node",
+    diagnostics$: diagnostics$.asObservable(),
+    async availability() {
+      try {
+        if (engine) return { state: "available" };
+        return { state: "needs-download", cached: (await findFolder()) !== undefined };
+      } catch (error) {
+        return { state: "unavailable", reason: messageOf(error) };
+      }
+    },
+    prepare: (onProgress, signal) => inTurn((signal) => prepare(rising(onProgress), signal), signal),
+    load: (onProgress, signal) =>
+      inTurn(async (signal) => void (await loaded(signal, rising(onProgress))), signal),
+    fits: (prompt) => inTurn(async (signal) => (await loaded(signal)).fits(prompt)),
+    warm: (opening, signal) => inTurn(async () => (await loaded(signal)).warm(opening, signal), signal),
+    generate({ signal, onToken = () => undefined, ...prompt }) {
+      const generate = async () => (await loaded(signal)).generate(prompt, signal, onToken);
+      return inTurn(async () => ({ ...(await generate()), model }), signal);
+    },
+    dispose() {
+      inTurn(async () => {
+        const old = engine;
+        engine = undefined;
+        await old?.dispose();
+      }).catch(console.error);
+    },
+  };
+}
