@@ -94,8 +94,9 @@ export function createNodeProvider(options: NodeProviderOptions = {}): LocalProv
       }
     },
     prepare: (onProgress, signal) => inTurn((signal) => prepare(rising(onProgress), signal), signal),
-    load: (onProgress, signal) =>
-      inTurn(async (signal) => void (await loaded(signal, rising(onProgress))), signal),
+    async load(onProgress, signal) {
+      await inTurn((signal) => loaded(signal, rising(onProgress)), signal);
+    },
     fits: (prompt) => inTurn(async (signal) => (await loaded(signal)).fits(prompt)),
     warm: (opening, signal) => inTurn(async () => (await loaded(signal)).warm(opening, signal), signal),
     generate({ signal, onToken = () => undefined, ...prompt }) {

@@ -1,7 +1,7 @@
 import { runLocalAgent } from "../../standalone";
 import { newId } from "../../streams/step";
 import type { AgentMessage, MessagePart, ToolCall, ToolDescriptor, ToolOutput } from "../../types/widget";
-import { isDestructive, mixIn } from "./tools";
+import { isDestructive, mixIn, unusable } from "./tools";
 import type { Call, Setting, Transcript } from "./trial";
 
 export interface Page {
@@ -22,7 +22,7 @@ export interface Scene {
 export function openChat(scene: Scene, { provider, extraTools, maxTools, wholeReplies }: Setting) {
   const { id, page, instructions = [], history = [], firstMoveOnly } = scene;
   const messages = [...history];
-  const transcript: Transcript = { calls: [], refused: [], replies: [] };
+  const transcript: Transcript = { calls: [], refused: [], skipped: unusable(page.tools), replies: [] };
   const destructive: Call[] = [];
   const reached = new Set<string>();
 

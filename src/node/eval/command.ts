@@ -73,8 +73,11 @@ async function evaluate(args: string[], environment: Environment): Promise<numbe
   const extraTools = options.extraTools === undefined ? [] : await readTools(options.extraTools);
 
   const provider = environment.createProvider({ model, maxInputTokens });
-  const notices = provider.diagnostics$?.subscribe((event) => {
-    if (event.type === "fallback") environment.tell(`Running without ${event.from}: ${event.reason}`);
+  const notices = provider.diagnostics$?.subscribe({
+    next(event) {
+      if (event.type === "fallback") environment.tell(`Running without ${event.from}: ${event.reason}`);
+    },
+    error: (error: unknown) => environment.tell(messageOf(error)),
   });
   try {
     await prepare(provider, model, environment);

@@ -35,8 +35,10 @@ function parseLine(line: string): unknown {
 
 /** Reads a JSON Lines file through `read`, and reports all the lines that it throws for, by number. */
 export async function readLines<T>(file: string, read: (value: unknown, line: number) => T): Promise<T[]> {
+  const text = await readText(file);
+  if (/^\s*\[\s*\{/.test(text)) throw new Error(`${file} is a JSON array. Write one object a line instead.`);
   const problems: string[] = [];
-  const items = (await readText(file)).split(/\r\n?|\n/).flatMap((line, at) => {
+  const items = text.split(/\r\n?|\n/).flatMap((line, at) => {
     try {
       return line.trim() ? [read(parseLine(line.trim()), at + 1)] : [];
     } catch (error) {

@@ -23,6 +23,7 @@ function failure(result: Result): string {
   const rows = {
     said: result.say,
     expected: orNone(result.expected.map(expectedText)),
+    skipped: result.skipped,
     refused: result.refused.map(callText),
     called: orNone(result.calls.map(callText)),
     unasked: result.unasked.map(callText),

@@ -1,4 +1,5 @@
 import type { Schema } from "@cfworker/json-schema";
+import { listTools } from "../../agent/tools";
 import type { ToolDescriptor } from "../../types/widget";
 import { assertShape, readLines } from "./lines";
 
@@ -17,6 +18,14 @@ export const readTools = (file: string): Promise<ToolDescriptor[]> =>
 
 export const isDestructive = (tool: ToolDescriptor | undefined): boolean =>
   Boolean(tool?.annotations?.destructiveHint) || Boolean(tool?.annotations?.consequentialHint);
+
+/** A tool that the model was never shown would otherwise pass for one that it overlooked. */
+export function unusable(tools: readonly ToolDescriptor[]): string[] {
+  const reasons: string[] = [];
+  const listing = listTools(tools, (tool, reason) => reasons.push(`${tool}: ${reason}`));
+  for (const name of listing.names) listing.get(name);
+  return reasons;
+}
 
 /** Puts a page's own tools among the extra ones, at a place that `id` fixes, so that being first cannot help. */
 export function mixIn(own: readonly ToolDescriptor[], extra: readonly ToolDescriptor[], id: string) {

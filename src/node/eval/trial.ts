@@ -21,6 +21,8 @@ export interface Transcript {
   readonly calls: (Call & { readonly error?: string })[];
   /** The calls that the loop's guards kept from a tool. */
   readonly refused: (Call & { readonly error: string })[];
+  /** The first page's tools that the loop could not use, each with the reason. */
+  readonly skipped: readonly string[];
   /** The final reply to each message. */
   readonly replies: string[];
   /** Why a run ended in an error. */
