@@ -22,7 +22,7 @@ import { removal, selection } from "./streams/models";
 import { isMidRun, portsOf, runAgent } from "./streams/run";
 import { aborted } from "./streams/signals";
 import { DISPOSED } from "./streams/state";
-import { createStore } from "./streams/store";
+import { createStore } from "./streams/status";
 import { warm } from "./streams/warm";
 import type { LocalAdapter, LocalAdapterOptions } from "./types/adapter";
 import type { Diagnostic } from "./types/diagnostic";
@@ -82,7 +82,9 @@ export function createLocalAdapter(options: LocalAdapterOptions = {}): LocalAdap
       { getValue: status },
     ),
     subscribe(listener) {
-      const subscription = store.status$.pipe(skip(1)).subscribe(() => safely(listener));
+      const subscription = store.status$
+        .pipe(skip(1))
+        .subscribe({ next: () => safely(listener), error: console.error });
       return () => subscription.unsubscribe();
     },
     diagnostics$: merge(reported$, fallbacks$, ...engines.map(({ diagnostics$ }) => diagnostics$)).pipe(

@@ -21,10 +21,10 @@ function mentions(text: string, [first, ...rest]: readonly string[]): boolean {
 
 /** The words that tell a tool from the page's others: "delete", and not "note", in `delete_note`. */
 function ownWords({ name, description }: ProviderTool, listing: Listing): string[] {
-  const shared = new Set(listing.names.filter((other) => other !== name).flatMap(wordsOf));
-  const [verb = ""] = wordsOf(description);
-  const own = wordsOf(name).filter((word) => !shared.has(word));
-  return [...(own.length > 0 ? own : wordsOf(name).slice(0, 1)), ...(shared.has(verb) ? [] : [verb])];
+  const others = listing.names.filter((other) => other !== name).flatMap(wordsOf);
+  const isOwn = (word: string) => !others.some((other) => akin(word, other));
+  const [own, verb] = [wordsOf(name).filter(isOwn), wordsOf(description).slice(0, 1).filter(isOwn)];
+  return [...(own.length > 0 ? own : wordsOf(name).slice(0, 1)), ...verb];
 }
 
 /** Whether the idea of calling a destructive tool came from a tool's result, and not from the person. */

@@ -48,7 +48,7 @@ export function resultText(output: unknown): string {
   const text = [output.content].flat().map(blockText).filter(Boolean).join("\n");
   const data = json(output.structuredContent);
   // MCP asks tools to repeat their structured content as text, and once is enough.
-  const repeated = text.replace(/\s/g, "").includes(data.replace(/\s/g, ""));
+  const repeated = !data || text.replace(/\s/g, "").includes(data.replace(/\s/g, ""));
   return repeated ? text : `${text}\n${data}`.trim();
 }
 

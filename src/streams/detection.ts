@@ -1,4 +1,15 @@
-import { catchError, combineLatest, filter, first, map, of, startWith, timeout, type Observable } from "rxjs";
+import {
+  catchError,
+  combineLatest,
+  filter,
+  first,
+  map,
+  of,
+  startWith,
+  take,
+  timeout,
+  type Observable,
+} from "rxjs";
 import { messageOf } from "../agent/errors";
 import type { ProviderAvailability } from "../types/provider";
 import type { Engine } from "./engine";
@@ -12,8 +23,11 @@ export interface Found {
   readonly availability: ProviderAvailability;
 }
 
-export const readiness = (availability: ProviderAvailability) =>
+const readiness = (availability: ProviderAvailability) =>
   availability.state === "needs-download" && availability.cached ? "cached" : availability.state;
+
+export const isCached = (found: Found | undefined): boolean =>
+  found !== undefined && readiness(found.availability) === "cached";
 
 /** Always answers: a check that throws, hangs or makes no sense counts as unavailable. */
 export const availabilityOf = ({ availability$, provider }: Engine): Observable<ProviderAvailability> =>
@@ -55,5 +69,5 @@ export const detect = (engines: readonly Engine[]): Observable<Found> =>
   ).pipe(
     map(choose),
     filter((found) => found !== undefined),
-    first(),
+    take(1),
   );

@@ -21,11 +21,17 @@ export function iterate<T>(open: (gate$: Observable<unknown>) => Observable<T>):
     else values.push(value);
   }
 
-  function pull(): void {
-    if (started) return pulls$.next();
+  function start(): void {
     started = true;
     const source$ = open(pulls$.pipe(first(() => readers.length > 0)));
-    subscription.add(source$.subscribe({ next: deliver, complete: () => subscription.unsubscribe() }));
+    const end = () => subscription.unsubscribe();
+    subscription.add(source$.subscribe({ next: deliver, error: end, complete: end }));
+  }
+
+  function pull(reader: (result: IteratorResult<T>) => void): void {
+    readers.push(reader);
+    if (started) pulls$.next();
+    else start();
   }
 
   return {
@@ -34,10 +40,9 @@ export function iterate<T>(open: (gate$: Observable<unknown>) => Observable<T>):
     },
     next: () =>
       new Promise((resolve) => {
-        if (values.length > 0) return resolve({ done: false, value: values.shift() as T });
-        if (subscription.closed) return resolve(DONE);
-        readers.push(resolve);
-        pull();
+        if (values.length > 0) resolve({ done: false, value: values.shift() as T });
+        else if (subscription.closed) resolve(DONE);
+        else pull(resolve);
       }),
     return() {
       values.length = 0;

@@ -11,14 +11,14 @@ import {
   switchMap,
   takeUntil,
   tap,
-  throwError,
 } from "rxjs";
 import { brokenReply } from "../agent/wording";
-import { readiness } from "./detection";
+import { isCached } from "./detection";
+import { deadline } from "./deadline";
 import type { Engine } from "./engine";
 import { NoFallback, type Supply } from "./supply";
 import { statusOf, type State } from "./state";
-import type { Store } from "./store";
+import type { Store } from "./status";
 import { redetect, transfer } from "./transfer";
 
 export interface Lifecycle extends Supply {
@@ -32,6 +32,7 @@ export interface Lifecycle extends Supply {
   change(plan: (state: State) => Observable<unknown>): Observable<never>;
 }
 
+const CHANGE_TIMEOUT_MS = 60_000;
 const NOT_READY = "The on-device model isn't ready: download it first.";
 const BUSY = "Error [busy]: The model can't be changed during a reply, a download or a load.";
 
@@ -45,7 +46,7 @@ export function createLifecycle(store: Store): Lifecycle {
     if (underWay) return underWay.done$;
     if (found?.availability.state === "unavailable") throw new Error(found.availability.reason);
     return found?.engine && found.availability.state !== "available"
-      ? transfer(store, found.engine, found)
+      ? transfer(store, found.engine, isCached(found))
       : EMPTY;
   }
 
@@ -53,11 +54,8 @@ export function createLifecycle(store: Store): Lifecycle {
     return store.when(isSettled).pipe(
       switchMap((state) => {
         const { state: shown } = statusOf(state);
-        const { engine, availability } = state.found ?? {};
-        if (
-          shown === "loading" ||
-          (shown === "ready" && availability && readiness(availability) === "cached")
-        ) {
+        const engine = state.found?.engine;
+        if (shown === "loading" || (shown === "ready" && isCached(state.found))) {
           // However the load ends, the state then says what to do next.
           const next$ = defer(() => acquire(engine?.provider.broken ? engine : dropped));
           return concat(onErrorResumeNext(bringIn(state)), next$);
@@ -75,9 +73,9 @@ export function createLifecycle(store: Store): Lifecycle {
       .when(({ found }) => found)
       .pipe(
         switchMap((state) => {
-          const work$ = plan(state).pipe(ignoreElements());
           if (state.replies === 0) changing$.next();
           if (state.replies > 0 || store.state().transfer) throw new Error(BUSY);
+          const work$ = plan(state).pipe(deadline(CHANGE_TIMEOUT_MS), ignoreElements());
           store.dispatch({ type: "change", by: 1 });
           return concat(work$, redetect(store)).pipe(
             tap({ finalize: () => store.dispatch({ type: "change", by: -1 }) }),
@@ -94,7 +92,11 @@ export function createLifecycle(store: Store): Lifecycle {
       .when(({ found, changes }) => found && changes === 0)
       .pipe(
         switchMap(bringIn),
-        catchError((error: unknown) => (store.status().state === "ready" ? EMPTY : throwError(() => error))),
+        catchError((error: unknown) => {
+          // A provider that broke may have left the field to one that needs nothing.
+          if (statusOf(store.state()).state === "ready") return EMPTY;
+          throw error;
+        }),
         tap({ unsubscribe: () => cancel$.next() }),
         takeUntil(cancel$),
       ),

@@ -1,7 +1,7 @@
 import { defer, type Observable } from "rxjs";
 import type { LocalProvider } from "../types/provider";
 
-/** The work of switching to a model. An id that is not on offer throws at once, before anything is disturbed. */
+/** The work of switching to a model. An id that is not on offer throws at once. */
 export function selection(provider: LocalProvider | undefined, id: string): Observable<unknown> {
   const ids = provider?.models?.().map((model) => model.id);
   if (!provider?.selectModel || (ids && !ids.includes(id))) {

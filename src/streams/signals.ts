@@ -14,6 +14,8 @@ export function cancellable<T>(
   return new Observable<T>((subscriber) => {
     if (subscriber.closed) return;
     let pending: AbortController | undefined = new AbortController();
+    // Added before the work begins, since what it reports at once may already end the subscription.
+    subscriber.add(() => pending?.abort());
     work(pending.signal, (value) => subscriber.next(value)).then(
       (result) => {
         pending = undefined;
@@ -25,6 +27,5 @@ export function cancellable<T>(
         subscriber.error(cause);
       },
     );
-    return () => pending?.abort();
   });
 }

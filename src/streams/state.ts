@@ -1,6 +1,6 @@
 import type { Observable } from "rxjs";
 import type { AdapterStatus } from "../types/widget";
-import { readiness, type Found } from "./detection";
+import type { Found } from "./detection";
 import type { Engine } from "./engine";
 
 /** A download or a load from disk. */
@@ -29,14 +29,14 @@ export type Event =
   | { type: "detected"; found: Found }
   | { type: "progress"; transfer: Transfer }
   | { type: "transferred"; engine: Engine }
-  | { type: "failed"; found: Found; error: string }
+  | { type: "failed"; error?: string }
   | { type: "reply" | "change"; by: 1 | -1 };
 
 export const INITIAL: State = { replies: 0, changes: 0 };
 export const DISPOSED = { state: "unavailable", reason: "The on-device assistant was disposed." } as const;
 
 const alike = (a: Found | undefined, b: Found): boolean =>
-  a !== undefined && a.engine === b.engine && readiness(a.availability) === readiness(b.availability);
+  a?.engine === b.engine && JSON.stringify(a?.availability) === JSON.stringify(b.availability);
 
 export function reduce(state: State, event: Event): State {
   switch (event.type) {
@@ -44,6 +44,7 @@ export function reduce(state: State, event: Event): State {
       return { ...state, detecting: Symbol() };
     case "detected": {
       const { found } = event;
+      // An error stands until there is something else to offer.
       const error = alike(state.found, found) ? state.error : undefined;
       return { ...state, found, error, picker: found.engine ?? state.picker, detecting: undefined };
     }
@@ -58,12 +59,7 @@ export function reduce(state: State, event: Event): State {
       // The provider may have kept a part, which changes the size on the card.
       return { ...state, transfer: undefined, detecting: Symbol() };
     case "failed":
-      // Where detection has found something else to offer, that serves better than a Retry button.
-      return {
-        ...state,
-        transfer: undefined,
-        error: alike(state.found, event.found) ? event.error : undefined,
-      };
+      return { ...state, transfer: undefined, detecting: undefined, error: event.error };
     case "reply":
       return { ...state, replies: state.replies + event.by };
     case "change":

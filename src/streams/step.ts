@@ -1,4 +1,5 @@
 import { catchError, concat, concatMap, EMPTY, from, of, switchMap, type Observable } from "rxjs";
+import { TooLong } from "../agent/errors";
 import type { Conversation } from "../agent/history";
 import type { Settings } from "../agent/settings";
 import { closingWords, failureReply } from "../agent/wording";
@@ -28,11 +29,22 @@ export interface RunContext extends Page, Prompter {
 /** `crypto.randomUUID` is missing on plain HTTP, and an id only has to differ from those of a restored chat. */
 export const newId = (kind: string): string => `${kind}-${Math.random().toString(36).slice(2)}`;
 
-function generate(context: RunContext, engine: Engine, conversation: Conversation) {
+const BROKE = Symbol();
+
+function generate(
+  context: RunContext,
+  engine: Engine,
+  conversation: Conversation,
+): Observable<string | Reply | typeof BROKE> {
   return context.prompt(engine, conversation).pipe(
     switchMap((prompt) => engine.generate(prompt).pipe(deadline(context.settings.stepTimeoutMs))),
     readGeneration(),
     engine.queue,
+    catchError((error: unknown) => {
+      if (!(error instanceof TooLong)) context.supply.recheck?.();
+      if (engine.provider.broken) return of(BROKE);
+      throw error;
+    }),
   );
 }
 
@@ -78,19 +90,16 @@ export function takeStep(
     );
   }
 
-  function recover(error: unknown): Observable<AgentStreamPart | Position> {
-    context.supply.recheck?.();
-    if (!engine.provider.broken) throw error;
-    return opened
+  const handOver = (): Observable<AgentStreamPart | Position> =>
+    opened
       ? of({ type: "step-finish", step } as const, { ...here, dropped: engine })
       : of({ ...here, stepsTaken, dropped: engine });
-  }
 
   return generate(context, engine, conversation).pipe(
     concatMap((event) => {
+      if (event === BROKE) return handOver();
       if (typeof event !== "string") return conclude(event);
       return failure ? EMPTY : from(inMessage(say(event)));
     }),
-    catchError(recover),
   );
 }

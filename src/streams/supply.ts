@@ -1,5 +1,5 @@
 import { concat, EMPTY, ignoreElements, of, shareReplay, switchMap, throwError, type Observable } from "rxjs";
-import { availabilityOf, readiness } from "./detection";
+import { availabilityOf, isCached } from "./detection";
 import type { Engine } from "./engine";
 import { load } from "./transfer";
 
@@ -17,7 +17,7 @@ export class NoFallback extends Error {}
 /** Supplies one run with one engine, ready or not, after loading its model if that is stored. */
 export function supplyOf(engine: Engine): Supply {
   const loaded$ = availabilityOf(engine).pipe(
-    switchMap((availability) => (readiness(availability) === "cached" ? load(engine) : EMPTY)),
+    switchMap((availability) => (isCached({ availability }) ? load(engine) : EMPTY)),
     ignoreElements(),
   );
   const engine$ = concat(loaded$, of(engine)).pipe(shareReplay({ bufferSize: 1, refCount: true }));

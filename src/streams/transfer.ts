@@ -15,9 +15,9 @@ import {
   type Observable,
 } from "rxjs";
 import { messageOf } from "../agent/errors";
-import { readiness, type Found } from "./detection";
+import { isCached } from "./detection";
 import type { Engine } from "./engine";
-import type { Store } from "./store";
+import type { Store } from "./status";
 
 /** A download has its Cancel button, but nothing would end a load that hangs. */
 const LOAD_STALL_MS = 300_000;
@@ -34,9 +34,15 @@ export const redetect = (store: Store): Observable<never> =>
   });
 
 /** Downloads the model, or loads it if it is stored. It is cancelled when its last subscriber leaves. */
-export function transfer(store: Store, engine: Engine, found: Found): Observable<never> {
-  const cached = readiness(found.availability) === "cached";
+export function transfer(store: Store, engine: Engine, cached: boolean): Observable<never> {
   const state = cached ? "loading" : "downloading";
+  // After a fault that detection explains, such as a stored model that is gone, its finding beats a Retry button.
+  const mayBeExplained = () => cached || Boolean(engine.provider.broken);
+  function isExplained(): boolean {
+    const { found } = store.state();
+    return mayBeExplained() && (found?.engine !== engine || !isCached(found));
+  }
+
   const done$: Observable<never> = (cached ? load(engine) : engine.download$).pipe(
     startWith(0),
     endWith(1),
@@ -45,14 +51,14 @@ export function transfer(store: Store, engine: Engine, found: Found): Observable
     ignoreElements(),
     catchError((cause: unknown) =>
       concat(
-        // The stored model may be gone, or the provider out of the running.
-        cached || engine.provider.broken ? redetect(store) : EMPTY,
+        mayBeExplained() ? redetect(store) : EMPTY,
         throwError(() => new Error(`The model couldn't load: ${messageOf(cause)}`, { cause })),
       ),
     ),
     tap({
       complete: () => store.dispatch({ type: "transferred", engine }),
-      error: (error: unknown) => store.dispatch({ type: "failed", found, error: messageOf(error) }),
+      error: (error: unknown) =>
+        store.dispatch({ type: "failed", error: isExplained() ? undefined : messageOf(error) }),
       unsubscribe: () => store.dispatch({ type: "cancelled" }),
     }),
     takeUntil(store.disposed$),

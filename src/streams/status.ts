@@ -66,7 +66,7 @@ export function createStore(engines: readonly Engine[]): Store {
   );
   merge(events$, detected$, changed$)
     .pipe(scan(reduce, INITIAL), takeUntil(disposed$))
-    .subscribe((next) => states$.next(next));
+    .subscribe({ next: (next) => states$.next(next), error: console.error });
 
   function start(): void {
     if (!state().found && !state().detecting) dispatch({ type: "detect" });

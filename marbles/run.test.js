@@ -1,0 +1,108 @@
+import { last, map, take } from "rxjs";
+import { it } from "vitest";
+import { engine, inTurn, marbles, only, OUTPUT, RESULT, run } from "./support";
+
+it(
+  "A14, B2, B5: a step opens with its first part, and its calls run one at a time after it",
+  marbles(({ cold, expectObservable, expectSubscriptions }) => {
+    const [calls$, answer$] = [cold("--(d|)", OUTPUT), cold("--w------(t|)", OUTPUT)];
+    const tool$ = cold("8ms (r|)", RESULT);
+    const parts$ = run(only(engine({ generate: inTurn(calls$, answer$) })), { call: () => tool$ });
+    expectObservable(parts$).toBe("                    --(smccf)-r-------r-(smt)--(fF|)");
+    expectSubscriptions(calls$.subscriptions).toBe("   ^-!");
+    expectSubscriptions(tool$.subscriptions).toBe(["   --^-------!", "10ms ^-------!"]);
+    expectSubscriptions(answer$.subscriptions).toBe("  ------------------^--------!");
+  }),
+);
+
+it(
+  "A15: one deadline covers the generation, however much it says",
+  marbles(({ cold, expectObservable, expectSubscriptions }) => {
+    const generation$ = cold("                             -w-----w-w-w-w", OUTPUT);
+    const parts$ = run(only(engine({ generate: () => generation$ })), { stepTimeoutMs: 10 });
+    expectObservable(parts$).toBe("                        -(smt)-t-t(E|)");
+    expectSubscriptions(generation$.subscriptions).toBe("  ^---------!");
+  }),
+);
+
+it(
+  "A15, B8: generations take turns, and the wait does not count",
+  marbles(({ cold, expectObservable, expectSubscriptions }) => {
+    const generation$ = cold("----(t|)", OUTPUT);
+    const supply = only(engine({ generate: () => generation$ }));
+    expectObservable(run(supply, { stepTimeoutMs: 5 })).toBe(" ----(smtfF|)");
+    expectObservable(run(supply), "                            ^-!").toBe("");
+    expectObservable(run(supply, { stepTimeoutMs: 5 })).toBe(" --------(smtfF|)");
+    expectSubscriptions(generation$.subscriptions).toBe(["     ^---!", "----^---!"]);
+  }),
+);
+
+it(
+  "B4, B6: a call waits for the reader, and may then take minutes",
+  marbles(({ cold, hot, expectObservable, expectSubscriptions }) => {
+    const tool$ = cold("5m (r|)", RESULT);
+    const gate$ = hot("x 9ms x").pipe(take(1));
+    const parts$ = run(only(engine({ generate: () => cold("--(c|)", OUTPUT) })), {
+      gate$,
+      call: () => tool$,
+    });
+    expectObservable(parts$).toBe("                  --(smcf)-- 5m r");
+    expectSubscriptions(tool$.subscriptions).toBe("  ----------^ 299999ms !");
+  }),
+);
+
+it(
+  "B4: a reader that leaves gets no tool run",
+  marbles(({ cold, hot, expectObservable, expectSubscriptions }) => {
+    const tool$ = cold("(r|)", RESULT);
+    const gate$ = hot("x 9ms x").pipe(take(1));
+    const parts$ = run(only(engine({ generate: () => cold("--(c|)", OUTPUT) })), {
+      gate$,
+      call: () => tool$,
+    });
+    expectObservable(parts$, "^--------!").toBe("--(smcf)");
+    expectSubscriptions(tool$.subscriptions).toBe([]);
+  }),
+);
+
+it(
+  "B12: an abort stops the generation",
+  marbles(({ cold, expectObservable, expectSubscriptions }) => {
+    const generation$ = cold("                             -w-------w", OUTPUT);
+    const stop$ = cold("                                   -------x");
+    expectObservable(run(only(engine({ generate: () => generation$ })), { stop$ })).toBe("-(smt)-(A|)");
+    expectSubscriptions(generation$.subscriptions).toBe("  ^------!");
+  }),
+);
+
+it(
+  "B12: an abort during one call does not wait for it, nor start the next",
+  marbles(({ cold, expectObservable, expectSubscriptions }) => {
+    const tool$ = cold("20ms (r|)", RESULT);
+    const stop$ = cold("                             ----------x");
+    const parts$ = run(only(engine({ generate: () => cold("-(d|)", OUTPUT) })), { stop$, call: () => tool$ });
+    expectObservable(parts$).toBe("                  -(smccf)--(A|)");
+    expectSubscriptions(tool$.subscriptions).toBe("  -^--------!");
+  }),
+);
+
+it(
+  "B8: a nested run generates while the outer one waits for it",
+  marbles(({ cold, expectObservable, expectSubscriptions }) => {
+    const [outer$, inner$, after$] = [
+      cold("--(c|)", OUTPUT),
+      cold("8ms (t|)", OUTPUT),
+      cold("--(t|)", OUTPUT),
+    ];
+    const supply = only(engine({ generate: inTurn(outer$, inner$, after$) }));
+    const call = () =>
+      run(supply).pipe(
+        last(),
+        map(() => RESULT.r),
+      );
+    expectObservable(run(supply, { call })).toBe("    --(smcf)--r-(smtfF|)");
+    expectSubscriptions(outer$.subscriptions).toBe("  ^-!");
+    expectSubscriptions(inner$.subscriptions).toBe("  --^-------!");
+    expectSubscriptions(after$.subscriptions).toBe("  ----------^-!");
+  }),
+);

@@ -1,0 +1,90 @@
+import { EMPTY, ignoreElements, map, NEVER, of } from "rxjs";
+import { TestScheduler } from "rxjs/testing";
+import { expect } from "vitest";
+import { writeCall } from "../src/agent/markup";
+import { createLifecycle } from "../src/streams/lifecycle";
+import { createQueue } from "../src/streams/queue";
+import { runAgent } from "../src/streams/run";
+import { createStore } from "../src/streams/status";
+
+export const marbles = (spec) => () =>
+  new TestScheduler((actual, wanted) => expect(actual).toEqual(wanted)).run(spec);
+
+/** What a provider's check answers. */
+export const ANSWERS = {
+  a: { state: "available" },
+  c: { state: "needs-download", cached: true },
+  n: { state: "needs-download" },
+  u: { state: "unavailable", reason: "No." },
+};
+
+/** What a generation emits: `w` is a word, `t` the whole text, and `c` and `d` end in one call and in two. */
+const call = (name) => writeCall({ name, arguments: {} });
+export const OUTPUT = {
+  w: "Hi",
+  t: { text: "Hi" },
+  c: { text: call("look") },
+  d: { text: call("look").repeat(2) },
+};
+export const RESULT = { r: { content: [] } };
+
+export const engine = (ports) => ({
+  provider: { id: "engine", label: "Engine" },
+  availability$: of(ANSWERS.a),
+  changes$: NEVER,
+  inUse$: EMPTY,
+  queue: createQueue(),
+  lasting: new Map(),
+  fits: () => of(true),
+  ...ports,
+});
+
+/** A port that gives each of `streams` in turn. */
+export const inTurn =
+  (...streams) =>
+  () =>
+    streams.shift();
+
+const STATUS_LETTERS = {
+  loading: "l",
+  ready: "r",
+  "needs-download": "n",
+  downloading: "d",
+  unavailable: "u",
+  error: "e",
+};
+
+/** The status of `engines`, as one letter for each state, and their lifecycle. */
+export function system(...engines) {
+  const store = createStore(engines);
+  const status$ = store.status$.pipe(map(({ state }) => STATUS_LETTERS[state]));
+  return {
+    status$,
+    detect$: store.when(() => false).pipe(ignoreElements()),
+    lifecycle: createLifecycle(store),
+  };
+}
+
+const PART_LETTERS = {
+  "step-start": "s",
+  "message-start": "m",
+  "text-delta": "t",
+  "tool-call": "c",
+  "step-finish": "f",
+  "tool-result": "r",
+  error: "E",
+  stop: "F",
+  aborted: "A",
+};
+
+/** A run, as one letter for each part. */
+export function run(supply, { stepTimeoutMs, ...ports } = {}) {
+  const tools = [{ name: "look", annotations: { readOnlyHint: true } }];
+  return runAgent(
+    { messages: [], tools },
+    { stepTimeoutMs },
+    { supply, gate$: of(true), stop$: NEVER, ...ports },
+  ).pipe(map(({ type, reason }) => PART_LETTERS[reason ?? type]));
+}
+
+export const only = (one) => ({ acquire: () => of(one) });
