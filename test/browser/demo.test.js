@@ -36,7 +36,8 @@ beforeAll(async () => {
     cacheDir: "../.cache/vite-demo",
     logLevel: "error",
     plugins: [watchModelFiles],
-    server: { port: 0, watch: null },
+    // A saved file must not reload the page. `watch: null` is lost in the merge with the demo's config.
+    server: { port: 0, watch: { ignored: ["**"] } },
   });
   await server.listen();
   origin = server.resolvedUrls.local[0];
@@ -58,6 +59,7 @@ afterAll(async () => {
   if (profile) await rm(profile, { recursive: true });
 });
 
+const weightRequests = () => modelRequests.filter((request) => /^GET .*\.onnx/.test(request));
 const button = (name) => page.getByRole("button", { name, exact: true });
 
 async function expectReady() {
@@ -93,19 +95,20 @@ test("the page is isolated, and offers the download without starting it (A7, A16
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
   expect(await page.locator("#status").textContent()).toMatch(/\d+ MB/);
   expect(await page.locator("#notice").textContent()).toContain("SmolLM2-360M");
-  expect(modelRequests.filter((request) => /^GET .*\.onnx/.test(request))).toEqual([]);
+  expect(weightRequests()).toEqual([]);
 });
 
 test("model files are served in ranges, with a validator, and a missing one is a 404", async () => {
   const folder = `${origin}models/SmolLM2-360M-Instruct/`;
-  const part = await fetch(`${folder}config.json`, { headers: { Range: "bytes=0-0" } });
-  expect([part.status, await part.text(), part.headers.has("ETag")]).toEqual([206, "{", true]);
+  const part = await fetch(`${folder}config.json`, { headers: { Range: "bytes=1-4" } });
+  expect([part.status, (await part.text()).length, part.headers.has("ETag")]).toEqual([206, 4, true]);
   expect((await fetch(`${folder}missing`, { headers: { Accept: "text/html" } })).status).toBe(404);
 });
 
 test("after Download, a request calls the tool and a greeting does not", async () => {
   await button("Download").click();
   await expectReady();
+  expect(weightRequests()).not.toEqual([]);
   await expectMainJob();
 });
 
