@@ -6,13 +6,21 @@ import { keywordsOf, wordsOf } from "./words";
 const INDEXED_CHARS = 300;
 
 function rank(names: readonly string[], listing: Listing, request: string): string[] {
-  const index = new MiniSearch({ fields: ["id", "about"], tokenize: wordsOf });
-  index.addAll(names.map((id) => ({ id, about: listing.describe(id).slice(0, INDEXED_CHARS) })));
+  const index = new MiniSearch({ fields: ["id", "about", "inputs"], tokenize: wordsOf });
+  index.addAll(
+    names.map((id) => ({
+      id,
+      about: listing.describe(id).slice(0, INDEXED_CHARS),
+      inputs: listing.inputNames(id).join(" ").slice(0, INDEXED_CHARS),
+    })),
+  );
   const hits = index.search(keywordsOf(request).join(" "), {
     boost: { id: 2 },
-    prefix: (word) => word.length > 2,
+    prefix: (word) => word.length > 3,
     fuzzy: (word) => word.length > 4 && 0.25,
   });
+  // MiniSearch multiplies a score by the number of words matched, which lets a sentence's small words win.
+  hits.sort((a, b) => b.score / b.queryTerms.length - a.score / a.queryTerms.length);
   return [...new Set([...hits.map(({ id }) => id as string), ...names])];
 }
 

@@ -10,6 +10,7 @@ const DESCRIPTION_CHARS = 2000;
 export interface Listing {
   readonly names: readonly string[];
   describe(name: string): string;
+  inputNames(name: string): string[];
   /** The tool, if it is listed and usable. Its schema is read on first use, as most of a long list never is. */
   get(name: string): ProviderTool | undefined;
 }
@@ -47,6 +48,10 @@ export function listTools(
   return {
     names: [...listed.keys()],
     describe,
+    inputNames(name) {
+      const schema: unknown = listed.get(name)?.inputSchema;
+      return isRecord(schema) && isRecord(schema.properties) ? Object.keys(schema.properties) : [];
+    },
     get(name) {
       const descriptor = listed.get(name);
       if (descriptor && !tools.has(name)) tools.set(name, read(descriptor));
