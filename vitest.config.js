@@ -9,6 +9,8 @@ export default defineConfig({
           include: ["test/**/*.test.js", "marbles/**/*.test.js"],
           exclude: ["test/browser/**"],
           testTimeout: 30_000,
+          // A UMD file in a `type: module` package, which Node itself cannot import.
+          server: { deps: { inline: ["@mlc-ai/web-xgrammar"] } },
         },
       },
       {

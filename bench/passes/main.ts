@@ -12,7 +12,11 @@ const { values: options } = parseArgs({
     "tuned-only": { type: "boolean", default: false },
   },
 });
-const order = { context: Number(options.context), scored: Number(options.scored), threads: Number(options.threads) };
+const order = {
+  context: Number(options.context),
+  scored: Number(options.scored),
+  threads: Number(options.threads),
+};
 
 const result = await withSite(
   {
@@ -28,4 +32,10 @@ const result = await withSite(
     return page.evaluate(`import("/scripts/page.js").then(({ compare }) => ${call})`);
   },
 );
-console.log(JSON.stringify(result, (_, value: unknown) => (typeof value === "number" ? Number(value.toPrecision(4)) : value), 2));
+console.log(
+  JSON.stringify(
+    result,
+    (_, value: unknown) => (typeof value === "number" ? Number(value.toPrecision(4)) : value),
+    2,
+  ),
+);

@@ -16,7 +16,9 @@ async function inWorker(order: Order): Promise<Result> {
 }
 
 function meanKl(reference: Float32Array[], other: Float32Array[]): number {
-  const each = reference.map((row, at) => row.reduce((sum, p, token) => sum + Math.exp(p) * (p - other[at]![token]!), 0));
+  const each = reference.map((row, at) =>
+    row.reduce((sum, p, token) => sum + Math.exp(p) * (p - other[at]![token]!), 0),
+  );
   return each.reduce((a, b) => a + b, 0) / each.length;
 }
 
@@ -24,5 +26,9 @@ export async function compare(order: Omit<Order, "rewrite">, withStock: boolean)
   const tuned = await inWorker({ ...order, rewrite: true });
   if (!withStock) return { tuned: tuned.measured };
   const stock = await inWorker({ ...order, rewrite: false });
-  return { tuned: tuned.measured, stock: stock.measured, meanKl: meanKl(stock.logProbabilities, tuned.logProbabilities) };
+  return {
+    tuned: tuned.measured,
+    stock: stock.measured,
+    meanKl: meanKl(stock.logProbabilities, tuned.logProbabilities),
+  };
 }

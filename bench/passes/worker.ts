@@ -35,7 +35,10 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
 
 async function measure({ rewrite, threads, context, scored }: Order) {
   const runtime = "/runtime/ort-wasm-simd-threaded";
-  Object.assign(env.backends.onnx.wasm!, { wasmPaths: { mjs: `${runtime}.mjs`, wasm: `${runtime}.wasm` }, numThreads: threads });
+  Object.assign(env.backends.onnx.wasm!, {
+    wasmPaths: { mjs: `${runtime}.mjs`, wasm: `${runtime}.wasm` },
+    numThreads: threads,
+  });
   const files = new Map<string, Blob>();
   for (const path of FILES) files.set(path, await (await fetch(`/model/${path}`)).blob());
   const { config, vocabulary } = await describeModel(files);
@@ -44,7 +47,11 @@ async function measure({ rewrite, threads, context, scored }: Order) {
 
   const { signal } = new AbortController();
   const start = performance.now();
-  const network = await openNetwork({ files, target: "wasm", dtype: "q4", rewrite, signal, onProgress() {} }, config, text);
+  const network = await openNetwork(
+    { files, target: "wasm", dtype: "q4", rewrite, signal, onProgress() {} },
+    config,
+    text,
+  );
   const loadMs = performance.now() - start;
 
   const cache = new KvCache();
@@ -55,8 +62,13 @@ async function measure({ rewrite, threads, context, scored }: Order) {
   };
   const prefillMs = await timed(async () => {
     // Ours reads in the short passes that keep Stop quick. The stock graph gets the longer ones that suit it.
-    if (rewrite) await new TokenLog(forward, network.abilities, { tokens: [], cache }).logitsAfter(tokens.slice(0, context), signal);
-    while (cache.length < context) await forward(cache, tokens.slice(cache.length, Math.min(cache.length + STOCK_CHUNK, context)), 1);
+    if (rewrite)
+      await new TokenLog(forward, network.abilities, { tokens: [], cache }).logitsAfter(
+        tokens.slice(0, context),
+        signal,
+      );
+    while (cache.length < context)
+      await forward(cache, tokens.slice(cache.length, Math.min(cache.length + STOCK_CHUNK, context)), 1);
   });
 
   async function medianPass(length: number) {
@@ -78,7 +90,7 @@ async function measure({ rewrite, threads, context, scored }: Order) {
   };
 
   const logProbabilities = [];
-  for (cache.length = 0; cache.length < scored; ) {
+  for (cache.length = 0; cache.length < scored;) {
     const chunk = tokens.slice(cache.length, Math.min(cache.length + 64, scored));
     for (const logits of await network.forward(cache, chunk, chunk.length)) {
       const total = logTotal(logits);
@@ -89,5 +101,8 @@ async function measure({ rewrite, threads, context, scored }: Order) {
 }
 
 onmessage = ({ data }: MessageEvent<Order>) => {
-  measure(data).then((result) => postMessage(result), (error: unknown) => postMessage({ error: String(error) }));
+  measure(data).then(
+    (result) => postMessage(result),
+    (error: unknown) => postMessage({ error: String(error) }),
+  );
 };

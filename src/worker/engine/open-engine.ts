@@ -65,7 +65,7 @@ function reportLimits(
 }
 
 /** Text, the end of a reply and the opening of a call; no other control token, and none of a vocabulary's padding. */
-function proseMask(vocabulary: Vocabulary) {
+export function proseMask(vocabulary: Vocabulary) {
   const text = vocabulary.spellings().flatMap((spelling, token) => (spelling ? token : []));
   const call = vocabulary.fixed(CALL_OPEN).filter((piece) => typeof piece === "number");
   return maskOf([...text, ...vocabulary.stops, ...call]);

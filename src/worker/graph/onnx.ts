@@ -47,7 +47,7 @@ export interface Value {
 /** A number is an integer attribute; `{ float }` is a float. */
 export type Attributes = Record<string, number | readonly number[] | { float: number }>;
 
-function encodeAttribute(name: string, value: Attributes[string]): Uint8Array {
+export function encodeAttribute(name: string, value: Attributes[string]): Uint8Array {
   const [type, fields] =
     typeof value === "number"
       ? [2, [field(ATTRIBUTE.integer, value)]]

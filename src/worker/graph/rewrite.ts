@@ -1,4 +1,5 @@
 import { prune } from "./builder";
+import { int8Blocks } from "./int8-blocks";
 import { int8Products } from "./int8-products";
 import { lastLogits } from "./last-logits";
 import { newRows } from "./new-rows";
@@ -37,6 +38,8 @@ export async function rewrite(
   if (target === "wasm") {
     plainAttention(graph);
     await int8Products(graph, onProgress);
+  } else {
+    int8Blocks(graph);
   }
   const rewritten = { embedding: outerEmbedding(graph), newRowsOnly: newRows(graph) };
   prune(graph);

@@ -10,19 +10,30 @@ export interface Field<Payload = Uint8Array> {
 const VARINT = 0;
 const DELIMITED = 2;
 const FIXED32 = 5;
+const FIXED_LENGTHS: Record<number, number | undefined> = { 1: 8, [FIXED32]: 4 };
 const LONGEST_HEADER = 15;
 const WINDOW = 16 * 1024;
 
 /** Reads where the next field's payload lies, and leaves the reader after it. */
 function locate(reader: PbfReader, limit: number) {
-  const key = reader.readVarint();
+  const key = varint(reader);
   const wireType = key & 7;
-  const length = wireType === DELIMITED ? reader.readVarint() : 0;
+  const length = wireType === DELIMITED ? varint(reader) : FIXED_LENGTHS[wireType];
   const start = reader.pos;
-  if (wireType === DELIMITED) reader.pos += length;
-  else reader.skip(key);
-  if (key < 8 || !(reader.pos <= limit)) throw new Error("The graph's file is damaged.");
+  if (wireType === VARINT) varint(reader);
+  else reader.pos += length ?? Infinity;
+  if (key < 8 || reader.pos > limit) throw damaged();
   return { id: key >>> 3, wireType, start, end: reader.pos };
+}
+
+const damaged = (cause?: unknown) => new Error("The graph's file is damaged.", { cause });
+
+function varint(reader: PbfReader, signed = false): number {
+  try {
+    return reader.readVarint(signed);
+  } catch (cause) {
+    throw damaged(cause);
+  }
 }
 
 export function parse(message: Uint8Array): Field[] {
@@ -71,7 +82,7 @@ export const integers = (fields: readonly Field[], id: number): number[] =>
   payloads(fields, id).flatMap((payload) => {
     const values: number[] = [];
     for (const reader = new PbfReader(payload); reader.pos < payload.length;)
-      values.push(reader.readVarint(true));
+      values.push(varint(reader, true));
     return values;
   });
 

@@ -1,0 +1,34 @@
+import { Grammars } from "../../src/worker/engine/grammar/grammars";
+import { Reply } from "../../src/worker/engine/reply";
+import { proseMask } from "../../src/worker/engine/open-engine";
+import { vocabulary } from "./qwen3-vocabulary";
+
+const parts = { vocabulary, grammars: await Grammars.create(vocabulary), proseMask: proseMask(vocabulary) };
+const PADDED_SIZE = 151936;
+
+/** A reply from a model that wants to write `script`, in which control tokens are spelled out. */
+export function scriptedReply(script) {
+  const wanted = vocabulary.encode(vocabulary.fixed(script));
+  const asked = [];
+  const log = {
+    async logitsAfter(tokens) {
+      asked.push(tokens.length);
+      const logits = new Float32Array(PADDED_SIZE).fill(-20);
+      logits[wanted[tokens.length] ?? vocabulary.stops[0]] = 0;
+      logits[PADDED_SIZE - 1] = 5;
+      return logits;
+    },
+  };
+  return { reply: new Reply({ ...parts, log }, [], new AbortController().signal), asked, wanted };
+}
+
+/** Runs a format's `answer` against a script, and collects what comes out. */
+export async function answerTo(format, prompt, script) {
+  const { reply, ...rest } = scriptedReply(script);
+  const [pieces, calls] = [[], []];
+  await format.answer(reply, prompt, {
+    text: (piece) => pieces.push(piece),
+    call: (call) => calls.push(call),
+  });
+  return { pieces, text: pieces.join(""), calls, ...rest };
+}
