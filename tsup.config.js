@@ -62,6 +62,14 @@ export const nodeBuild = {
   },
 };
 
+/** Minifying drops the comments that keep a site's bundler away from the import of the runtime's script. */
+const leaveImportsAlone = {
+  name: "leave-imports-alone",
+  renderChunk: (code) => ({
+    code: code.replaceAll("await import(", "await import(/* webpackIgnore: true */ /* @vite-ignore */ "),
+  }),
+};
+
 export default defineConfig(async ({ outDir = "dist" }) => {
   const shared = {
     outDir,
@@ -80,9 +88,8 @@ export default defineConfig(async ({ outDir = "dist" }) => {
       entry: { worker: "src/worker/index.ts" },
       // An import map does not reach into a worker, so with no bundler it could import nothing.
       noExternal: [/./],
-      // Minifying whitespace would drop the comments that tell a site's bundler to leave a dynamic import alone.
-      minifySyntax: true,
-      minifyIdentifiers: true,
+      minify: true,
+      plugins: [leaveImportsAlone],
       define: { RUNTIME_BINARIES: JSON.stringify(binaries) },
       esbuildPlugins: [xgrammarAsCommonJs(withoutNodeImports)],
       esbuildOptions(options) {

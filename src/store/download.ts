@@ -1,12 +1,27 @@
 import { amend } from "./chunks";
 import { change, erase, readManifest } from "./database";
 import { ChangedError, HttpError } from "./http";
-import { bytesLeft, type Key, type Listing, type Manifest, megabytes, type Remote } from "./manifest";
+import {
+  bytesLeft,
+  type Key,
+  type Listing,
+  type Manifest,
+  megabytes,
+  type Remote,
+  type RemoteFile,
+} from "./manifest";
 import { retrying, unlessStalled } from "./retry";
 import { transfer } from "./transfer";
 
-const fingerprint = ({ commit, files }: Listing) =>
-  JSON.stringify([commit, files.map(({ path, size, sha256, validator }) => [path, size, sha256, validator])]);
+/** A server may give a file's size one time and compress it the next. */
+const isSameFile = (a: RemoteFile, b?: RemoteFile) =>
+  a.path === b?.path &&
+  a.sha256 === b.sha256 &&
+  a.validator === b.validator &&
+  (a.size === undefined || b.size === undefined || a.size === b.size);
+
+const isSame = (a: Listing, b: Listing) =>
+  a.files.length === b.files.length && a.files.every((file, at) => isSameFile(file, b.files[at]));
 
 const discard = (key: Key) => change((transaction) => erase(transaction, ...key));
 
@@ -44,14 +59,14 @@ async function complete(remote: Remote, signal: AbortSignal, approve?: (listing:
   });
   approve?.(listing);
 
-  const unchanged = begun && fingerprint(begun) === fingerprint(listing);
+  const unchanged = begun && isSame(begun, listing);
   const { files, commit } = unchanged ? begun : await begin(key, listing);
   await checkSpace(bytesLeft(files));
   for (const file of files)
     if (!file.digest) await transfer(key, file, remote.url(file.path, commit), signal);
 
   // Without a commit, a file that was finished early may have been replaced while the others came.
-  if (!commit && fingerprint(await list()) !== fingerprint(listing)) {
+  if (!commit && !isSame(await list(), listing)) {
     throw new ChangedError(`${key[0]} changed during the download.`);
   }
   await change((transaction) => amend(transaction, key, () => ({ whole: true })));

@@ -1,19 +1,38 @@
 import type { Dtype } from "../types/diagnostic";
-import { isMissing, request, requestJson, validatorOf } from "./http";
+import { ConnectionError, isMissing, request, requestJson, validatorOf } from "./http";
 import type { Remote, RemoteFile } from "./manifest";
 import { CONFIG, OPTIONAL_FILES, requiredFiles } from "./model-files";
+
+const isEncoded = (headers: Headers) => (headers.get("Content-Encoding") ?? "identity") !== "identity";
+
+function sizeOf(headers: Headers): number | undefined {
+  const size = headers.get("Content-Range")?.split("/")[1] ?? headers.get("Content-Length");
+  return (!isEncoded(headers) && Number(size)) || undefined;
+}
+
+async function headersOf(url: string, signal: AbortSignal): Promise<Headers> {
+  const head = (headers = {}) => request(url, { method: "HEAD", headers, signal });
+  try {
+    // With a Range, a browser asks for no compression. It is short because some servers read it even for a HEAD.
+    const { status, headers } = await head({ Range: "bytes=0-1" });
+    const totalIsHidden = status === 206 && !headers.has("Content-Range");
+    return totalIsHidden ? (await head({ Range: "bytes=0-" })).headers : headers;
+  } catch (error) {
+    // Chromium fails a ranged request that is compressed anyway, as from a store of gzipped objects.
+    const plain = error instanceof ConnectionError && (await head());
+    if (plain && isEncoded(plain.headers)) return plain.headers;
+    throw error;
+  }
+}
 
 /** A model's folder on any web server. `folder` is an absolute URL that ends in a slash. */
 export function folderRemote(folder: string, dtype: Dtype): Remote {
   const url = (path: string) => new URL(path, folder).href;
 
-  async function describe(path: string, signal: AbortSignal): Promise<RemoteFile> {
-    // With a Range, a browser asks for no compression, so the length is the file's own.
-    const { headers } = await request(url(path), { method: "HEAD", headers: { Range: "bytes=0-" }, signal });
-    const encoded = (headers.get("Content-Encoding") ?? "identity") !== "identity";
-    const size = encoded ? 0 : Number(headers.get("Content-Length"));
-    return { path, size: size || undefined, validator: validatorOf(headers) };
-  }
+  const describe = async (path: string, signal: AbortSignal): Promise<RemoteFile> => {
+    const headers = await headersOf(url(path), signal);
+    return { path, size: sizeOf(headers), validator: validatorOf(headers) };
+  };
 
   const describeIfPresent = (path: string, signal: AbortSignal) =>
     describe(path, signal).catch((error: unknown) => {

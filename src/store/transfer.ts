@@ -18,8 +18,11 @@ const IMPOSTORS: [RegExp, string][] = [
 const canResume = (file: RemoteFile): file is RemoteFile & { size: number } =>
   file.size !== undefined && (file.sha256 ?? file.validator) !== undefined;
 
-const nextRange = (file: RemoteFile, stored: number) =>
-  canResume(file) ? `bytes=${stored}-${Math.min(stored + WINDOW_BYTES, file.size) - 1}` : "bytes=0-";
+/** A file of unknown size may be served only compressed, which a Range would rule out. */
+function rangeHeader(file: RemoteFile, stored: number): HeadersInit {
+  if (canResume(file)) return { Range: `bytes=${stored}-${Math.min(stored + WINDOW_BYTES, file.size) - 1}` };
+  return file.size === undefined ? {} : { Range: "bytes=0-" };
+}
 
 /** A cross-origin server may hide these headers; the length and the hash are checked either way. */
 function checkHeaders({ headers }: Response, file: RemoteFile, start: number, url: string) {
@@ -62,7 +65,7 @@ async function store(
 /** One request. Resolves once it has brought the file nearer to its end. */
 const fetchWindow = (file: RemoteFile, url: string, writer: FileWriter, cancel: AbortSignal) =>
   unlessStalled(cancel, async (signal, alive) => {
-    const response = await request(url, { headers: { Range: nextRange(file, writer.stored()) }, signal });
+    const response = await request(url, { headers: rangeHeader(file, writer.stored()), signal });
     // A server that ignores Range answers 200, from the first byte.
     const isPart = response.status === 206 && canResume(file);
     const start = isPart ? writer.stored() : 0;

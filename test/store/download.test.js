@@ -146,6 +146,17 @@ describe("a server that misbehaves", () => {
     await expectStored(remote, host.files);
   });
 
+  test("one that hides Content-Range, as another origin may, still gives sizes and resumes", async () => {
+    const { host, remote } = await setUp(modelFiles(5 * MIB));
+    host.fault = () => ({
+      headers: { "Content-Range": undefined },
+      dropAt: host.graphRequests().length === 1 ? 3 * MIB : undefined,
+    });
+    await download(remote, never);
+    await expectStored(remote, host.files);
+    expect(host.sent).toBeLessThanOrEqual(6 * MIB);
+  });
+
   test("without a validator, parts of a file are never joined", async () => {
     const { host, remote } = await setUp(modelFiles(5 * MIB));
     host.fault = ({ method, path }) => {

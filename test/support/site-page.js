@@ -1,0 +1,65 @@
+import { createLocalAdapter, createTransformersProvider } from "@webmcp-agents/local-agent";
+import { openDB } from "idb";
+import { filter, firstValueFrom, lastValueFrom, skipWhile } from "rxjs";
+
+/** What the browser tests drive. */
+window.site = {
+  statuses: [],
+  diagnostics: [],
+
+  /** Resolves to the status that detection finds. */
+  open(options) {
+    this.provider = createTransformersProvider({ model: "/model/", ...options });
+    this.adapter = createLocalAdapter({ providers: [this.provider], maxSteps: 1 });
+    this.adapter.diagnostics$.subscribe((diagnostic) => this.diagnostics.push(diagnostic));
+    this.adapter.status$.subscribe((status) => this.statuses.push(status));
+    return firstValueFrom(this.adapter.status$.pipe(skipWhile(({ state }) => state === "loading")));
+  },
+
+  /** Resolves to the status that the download leaves. */
+  async download() {
+    this.cancel = new AbortController();
+    await this.adapter.prepare(this.cancel.signal).catch(() => undefined);
+    return this.adapter.status();
+  },
+
+  reply(text, tools) {
+    return this.adapter.run$({
+      messages: [{ id: "1", role: "user", parts: [{ type: "text", text }] }],
+      tools,
+      signal: new AbortController().signal,
+      callTool: async () => ({ content: [{ type: "text", text }] }),
+    });
+  },
+
+  /** Resolves to the last part of a reply. */
+  converse(text, tools) {
+    return lastValueFrom(this.reply(text, tools));
+  },
+
+  /** Resolves to "answered" at the first text, since a random model goes on for long, or else to the error. */
+  async ask() {
+    const isTelling = ({ type }) => ["text-delta", "error"].includes(type);
+    return (await firstValueFrom(this.reply("Hello", []).pipe(filter(isTelling)))).error ?? "answered";
+  },
+
+  /** Every stored record, with a hash in place of each Blob. */
+  async storage() {
+    const hash = async (blob) =>
+      String(new Uint8Array(await crypto.subtle.digest("SHA-256", await blob.arrayBuffer())));
+    const records = [{ ...localStorage }, { ...sessionStorage }, document.cookie, await caches.keys()];
+    for (const { name } of await indexedDB.databases()) {
+      const database = await openDB(name);
+      for (const store of database.objectStoreNames) {
+        records.push(store, await database.getAllKeys(store));
+        for (const value of await database.getAll(store))
+          records.push(value instanceof Blob ? await hash(value) : value);
+      }
+    }
+    return records;
+  },
+
+  async forgetOpenings() {
+    await (await openDB("webmcp-agents-local-agent")).clear("openings");
+  },
+};

@@ -1,0 +1,70 @@
+import { build as bundle } from "esbuild";
+import { createHash } from "node:crypto";
+import { cp, mkdir, mkdtemp, readFile, rm, symlink, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import sirv from "sirv";
+import { build } from "tsup";
+import { tinyModelFiles } from "./tiny-model.js";
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const { name, dependencies } = JSON.parse(await readFile(join(ROOT, "package.json"), "utf8"));
+const NEEDED = ["rxjs", ...Object.keys(dependencies)];
+
+/** Chromium then fails any request that would leave this machine. */
+export const LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
+
+export async function tinyModel() {
+  const files = [...(await tinyModelFiles())];
+  return Object.fromEntries(
+    await Promise.all(files.map(async ([path, blob]) => [path, Buffer.from(await blob.arrayBuffer())])),
+  );
+}
+
+/** A site's folder, with a fresh build of the package and only its declared dependencies installed. */
+export async function installPackage({ types = false } = {}) {
+  const folder = await mkdtemp(join(tmpdir(), "local-agent-"));
+  const installed = join(folder, "node_modules", name);
+  await build({ outDir: join(installed, "dist"), silent: true, ...(!types && { dts: false }) });
+  for (const file of ["package.json", "LICENSE", "NOTICE"]) await cp(join(ROOT, file), join(installed, file));
+  for (const dependency of NEEDED) {
+    const link = join(folder, "node_modules", dependency);
+    await mkdir(dirname(link), { recursive: true });
+    await symlink(join(ROOT, "node_modules", dependency), link);
+  }
+  await cp(join(ROOT, "test/support/site-page.js"), join(folder, "page.js"));
+  await writeFile(
+    join(folder, "index.html"),
+    '<!doctype html><script type="module" src="/page.js"></script>',
+  );
+  return { folder, installed, remove: () => rm(folder, { recursive: true }) };
+}
+
+/** Serves that site with no bundler: the package as it is published, and its dependencies by an import map. */
+export async function serveUnbundled({ folder }) {
+  const entryPoints = Object.fromEntries(NEEDED.map((dependency) => [dependency, dependency]));
+  await bundle({
+    entryPoints,
+    absWorkingDir: ROOT,
+    bundle: true,
+    format: "esm",
+    conditions: ["es2015"],
+    outdir: join(folder, "vendor"),
+  });
+  const imports = Object.fromEntries(NEEDED.map((dependency) => [dependency, `/vendor/${dependency}.js`]));
+  const map = JSON.stringify({ imports: { ...imports, [name]: `/node_modules/${name}/dist/index.js` } });
+  const head = `<!doctype html><link rel="icon" href="data:,"><script type="importmap">${map}</script>`;
+  await writeFile(join(folder, "index.html"), `${head}<script type="module" src="/page.js"></script>`);
+  return {
+    serve: sirv(folder, { dev: true }),
+    importMapSource: `'sha256-${createHash("sha256").update(map).digest("base64")}'`,
+  };
+}
+
+/** Sends what `context` asks of the hub to `host`'s imitation of it. */
+export const routeHub = (context, host) =>
+  context.route("https://huggingface.co/**", (route) => {
+    const Location = route.request().url().replace("https://huggingface.co", host.hub);
+    return route.fulfill({ status: 307, headers: { Location, "Access-Control-Allow-Origin": "*" } });
+  });
