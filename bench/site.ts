@@ -18,20 +18,30 @@ export interface SiteOptions {
   readonly folders: Record<string, string>;
   /** Cross-origin isolation, which gives the runtime threads. */
   readonly isolated: boolean;
+  /** The headless shell, whose Prompt API runs on an echo backend, in place of the full browser. */
+  readonly program?: "shell";
 }
 
-const ISOLATION = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
+const ISOLATION = {
+  "Cross-Origin-Opener-Policy": "same-origin",
+  "Cross-Origin-Embedder-Policy": "require-corp",
+};
 
 /** Serves a blank page on loopback, and runs `work` with a Chromium that has a fresh profile on disk. */
 export async function withSite<T>(
-  { scripts, bundling, folders, isolated }: SiteOptions,
+  { scripts, bundling, folders, isolated, program }: SiteOptions,
   work: (browser: BrowserContext, origin: string) => Promise<T>,
 ): Promise<T> {
   const scratch = await mkdtemp(join(tmpdir(), "local-agent-bench-"));
   const outdir = join(scratch, "scripts");
   await build({ entryPoints: scripts, outdir, bundle: true, format: "esm", logLevel: "error", ...bundling });
 
-  const handlers = new Map(Object.entries({ ...folders, scripts: outdir }).map(([name, folder]) => [name, sirv(folder, { etag: true })]));
+  const handlers = new Map(
+    Object.entries({ ...folders, scripts: outdir }).map(([name, folder]) => [
+      name,
+      sirv(folder, { etag: true }),
+    ]),
+  );
   const server = createServer((request, response) => {
     if (isolated) response.setHeaders(new Headers(ISOLATION));
     const [, name = "", ...rest] = request.url!.split("/");
@@ -42,7 +52,8 @@ export async function withSite<T>(
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
 
-  const browser = await (launchProfile as (folder: string) => Promise<BrowserContext>)(join(scratch, "profile"));
+  const launch = launchProfile as (folder: string, options: object) => Promise<BrowserContext>;
+  const browser = await launch(join(scratch, "profile"), { program });
   try {
     return await work(browser, `http://127.0.0.1:${(server.address() as AddressInfo).port}`);
   } finally {

@@ -10,31 +10,43 @@ const MODELS = fileURLToPath(new URL("../../.cache/models", import.meta.url));
 const WEIGHTS = "model.safetensors";
 const FILES = ["config.json", "generation_config.json", "tokenizer.json", "tokenizer_config.json", WEIGHTS];
 
-/** Returns the folder of a SmolLM2 model in transformers.js layout, which it first builds if there is none. */
-export async function ensureModel(name = "SmolLM2-360M-Instruct"): Promise<string> {
-  const folder = join(MODELS, name);
-  if (existsSync(folder)) return folder;
+export const GRAPHS = { q4: "onnx/model_q4.onnx", q8: "onnx/model_quantized.onnx" };
 
-  console.log(`Downloading ${name} and converting it to ONNX. This happens once.`);
-  // Built aside and then renamed, so that a folder that exists is whole.
-  const draft = `${folder}.partial`;
-  await mkdir(join(draft, "onnx"), { recursive: true });
+/** Returns the folder of a SmolLM2 model in transformers.js layout, after building any of `dtypes` that it lacks. */
+export async function ensureModel(
+  name = "SmolLM2-360M-Instruct",
+  dtypes: readonly (keyof typeof GRAPHS)[] = ["q4"],
+): Promise<string> {
+  const folder = join(MODELS, name);
+  const missing = dtypes.filter((dtype) => !existsSync(join(folder, GRAPHS[dtype])));
+  if (missing.length === 0) return folder;
+
+  console.error(`Downloading ${name} and converting it to ONNX. This happens once.`);
+  await mkdir(join(folder, "onnx"), { recursive: true });
   for (const file of FILES) {
-    await download(`https://huggingface.co/HuggingFaceTB/${name}/resolve/main/${file}`, join(draft, file));
+    await download(`https://huggingface.co/HuggingFaceTB/${name}/resolve/main/${file}`, join(folder, file));
   }
-  const config = JSON.parse(await readFile(join(draft, "config.json"), "utf8")) as LlamaConfig;
-  const { graph } = await writeGraph(
-    await llamaGraph(config, await openSafetensors(join(draft, WEIGHTS))),
-    Infinity,
-  );
-  await writeFile(join(draft, "onnx/model_q4.onnx"), graph);
-  await rm(join(draft, WEIGHTS));
-  await rename(draft, folder);
+  const config = JSON.parse(await readFile(join(folder, "config.json"), "utf8")) as LlamaConfig;
+  const weights = await openSafetensors(join(folder, WEIGHTS));
+  for (const dtype of missing) {
+    const { graph } = await writeGraph(
+      await llamaGraph(config, weights, { eightBits: dtype === "q8" }),
+      Infinity,
+    );
+    await writeWhole(join(folder, GRAPHS[dtype]), graph);
+  }
+  await rm(join(folder, WEIGHTS));
   return folder;
+}
+
+/** Written aside and then renamed, so that a file that exists is whole. */
+async function writeWhole(path: string, content: Parameters<typeof writeFile>[1]): Promise<void> {
+  await writeFile(`${path}.partial`, content);
+  await rename(`${path}.partial`, path);
 }
 
 async function download(url: string, path: string): Promise<void> {
   const response = await fetch(url);
   if (!response.ok || !response.body) throw new Error(`${url} answered ${response.status}.`);
-  await writeFile(path, response.body);
+  await writeWhole(path, response.body);
 }

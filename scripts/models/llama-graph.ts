@@ -10,6 +10,7 @@ import {
   type Graph,
 } from "../../src/worker/graph/onnx";
 import { field } from "../../src/worker/graph/wire";
+import { eightBitProducts } from "./eight-bits";
 import { BLOCK, toFourBits } from "./four-bits";
 import type { ReadWeights } from "./safetensors";
 
@@ -29,16 +30,18 @@ const EMBEDDING = "model.embed_tokens";
 /**
  * A q4 graph of a Llama model with tied embeddings, made of the operators that the hub's exports use.
  * With `floatHead`, the output layer is the embedding table transposed, as in the hub's Qwen3.
+ * With `eightBits` it is a q8 graph instead, which the benchmark's peer runs fastest.
  */
 export async function llamaGraph(
   config: LlamaConfig,
   read: ReadWeights,
-  { floatHead = false } = {},
+  { floatHead = false, eightBits = false } = {},
 ): Promise<Graph> {
   const graph = emptyGraph(config);
   const builder = new Builder(graph, "llama");
   const width = config.hidden_size / config.num_attention_heads;
   const epsilon = { float: config.rms_norm_eps };
+  const eightBitProduct = eightBitProducts(builder);
 
   async function floats(name: string) {
     const { shape, values } = await read(`${name}.weight`);
@@ -48,6 +51,7 @@ export async function llamaGraph(
   async function product(input: string, name: string) {
     const { shape, values } = await read(`${name}.weight`);
     const [N, K] = shape as [number, number];
+    if (eightBits) return eightBitProduct(input, values, N, K);
     const { packed, scales } = toFourBits(values);
     const weights = [
       tensor(TYPE.uint8, [N, K / BLOCK, BLOCK / 2], packed),

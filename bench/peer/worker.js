@@ -1,0 +1,60 @@
+import "/scripts/heap-probe.js";
+import { TransformersJSWorkerHandler } from "@browser-ai/transformers-js";
+import {
+  env,
+  LogitsProcessor,
+  LogitsProcessorList,
+  PreTrainedModel,
+  PreTrainedTokenizer,
+} from "@huggingface/transformers";
+import { TEMPLATE, writeMove } from "./template";
+
+// Loopback stands in for the hub, so the peer stores and loads the files as it would there.
+Object.assign(env, { remoteHost: location.origin, remotePathTemplate: "{model}/", allowLocalModels: false });
+env.backends.onnx.wasm.wasmPaths = {
+  mjs: `${location.origin}/runtime/ort-wasm-simd-threaded.mjs`,
+  wasm: `${location.origin}/runtime/ort-wasm-simd-threaded.wasm`,
+};
+// Its cache of the runtime would import the script from a blob, where threads cannot start.
+env.useWasmCache = false;
+
+/** The model does all its work for each token, and then this one is picked. */
+class Dictation extends LogitsProcessor {
+  constructor(tokens) {
+    super();
+    this.tokens = tokens;
+  }
+
+  _call(_, logits) {
+    logits.data[this.tokens.shift()] = Infinity;
+    return logits;
+  }
+}
+
+let moves = [];
+let tokenizer;
+
+PreTrainedTokenizer.prototype.get_chat_template = function () {
+  tokenizer = this;
+  return TEMPLATE;
+};
+
+const { generate } = PreTrainedModel.prototype;
+PreTrainedModel.prototype.generate = function (options) {
+  // The pass that the peer makes while loading is left alone.
+  if (!options.streamer) return generate.call(this, options);
+  const cached = options.past_key_values?.get_seq_length() ?? 0;
+  postMessage({ prompt: { tokens: options.input_ids.size, cached } });
+  const tokens = tokenizer.encode(writeMove(moves.shift()), { add_special_tokens: false });
+  const dictation = new LogitsProcessorList();
+  dictation.push(new Dictation([...tokens]));
+  return generate.call(this, { ...options, logits_processor: dictation, max_new_tokens: tokens.length });
+};
+
+const handler = new TransformersJSWorkerHandler();
+
+self.onmessage = (event) => {
+  if (event.data.type !== "benchmark") return handler.onmessage(event);
+  moves = event.data.moves;
+  env.backends.onnx.wasm.numThreads = event.data.threads;
+};
