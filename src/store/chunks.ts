@@ -61,6 +61,8 @@ export async function openWriter(key: Key, { path, stored }: StoredFile, signal:
     stored: () => stored,
     digest: () => bytesToHex(hash.clone().digest()),
     async append(pieces: Uint8Array<ArrayBuffer>[]) {
+      // Chromium frees a Blob's copy only in a collection, and discarded pieces are what set one off: reusing
+      // their buffers would keep the whole file in memory.
       const chunk = new Blob(pieces);
       if (chunk.size === 0) return;
       await change(async (transaction) => {
