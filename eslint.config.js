@@ -25,7 +25,7 @@ export default defineConfig(
   js.configs.recommended,
   { files: ["**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
-    files: ["**/*.ts"],
+    files: ["**/*.{ts,tsx}"],
     extends: [typescript.configs.strictTypeChecked, rxjs.configs.strict],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -34,6 +34,17 @@ export default defineConfig(
     },
   },
   layer(["src/*.ts"], RUNTIMES, folders("worker", "chat", "node")),
+  layer(["src/chat/**"], RUNTIMES, folders("providers", "worker", "store", "node")),
+  {
+    // The bridges' libraries are optional peers.
+    files: ["src/chat/**"],
+    rules: {
+      "@typescript-eslint/no-restricted-imports": [
+        "error",
+        { patterns: [{ regex: "^(ai$|@assistant-ui/)", allowTypeImports: true }] },
+      ],
+    },
+  },
   layer(["src/agent/**"], RUNTIMES, "^rxjs", folders("streams", "adapter", "providers", "worker", "store")),
   layer(["src/streams/**"], RUNTIMES, folders("adapter", "providers", "worker", "store", "chat")),
   layer(["src/providers/**"], RUNTIMES, folders("adapter", "chat"), "/worker/(?!protocol$)"),

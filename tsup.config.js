@@ -8,6 +8,14 @@ const resolveRuntime = createRequire(
   createRequire(import.meta.url).resolve("@huggingface/transformers"),
 ).resolve;
 
+/** Built together, so that what they have in common is in chunks and a page loads it once. */
+const PAGE_ENTRIES = {
+  index: "src/index.ts",
+  chat: "src/chat/index.ts",
+  "ai-sdk": "src/chat/ai-sdk/index.ts",
+  "assistant-ui": "src/chat/assistant-ui/index.ts",
+};
+
 const BUILDS = { wasm: "ort-wasm-simd-threaded", webgpu: "ort-wasm-simd-threaded.asyncify" };
 
 async function measureBinary(build) {
@@ -82,7 +90,7 @@ export default defineConfig(async ({ outDir = "dist" }) => {
   };
   const binaries = { wasm: await measureBinary(BUILDS.wasm), webgpu: await measureBinary(BUILDS.webgpu) };
   return [
-    { ...shared, entry: { index: "src/index.ts" }, sourcemap: true },
+    { ...shared, entry: PAGE_ENTRIES, splitting: true, sourcemap: true },
     {
       ...shared,
       entry: { worker: "src/worker/index.ts" },
