@@ -77,7 +77,7 @@ export function reply(adapter: LocalAdapter, request: ReplyRequest): Observable<
         return listed.map(describe);
       },
       signal: ended.signal,
-      callTool: (call) => firstValueFrom(perform(call)),
+      callTool: (call) => firstValueFrom(perform(call), { defaultValue: { content: [] } }),
       ...(instructions.length > 0 && { agent: { id: "chat", instructions } }),
     });
     return merge(questions$, parts$.pipe(oneCallAtATime())).pipe(

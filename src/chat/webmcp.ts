@@ -72,7 +72,7 @@ export function webMcpTools(): ToolSource {
       timeout({ first: RESTLESS_MS, with: () => listing$ }),
     );
     return (
-      (await firstValueFrom(settled$))
+      (await firstValueFrom(settled$, { defaultValue: [] }))
         .filter(({ annotations }) => !annotations?.debugging)
         // A frame may use a name that the page does, and must not take the page's calls.
         .sort((a, b) => Number(isOwn(b)) - Number(isOwn(a)))
