@@ -4,6 +4,8 @@ export default defineConfig({
   test: {
     projects: [
       {
+        // The demo imports the package by its name, which must not need a build.
+        resolve: { tsconfigPaths: true },
         test: {
           name: "unit",
           include: ["test/**/*.test.js", "marbles/**/*.test.js"],

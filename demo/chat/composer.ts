@@ -1,8 +1,8 @@
 import type { LocalAdapter } from "@webmcp-agents/local-agent";
+import type { Chat } from "@webmcp-agents/local-agent/chat";
 import { combineLatest, distinctUntilChanged, map } from "rxjs";
 import { byId, h, watch } from "../dom";
 import type { Shop } from "../shop";
-import type { Assistant } from "./assistant";
 
 const SUGGESTIONS = {
   lamps: ["Switch me to euros", "Turn on dark mode", "Open the globe lamp"],
@@ -10,7 +10,7 @@ const SUGGESTIONS = {
   cart: ["Place my order", "How long is delivery?"],
 };
 
-export function mountComposer(adapter: LocalAdapter, assistant: Assistant, shop: Shop): void {
+export function mountComposer(adapter: LocalAdapter, chat: Chat, shop: Shop): void {
   const draft = byId("draft", HTMLInputElement);
   const send = byId("send", HTMLButtonElement);
   const stop = byId("stop", HTMLButtonElement);
@@ -18,8 +18,8 @@ export function mountComposer(adapter: LocalAdapter, assistant: Assistant, shop:
   const fold = byId("fold", HTMLButtonElement);
 
   fold.onclick = () => (fold.ariaExpanded = String(fold.ariaExpanded !== "true"));
-  byId("clear", HTMLButtonElement).onclick = assistant.clear;
-  stop.onclick = assistant.stop;
+  byId("clear", HTMLButtonElement).onclick = chat.clear;
+  stop.onclick = chat.stop;
   // Most of the panel's buttons go away once pressed, and the keyboard would lose its place with them.
   byId("chat", HTMLElement).onclick = () => {
     if (document.activeElement?.matches("body, [hidden], :disabled"))
@@ -27,11 +27,11 @@ export function mountComposer(adapter: LocalAdapter, assistant: Assistant, shop:
   };
   byId("composer", HTMLFormElement).onsubmit = (event) => {
     event.preventDefault();
-    if (draft.value.trim()) assistant.send(draft.value.trim());
+    chat.send(draft.value);
     draft.value = "";
   };
 
-  watch(combineLatest([adapter.status$, assistant.chat$]), ([status, { running, messages }]) => {
+  watch(combineLatest([adapter.status$, chat.state$]), ([status, { running, messages }]) => {
     // A message sent while a stored model loads simply waits for it.
     const canAnswer = status.state === "ready" || status.state === "loading";
     send.disabled = suggestions.disabled = running || !canAnswer;
@@ -44,7 +44,6 @@ export function mountComposer(adapter: LocalAdapter, assistant: Assistant, shop:
     map(({ page }) => SUGGESTIONS[page.name]),
     distinctUntilChanged(),
   );
-  const suggest = (text: string) =>
-    h("button", { className: "quiet", onclick: () => assistant.send(text) }, text);
+  const suggest = (text: string) => h("button", { className: "quiet", onclick: () => chat.send(text) }, text);
   watch(texts$, (texts) => suggestions.replaceChildren(...texts.map(suggest)));
 }

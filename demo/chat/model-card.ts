@@ -1,7 +1,7 @@
 import type { AdapterStatus, LocalAdapter } from "@webmcp-agents/local-agent";
+import type { Chat } from "@webmcp-agents/local-agent/chat";
 import { combineLatest, fromEvent, merge, Observable, switchMap, takeUntil } from "rxjs";
 import { byId, watch } from "../dom";
-import type { Assistant } from "./assistant";
 
 interface Card {
   readonly title: string;
@@ -42,7 +42,7 @@ function cardFor(status: AdapterStatus): Card {
 }
 
 /** The card's elements are changed in place: a Cancel button drawn anew at each tick would lose its click. */
-export function mountModelCard(adapter: LocalAdapter, { chat$ }: Assistant): void {
+export function mountModelCard(adapter: LocalAdapter, chat: Chat): void {
   const card = byId("model-card", HTMLElement);
   const bar = byId("progress", HTMLProgressElement);
   const clicks = (id: string) => fromEvent(byId(id, HTMLButtonElement), "click");
@@ -73,7 +73,7 @@ export function mountModelCard(adapter: LocalAdapter, { chat$ }: Assistant): voi
 
   const picker = byId("model", HTMLSelectElement);
   picker.onchange = () => void adapter.selectModel(picker.value).catch(console.warn);
-  watch(combineLatest([adapter.status$, chat$]), ([{ state }, { running }]) => {
+  watch(combineLatest([adapter.status$, chat.state$]), ([{ state }, { running }]) => {
     const models = adapter.models();
     picker.replaceChildren(
       ...models.map(({ id, label, selected }) => new Option(label, id, selected, selected)),
