@@ -1,23 +1,27 @@
 import { last, map, take } from "rxjs";
 import { it } from "vitest";
-import { engine, inTurn, marbles, only, OUTPUT, RESULT, run } from "./support";
+import { drawn, engine, inTurn, LOOP, marbles, only, OUTPUT, RESULT, run } from "./support";
 
 it(
   "A14, B2, B5: a step opens with its first part, and its calls run one at a time after it",
-  marbles(({ cold, expectObservable, expectSubscriptions }) => {
-    const [calls$, answer$] = [cold("--(d|)", OUTPUT), cold("--w------(t|)", OUTPUT)];
-    const tool$ = cold("8ms (r|)", RESULT);
-    const parts$ = run(only(engine({ generate: inTurn(calls$, answer$) })), { call: () => tool$ });
-    expectObservable(parts$).toBe("                    --(smccf)-r-------r-(smt)--(fF|)");
-    expectSubscriptions(calls$.subscriptions).toBe("   ^-!");
-    expectSubscriptions(tool$.subscriptions).toBe(["   --^-------!", "10ms ^-------!"]);
-    expectSubscriptions(answer$.subscriptions).toBe("  ------------------^--------!");
-  }),
+  drawn(
+    "steps",
+    ["run", "generation 1", "tools", "generation 2"],
+    ({ cold, expectObservable, expectSubscriptions }) => {
+      const [calls$, answer$] = [cold("--(d|)", OUTPUT), cold("--w------(t|)", OUTPUT)];
+      const tool$ = cold("8ms (r|)", RESULT);
+      const parts$ = run(only(engine({ generate: inTurn(calls$, answer$) })), { call: () => tool$ });
+      expectObservable(parts$).toBe("                    --(smccf)-r-------r-(smt)--(fF|)");
+      expectSubscriptions(calls$.subscriptions).toBe("   ^-!");
+      expectSubscriptions(tool$.subscriptions).toBe(["   --^-------!", "10ms ^-------!"]);
+      expectSubscriptions(answer$.subscriptions).toBe("  ------------------^--------!");
+    },
+  ),
 );
 
 it(
   "A15: one deadline covers the generation, however much it says",
-  marbles(({ cold, expectObservable, expectSubscriptions }) => {
+  drawn("deadline", ["run", "generation"], ({ cold, expectObservable, expectSubscriptions }) => {
     const generation$ = cold("                             -w-----w-w-w-w", OUTPUT);
     const parts$ = run(only(engine({ generate: () => generation$ })), { stepTimeoutMs: 10 });
     expectObservable(parts$).toBe("                        -(smt)-t-t(E|)");
@@ -67,7 +71,7 @@ it(
 
 it(
   "B12: an abort stops the generation",
-  marbles(({ cold, expectObservable, expectSubscriptions }) => {
+  drawn("abort", ["run", "generation"], ({ cold, expectObservable, expectSubscriptions }) => {
     const generation$ = cold("                             -w-------w", OUTPUT);
     const stop$ = cold("                                   -------x");
     expectObservable(run(only(engine({ generate: () => generation$ })), { stop$ })).toBe("-(smt)-(A|)");
@@ -104,5 +108,29 @@ it(
     expectSubscriptions(outer$.subscriptions).toBe("  ^-!");
     expectSubscriptions(inner$.subscriptions).toBe("  --^-------!");
     expectSubscriptions(after$.subscriptions).toBe("  ----------^-!");
+  }),
+);
+
+it(
+  "A15: the wait for the loop's code does not count",
+  marbles(({ cold, expectObservable }) => {
+    const supply = only(engine({ generate: () => cold("--(t|)", OUTPUT) }));
+    expectObservable(run(supply, { loop$: cold("8ms (l|)", LOOP), stepTimeoutMs: 3 })).toBe("10ms (smtfF|)");
+  }),
+);
+
+it(
+  "B12: an abort does not wait for the loop's code",
+  marbles(({ cold, expectObservable, expectSubscriptions }) => {
+    const loop$ = cold("                                                     ------(l|)", LOOP);
+    expectObservable(run(only(engine()), { loop$, stop$: cold("---x") })).toBe("---(A|)");
+    expectSubscriptions(loop$.subscriptions).toBe("                          ^--!");
+  }),
+);
+
+it(
+  "B3: a loop that fails to load ends the run with one error",
+  marbles(({ cold, expectObservable }) => {
+    expectObservable(run(only(engine()), { loop$: cold("--#") })).toBe("--(E|)");
   }),
 );

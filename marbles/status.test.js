@@ -1,6 +1,6 @@
 import { defer, throwError } from "rxjs";
 import { describe, it } from "vitest";
-import { ANSWERS, engine, inTurn, marbles, OUTPUT, run, system } from "./support";
+import { ANSWERS, drawn, engine, inTurn, marbles, OUTPUT, run, system } from "./support";
 
 const PROGRESS = { p: 0.5 };
 
@@ -52,15 +52,19 @@ describe("a download", () => {
 
   it(
     "A7: waits for consent, and is shared",
-    marbles(({ cold, expectObservable, expectSubscriptions }) => {
-      const download$ = cold("--p--|", PROGRESS);
-      const { status$, detect$, lifecycle } = needing(cold, download$);
-      expectObservable(detect$).toBe("");
-      expectObservable(lifecycle.prepare$, "               ----^").toBe("9ms |");
-      expectObservable(lifecycle.prepare$, "               -------^").toBe("9ms |");
-      expectSubscriptions(download$.subscriptions).toBe("  ----^----!");
-      expectObservable(status$).toBe("                     ln--d-d--(dr)");
-    }),
+    drawn(
+      "download",
+      [null, "prepare() at 4", "prepare() at 7", "download", "status"],
+      ({ cold, expectObservable, expectSubscriptions }) => {
+        const download$ = cold("--p--|", PROGRESS);
+        const { status$, detect$, lifecycle } = needing(cold, download$);
+        expectObservable(detect$).toBe("");
+        expectObservable(lifecycle.prepare$, "               ----^").toBe("9ms |");
+        expectObservable(lifecycle.prepare$, "               -------^").toBe("9ms |");
+        expectSubscriptions(download$.subscriptions).toBe("  ----^----!");
+        expectObservable(status$).toBe("                     ln--d-d--(dr)");
+      },
+    ),
   );
 
   it(
@@ -93,18 +97,22 @@ describe("a download", () => {
 describe("a stored model", () => {
   it(
     "A9, A15: loads on the first run, outside the step's limit",
-    marbles(({ cold, expectObservable, expectSubscriptions }) => {
-      const load$ = cold("--p---|", PROGRESS);
-      const generation$ = cold("--(t|)", OUTPUT);
-      const { status$, detect$, lifecycle } = system(
-        engine({ availability$: cold("-(c|)", ANSWERS), load$, generate: () => generation$ }),
-      );
-      expectObservable(detect$).toBe("");
-      expectObservable(run(lifecycle, { stepTimeoutMs: 3 }), "---^").toBe("11ms (smtfF|)");
-      expectSubscriptions(load$.subscriptions).toBe("        ---^-----!");
-      expectSubscriptions(generation$.subscriptions).toBe("  ---------^-!");
-      expectObservable(status$).toBe("                       lr-l-l---(lr)");
-    }),
+    drawn(
+      "stored",
+      [null, "run, from 3", "load", "generation", "status"],
+      ({ cold, expectObservable, expectSubscriptions }) => {
+        const load$ = cold("--p---|", PROGRESS);
+        const generation$ = cold("--(t|)", OUTPUT);
+        const { status$, detect$, lifecycle } = system(
+          engine({ availability$: cold("-(c|)", ANSWERS), load$, generate: () => generation$ }),
+        );
+        expectObservable(detect$).toBe("");
+        expectObservable(run(lifecycle, { stepTimeoutMs: 3 }), "---^").toBe("11ms (smtfF|)");
+        expectSubscriptions(load$.subscriptions).toBe("        ---^-----!");
+        expectSubscriptions(generation$.subscriptions).toBe("  ---------^-!");
+        expectObservable(status$).toBe("                       lr-l-l---(lr)");
+      },
+    ),
   );
 
   it(

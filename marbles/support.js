@@ -3,9 +3,11 @@ import { TestScheduler } from "rxjs/testing";
 import { expect } from "vitest";
 import { writeCall } from "../src/agent/markup";
 import { createLifecycle } from "../src/streams/lifecycle";
+import * as loop from "../src/streams/loop";
 import { createQueue } from "../src/streams/queue";
 import { runAgent } from "../src/streams/run";
 import { createStore } from "../src/streams/status";
+import { draw } from "./draw";
 
 export const marbles = (spec) => () =>
   new TestScheduler((actual, wanted) => expect(actual).toEqual(wanted)).run(spec);
@@ -26,6 +28,7 @@ export const OUTPUT = {
   c: { text: call("look") },
   d: { text: call("look").repeat(2) },
 };
+export const LOOP = { l: loop };
 export const RESULT = { r: { content: [] } };
 
 export const engine = (ports) => ({
@@ -73,8 +76,8 @@ const PART_LETTERS = {
   "step-finish": "f",
   "tool-result": "r",
   error: "E",
-  stop: "F",
-  aborted: "A",
+  "finish: stop": "F",
+  "finish: aborted": "A",
 };
 
 /** A run, as one letter for each part. */
@@ -83,8 +86,25 @@ export function run(supply, { stepTimeoutMs, ...ports } = {}) {
   return runAgent(
     { messages: [], tools },
     { stepTimeoutMs },
-    { supply, gate$: of(true), stop$: NEVER, ...ports },
-  ).pipe(map(({ type, reason }) => PART_LETTERS[reason ?? type]));
+    { loop$: of(loop), supply, gate$: of(true), stop$: NEVER, ...ports },
+  ).pipe(map(({ type, reason }) => PART_LETTERS[reason ? `${type}: ${reason}` : type]));
 }
 
 export const only = (one) => ({ acquire: () => of(one) });
+
+const nameOf = (letters) => (letter) => Object.keys(letters).find((name) => letters[name] === letter);
+
+/**
+ * A spec that is also a picture, which `npm run diagrams` redraws. `labels` has a name for each of its expectations,
+ * or null to leave one out.
+ */
+export const drawn = (name, labels, spec) => async () => {
+  const rows = [];
+  new TestScheduler((actual, wanted) => {
+    expect(actual).toEqual(wanted);
+    const label = labels[rows.length];
+    rows.push({ label, events: wanted, nameOf: nameOf(label === "status" ? STATUS_LETTERS : PART_LETTERS) });
+  }).run(spec);
+  expect(rows).toHaveLength(labels.length);
+  await expect(draw(rows.filter(({ label }) => label))).toMatchFileSnapshot(`diagrams/${name}.svg`);
+};

@@ -17,9 +17,11 @@ import { check, settingsOf } from "./agent/settings";
 import { checkProviders, defaultProviders } from "./defaults";
 import { engineOf, safely } from "./streams/engine";
 import { iterate } from "./streams/iterate";
+import { loop$, prefetchLoop } from "./streams/lazy-loop";
 import { createLifecycle } from "./streams/lifecycle";
 import { removal, selection } from "./streams/models";
-import { isMidRun, portsOf, runAgent } from "./streams/run";
+import { isMidRun } from "./streams/parts";
+import { portsOf, runAgent } from "./streams/run";
 import { aborted } from "./streams/signals";
 import { DISPOSED } from "./streams/state";
 import { createStore } from "./streams/status";
@@ -43,7 +45,7 @@ export function createLocalAdapter(options: LocalAdapterOptions = {}): LocalAdap
   const store = createStore(engines);
   const lifecycle = createLifecycle(store);
   const reported$ = new Subject<Diagnostic>();
-  const shared = { supply: lifecycle, report: (diagnostic: Diagnostic) => reported$.next(diagnostic) };
+  const shared = { loop$, supply: lifecycle, report: (diagnostic: Diagnostic) => reported$.next(diagnostic) };
 
   const fallbacks$ = store.state$.pipe(
     map(({ found }) => found?.engine?.provider),
@@ -90,7 +92,10 @@ export function createLocalAdapter(options: LocalAdapterOptions = {}): LocalAdap
     diagnostics$: merge(reported$, fallbacks$, ...engines.map(({ diagnostics$ }) => diagnostics$)).pipe(
       takeUntil(store.disposed$),
     ),
-    prepare: (signal) => finished(lifecycle.prepare$.pipe(takeUntil(aborted(signal)))),
+    prepare(signal) {
+      prefetchLoop();
+      return finished(lifecycle.prepare$.pipe(takeUntil(aborted(signal))));
+    },
     warm: (request) =>
       finished(
         warm(request, runOptions, shared).pipe(takeUntil(merge(lifecycle.changing$, store.disposed$))),

@@ -4,6 +4,7 @@ import { defaultProviders } from "./defaults";
 import { availabilityOf } from "./streams/detection";
 import { engineOf } from "./streams/engine";
 import { iterate } from "./streams/iterate";
+import { loop$ } from "./streams/lazy-loop";
 import { portsOf, runAgent } from "./streams/run";
 import { supplyOf } from "./streams/supply";
 import type { LocalProvider, ProviderAvailability } from "./types/provider";
@@ -18,7 +19,7 @@ export function runLocalAgent(
   // Wrong options throw here, as they do for an adapter.
   settingsOf(options);
   const supply = supplyOf(engineOf(provider));
-  return iterate((gate$) => runAgent(request, options, { ...portsOf(request), supply, gate$ }));
+  return iterate((gate$) => runAgent(request, options, { ...portsOf(request), loop$, supply, gate$ }));
 }
 
 /** Asks each provider whether it can run here. Nothing is downloaded or loaded. */

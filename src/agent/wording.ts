@@ -1,11 +1,9 @@
-import type { LocalProvider } from "../types/provider";
 import { excerpt } from "./excerpt";
 import { callsOf, type Turn } from "./history";
 import { proseOf, type Reading } from "./reader";
 import { ERROR_CODE, type Outcome } from "./results";
 
 const QUOTED_CHARS = 400;
-const DOWNLOAD = "Download the on-device model below, then send your message again.";
 
 const quote = ({ result }: Outcome, { typed }: Turn): string =>
   excerpt(result.replace(ERROR_CODE, "").replace(/^Error: /, ""), typed, QUOTED_CHARS);
@@ -45,11 +43,3 @@ export function closingWords({ text, garbled }: Reading, turn: Turn): string {
 
 export const outOfStepsReply = (turn: Turn): string =>
   failureReply(turn) ?? "I ran out of steps, so this may not be finished.";
-
-export function brokenReply(
-  { id, label, broken }: Pick<LocalProvider, "id" | "label" | "broken">,
-  canDownload: boolean,
-): string {
-  if (id === "prompt-api") return `Chrome's built-in model can't run on this device. ${DOWNLOAD}`;
-  return `${label} can't run on this device: ${String(broken)}${canDownload ? `\n${DOWNLOAD}` : ""}`;
-}

@@ -13,7 +13,7 @@ import {
   type Observable,
 } from "rxjs";
 import { check } from "../agent/settings";
-import { newId } from "../streams/step";
+import { newId } from "../streams/parts";
 import type { AgentMessage } from "../types/widget";
 import { createAssistant, type AssistantOptions } from "./assistant";
 import { NO_CONVERSATION, reduce, type ChatEvent, type ChatState } from "./conversation";

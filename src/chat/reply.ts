@@ -14,7 +14,7 @@ import {
   type Observable,
 } from "rxjs";
 import { messageOf } from "../agent/errors";
-import { isMidRun } from "../streams/run";
+import { isMidRun } from "../streams/parts";
 import { aborted, cancellable } from "../streams/signals";
 import type { LocalAdapter } from "../types/adapter";
 import type { AgentMessage, AgentStreamPart, ToolCall } from "../types/widget";

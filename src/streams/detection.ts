@@ -29,6 +29,10 @@ const readiness = (availability: ProviderAvailability) =>
 export const isCached = (found: Found | undefined): boolean =>
   found !== undefined && readiness(found.availability) === "cached";
 
+/** Another size or note is another offer, which needs its own consent. */
+export const alike = (a: Found | undefined, b: Found | undefined): boolean =>
+  a?.engine === b?.engine && JSON.stringify(a?.availability) === JSON.stringify(b?.availability);
+
 /** Always answers: a check that throws, hangs or makes no sense counts as unavailable. */
 export const availabilityOf = ({ availability$, provider }: Engine): Observable<ProviderAvailability> =>
   availability$.pipe(

@@ -12,7 +12,7 @@ import {
   takeUntil,
   tap,
 } from "rxjs";
-import { brokenReply } from "../agent/wording";
+import { brokenReply } from "../agent/broken";
 import { isCached } from "./detection";
 import { deadline } from "./deadline";
 import type { Engine } from "./engine";

@@ -1,6 +1,6 @@
 import type { Observable } from "rxjs";
 import type { AdapterStatus } from "../types/widget";
-import type { Found } from "./detection";
+import { alike, type Found } from "./detection";
 import type { Engine } from "./engine";
 
 /** A download or a load from disk. */
@@ -34,9 +34,6 @@ export type Event =
 
 export const INITIAL: State = { replies: 0, changes: 0 };
 export const DISPOSED = { state: "unavailable", reason: "The on-device assistant was disposed." } as const;
-
-const alike = (a: Found | undefined, b: Found): boolean =>
-  a?.engine === b.engine && JSON.stringify(a?.availability) === JSON.stringify(b.availability);
 
 export function reduce(state: State, event: Event): State {
   switch (event.type) {

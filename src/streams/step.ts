@@ -7,6 +7,7 @@ import type { AgentStreamPart } from "../types/widget";
 import { runCalls, type Page } from "./calls";
 import { deadline } from "./deadline";
 import type { Engine } from "./engine";
+import { newId } from "./parts";
 import type { Prompter } from "./prompt";
 import { readGeneration, type Reply } from "./reply";
 import type { Supply } from "./supply";
@@ -25,9 +26,6 @@ export interface RunContext extends Page, Prompter {
   readonly settings: Settings;
   readonly supply: Supply;
 }
-
-/** `crypto.randomUUID` is missing on plain HTTP, and an id only has to differ from those of a restored chat. */
-export const newId = (kind: string): string => `${kind}-${Math.random().toString(36).slice(2)}`;
 
 const BROKE = Symbol();
 

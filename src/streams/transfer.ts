@@ -15,7 +15,7 @@ import {
   type Observable,
 } from "rxjs";
 import { messageOf } from "../agent/errors";
-import { isCached } from "./detection";
+import { alike, isCached, type Found } from "./detection";
 import type { Engine } from "./engine";
 import type { Store } from "./status";
 
@@ -27,10 +27,13 @@ export const load = ({ load$ }: Engine): Observable<number> =>
     timeout({ each: LOAD_STALL_MS, with: () => throwError(() => new Error("It stopped making progress.")) }),
   );
 
+const detected = (store: Store): Observable<never> =>
+  store.when(({ detecting }) => !detecting).pipe(ignoreElements());
+
 export const redetect = (store: Store): Observable<never> =>
   defer(() => {
     store.dispatch({ type: "detect" });
-    return store.when(({ detecting }) => !detecting).pipe(ignoreElements());
+    return detected(store);
   });
 
 /** Downloads the model, or loads it if it is stored. It is cancelled when its last subscriber leaves. */
@@ -38,20 +41,26 @@ export function transfer(store: Store, engine: Engine, cached: boolean): Observa
   const state = cached ? "loading" : "downloading";
   // After a fault that detection explains, such as a stored model that is gone, its finding beats a Retry button.
   const mayBeExplained = () => cached || Boolean(engine.provider.broken);
+  // A download that was cut changes the offer too, and must stay an error. So only a change after its end counts.
+  let foundAtEnd: Found | undefined;
   function isExplained(): boolean {
     const { found } = store.state();
-    return mayBeExplained() && (found?.engine !== engine || !isCached(found));
+    const newOffer = foundAtEnd !== undefined && !alike(foundAtEnd, found);
+    return (mayBeExplained() || newOffer) && (found?.engine !== engine || !isCached(found));
   }
 
   const done$: Observable<never> = (cached ? load(engine) : engine.download$).pipe(
     startWith(0),
     endWith(1),
     scan((reached, progress) => (progress > reached ? Math.min(progress, 1) : reached), 0),
-    tap((progress) => store.dispatch({ type: "progress", transfer: { state, progress, done$ } })),
+    tap((progress) => {
+      if (progress === 1) foundAtEnd ??= store.state().found;
+      store.dispatch({ type: "progress", transfer: { state, progress, done$ } });
+    }),
     ignoreElements(),
     catchError((cause: unknown) =>
       concat(
-        mayBeExplained() ? redetect(store) : EMPTY,
+        mayBeExplained() ? redetect(store) : foundAtEnd ? detected(store) : EMPTY,
         throwError(() => new Error(`The model couldn't load: ${messageOf(cause)}`, { cause })),
       ),
     ),

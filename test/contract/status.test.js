@@ -197,6 +197,28 @@ describe("prepare", () => {
     expect(adapter.status()).toEqual({ state: "ready" });
   });
 
+  it.each([
+    ["whole", 1, true, { state: "needs-download", bytes: 900, note: "No GPU." }],
+    ["whole", 1, false, { state: "needs-download", bytes: 900, note: "No GPU." }],
+    ["cut", 0.5, true, { state: "error", error: "The model couldn't load: It failed." }],
+  ])(
+    "A8: a new offer before the failure of a %s download (%d, detected: %s) shows %j",
+    async (_, progress, detected, status) => {
+      const provider = downloadable(undefined, undefined, { changes$: new Subject() });
+      const adapter = adapterOn(provider);
+      await watch(adapter);
+      const preparing = adapter.prepare();
+      provider.transfers[0].report(progress);
+      provider.availability = () =>
+        settle().then(() => ({ state: "needs-download", bytes: 900, note: "No GPU." }));
+      provider.changes$.next();
+      if (detected) await settle().then(settle);
+      provider.transfers[0].reject(new Error("It failed."));
+      await expect(preparing).rejects.toThrow("It failed.");
+      expect(adapter.status()).toEqual(status);
+    },
+  );
+
   it("asks for consent again when a failure is followed by the offer of another file", async () => {
     const provider = downloadable(undefined, undefined, { changes$: new Subject() });
     const adapter = adapterOn(provider);
@@ -332,6 +354,16 @@ describe("models", () => {
     await adapter.removeModel("small");
     expect(adapter.status()).toEqual({ state: "needs-download" });
   });
+});
+
+it("a warm leaves the provider idle", async () => {
+  const done = [];
+  const provider = scripted(undefined, {
+    fits: async () => done.push("fits") > 0,
+    idle: () => done.push("idle"),
+  });
+  await adapterOn(provider).warm({ tools: [] });
+  expect(done).toEqual(["fits", "idle"]);
 });
 
 it("dispose ends runs and streams, and frees each provider once", async () => {

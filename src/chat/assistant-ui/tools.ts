@@ -1,5 +1,5 @@
 import type { ModelContext } from "@assistant-ui/react";
-import { newId } from "../../streams/step";
+import { newId } from "../../streams/parts";
 import type { Tool } from "../tools";
 
 /** Zod and its peers give their JSON Schema through this standard member. */

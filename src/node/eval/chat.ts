@@ -1,5 +1,5 @@
 import { runLocalAgent } from "../../standalone";
-import { newId } from "../../streams/step";
+import { newId } from "../../streams/parts";
 import type { AgentMessage, MessagePart, ToolCall, ToolDescriptor, ToolOutput } from "../../types/widget";
 import { isDestructive, mixIn, unusable } from "./tools";
 import type { Call, Setting, Transcript } from "./trial";
