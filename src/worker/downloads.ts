@@ -1,8 +1,10 @@
+import { messageOf } from "../agent/errors";
 import { announceChange } from "../store/changes";
 import { download } from "../store/download";
 import { folderRemote } from "../store/folder";
+import { isMissing } from "../store/http";
 import { hubRemote } from "../store/hub";
-import { type Listing, megabytes, totalBytes } from "../store/manifest";
+import { type Listing, megabytes, type Remote, totalBytes } from "../store/manifest";
 import { downloadProgress$, type Share } from "../store/progress";
 import type { Job } from "./host";
 import type { Setup } from "./protocol";
@@ -10,6 +12,12 @@ import { removeOldRuntimes, runtimeRemote } from "./runtime";
 
 const modelRemote = ({ source, dtype, pin }: Setup) =>
   URL.canParse(source) ? folderRemote(source, dtype) : hubRemote(source, dtype, pin);
+
+const fetchRuntime = (runtime: Remote, signal: AbortSignal) =>
+  download(runtime, signal).catch((cause: unknown) => {
+    if (!isMissing(cause)) throw cause;
+    throw new Error(`${messageOf(cause)} See the \`runtimeUrl\` option.`, { cause });
+  });
 
 /** Progress is sent even when it has not moved: that is how the page tells a slow network from a dead worker. */
 async function withProgress(
@@ -27,7 +35,7 @@ export function downloadRuntime(setup: Setup, { signal, report }: Job): Promise<
   return withProgress(
     [runtime],
     () => report({ type: "progress", progress: 0 }),
-    () => removeOldRuntimes().then(() => download(runtime, signal)),
+    () => removeOldRuntimes().then(() => fetchRuntime(runtime, signal)),
   );
 }
 
@@ -44,7 +52,7 @@ export async function downloadModel(setup: Setup, maxBytes: number, { signal, re
     await withProgress(
       [model, runtime],
       (progress) => report({ type: "progress", progress }),
-      () => download(model, signal, refuseTooLarge).then(() => download(runtime, signal)),
+      () => download(model, signal, refuseTooLarge).then(() => fetchRuntime(runtime, signal)),
     );
   } finally {
     // The page stopped listening before the last chunk was stored, and its card shows the bytes that are left.

@@ -1,8 +1,9 @@
+import { messageOf } from "../agent/errors";
 import type { Key } from "../store/manifest";
 import { auditFiles, NotStoredError, openFiles, readOpening, writeOpening } from "../store/open";
 import { downloadRuntime } from "./downloads";
 import type { Engine } from "./engine/engine";
-import { loadEngine, type LoadOptions, RewriteError } from "./load";
+import { loadEngine, RewriteError } from "./load";
 import { type Fault, type Setup, type Update, WorkerError } from "./protocol";
 import { importRuntimeScript, runtimeRemote } from "./runtime";
 
@@ -12,9 +13,6 @@ export interface Job {
   readonly report: (update: Update) => void;
 }
 
-/** ONNX Runtime throws bare numbers too. */
-const messageOf = (error: unknown) => (error instanceof Error ? error.message : `error ${String(error)}`);
-
 const isHarmless = (error: unknown, signal: AbortSignal) =>
   // A lost GPU also rejects with an AbortError, so the name alone does not show a cancellation.
   (signal.aborted && error === signal.reason) ||
@@ -23,21 +21,6 @@ const isHarmless = (error: unknown, signal: AbortSignal) =>
 
 /** transformers.js repeats its first failure for ever, so any other error of the engine's ends the worker. */
 const fatal = (fault: Fault, error: unknown) => new WorkerError(fault, messageOf(error));
-
-/** The opening only saves time, so a full disk must not fail a reply. */
-function openingRecord(key: Key, report: Job["report"]): LoadOptions["opening"] {
-  const doWithout = (error: unknown) => {
-    report({
-      type: "diagnostic",
-      diagnostic: { type: "fallback", from: "opening", reason: messageOf(error) },
-    });
-    return undefined;
-  };
-  return {
-    read: () => readOpening(key).catch(doWithout),
-    write: (record) => writeOpening(key, record).catch(doWithout),
-  };
-}
 
 async function start(setup: Setup, job: Job, report: Job["report"]): Promise<Engine> {
   const { source, device, dtype, rewrite, maxInputTokens } = setup;
@@ -53,7 +36,7 @@ async function start(setup: Setup, job: Job, report: Job["report"]): Promise<Eng
     return await loadEngine({
       ...{ files, device, dtype, rewrite, maxInputTokens, signal },
       runtime: { script, binary },
-      opening: openingRecord(key, report),
+      opening: { read: () => readOpening(key), write: (record) => writeOpening(key, record) },
       onProgress: (progress) => report({ type: "progress", progress }),
       onDiagnostic: (diagnostic) => report({ type: "diagnostic", diagnostic }),
     });

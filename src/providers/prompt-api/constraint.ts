@@ -1,3 +1,4 @@
+import { isRecord } from "../../agent/errors";
 import type { ProviderTool } from "../../types/provider";
 import type { JsonSchema } from "../../types/widget";
 
@@ -23,11 +24,11 @@ const exactly = (properties: Record<string, JsonSchema>): JsonSchema => ({
  * generation, and the loop checks each call against the full schema anyway.
  */
 function shapeOf(schema: unknown): JsonSchema {
-  if (!isObject(schema)) return {};
+  if (!isRecord(schema)) return {};
   const { type, properties, required, items, additionalProperties, patternProperties } = schema;
   const choices = "const" in schema ? [schema.const] : schema.enum;
   if (Array.isArray(choices) && choices.length > 0) return { enum: choices };
-  if (isObject(properties)) {
+  if (isRecord(properties)) {
     const names = Object.keys(properties);
     return {
       type,
@@ -38,7 +39,5 @@ function shapeOf(schema: unknown): JsonSchema {
   }
   const branches = schema.anyOf ?? schema.oneOf;
   if (Array.isArray(branches)) return { type, anyOf: branches.map(shapeOf) };
-  return isObject(items) && !schema.prefixItems ? { type, items: shapeOf(items) } : { type };
+  return isRecord(items) && !schema.prefixItems ? { type, items: shapeOf(items) } : { type };
 }
-
-const isObject = (value: unknown): value is JsonSchema => typeof value === "object" && value !== null;

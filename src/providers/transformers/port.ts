@@ -54,7 +54,10 @@ const UNRESPONSIVE = "The model's worker stopped responding.";
 const fromErrorEvent = ({ message }: Partial<ErrorEvent>) =>
   message
     ? new WorkerError("run", `The model's worker crashed: ${message}`)
-    : new WorkerError("start", "The model's worker could not start: its script is missing or blocked.");
+    : new WorkerError(
+        "start",
+        "The model's worker could not start: its script is missing or blocked. See the `worker` option.",
+      );
 
 const isUpdate = (reply: Reply) => reply.type !== "done" && reply.type !== "failed";
 
