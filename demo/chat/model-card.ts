@@ -13,6 +13,9 @@ interface Card {
 const size = (bytes: number) =>
   bytes < 1e9 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
 
+/** A model outside the catalogue is labelled with its whole path. */
+const shortName = (label: string) => label.split("/").findLast(Boolean);
+
 function cardFor(status: AdapterStatus): Card {
   switch (status.state) {
     case "ready":
@@ -76,7 +79,7 @@ export function mountModelCard(adapter: LocalAdapter, chat: Chat): void {
   watch(combineLatest([adapter.status$, chat.state$]), ([{ state }, { running }]) => {
     const models = adapter.models();
     picker.replaceChildren(
-      ...models.map(({ id, label, selected }) => new Option(label, id, selected, selected)),
+      ...models.map(({ id, label, selected }) => new Option(shortName(label), id, selected, selected)),
     );
     picker.disabled = running || state === "downloading";
     byId("picker", HTMLElement).hidden = models.length === 0;
