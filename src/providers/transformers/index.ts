@@ -7,6 +7,7 @@ import { describeModel } from "./catalogue";
 import { createOperations } from "./operations";
 import { checkOptions, offeredModels, type TransformersProviderOptions } from "./options";
 import { rising, toPromise } from "./promises";
+import { createSizes } from "./sizes";
 import { createSupervisor } from "./supervisor";
 import { createSurvey, type Plan } from "./survey";
 import { toAvailability, toChoice } from "./views";
@@ -26,7 +27,8 @@ const promptOf = ({ system, messages, tools, lastingTools }: Prompt) => ({
 export function createTransformersProvider(options: TransformersProviderOptions = {}): LocalProvider {
   checkOptions(options);
   const { first, ids } = offeredModels(options);
-  const survey = createSurvey(options);
+  const sizes = createSizes();
+  const survey = createSurvey(options, sizes.sizeOf);
   const supervisor = createSupervisor(options.worker);
   const { download, load, run } = createOperations(supervisor, plan, options);
   let selected = first;
@@ -71,7 +73,7 @@ export function createTransformersProvider(options: TransformersProviderOptions 
     },
     diagnostics$: supervisor.diagnostics$.asObservable(),
     // After the failure itself has been reported, so that the offer of a download is what stays.
-    changes$: merge(storeChanges$, gpuFailures$.pipe(observeOn(asyncScheduler))),
+    changes$: merge(storeChanges$, sizes.late$, gpuFailures$.pipe(observeOn(asyncScheduler))),
     availability,
     models: () => choices,
 

@@ -1,11 +1,9 @@
 import { readManifests } from "../../store/database";
-import { folderRemote } from "../../store/folder";
-import { isMissing } from "../../store/http";
 import { bytesLeft, type Manifest, totalBytes } from "../../store/manifest";
-import type { Dtype } from "../../types/diagnostic";
 import { describeModel, type Model } from "./catalogue";
 import { type Hardware, maxModelBytes, probeHardware, type Target, targetsFor, whyTooLarge } from "./device";
 import type { TransformersProviderOptions } from "./options";
+import type { SizeOf } from "./sizes";
 
 /** How a model would run here, and what stands between it and running. */
 export interface Plan extends Target {
@@ -20,8 +18,6 @@ export interface Plan extends Target {
 /** A plan, or why the model cannot run. */
 export type Outlook = Plan | string;
 
-const SIZE_WAIT_MS = 3000;
-
 async function readStore(): Promise<Manifest[] | string> {
   if (typeof Worker === "undefined") return "The on-device model needs a browser with Web Workers.";
   if (!isSecureContext) return "The on-device model needs a secure (HTTPS) page.";
@@ -32,25 +28,13 @@ async function readStore(): Promise<Manifest[] | string> {
   );
 }
 
-/** Before consent only the page's own origin may be asked. */
-async function askSize({ source }: Model, dtype: Dtype): Promise<{ bytes?: number; missing?: boolean }> {
-  if (!source.startsWith(`${location.origin}/`)) return {};
-  try {
-    const { files } = await folderRemote(source, dtype).list(AbortSignal.timeout(SIZE_WAIT_MS));
-    return { bytes: files.every((file) => file.size) ? totalBytes(files) : undefined };
-  } catch (error) {
-    // The download names what is wrong, and offers Retry.
-    return { missing: isMissing(error) };
-  }
-}
-
 /** What is stored wins over what is best, and a folder may hold only one dtype. */
 async function choose(
   model: Model,
   targets: Target[],
   hardware: Hardware,
   manifests: Manifest[],
-  ask: boolean,
+  sizeOf?: SizeOf,
 ) {
   const manifestOf = ({ dtype }: Target) =>
     manifests.find(({ source, variant }) => source === model.source && variant === dtype);
@@ -61,7 +45,7 @@ async function choose(
   for (const target of targets.toSorted((a, b) => Number(isStored(b)) - Number(isStored(a)))) {
     const files = manifestOf(target)?.files;
     const known = model.sizes?.[target.dtype];
-    const asked = ask && !files && !known ? await askSize(model, target.dtype) : {};
+    const asked = sizeOf && !files && !known ? await sizeOf(model, target.dtype) : {};
     const bytes = files ? totalBytes(files) : (known?.bytes ?? asked.bytes);
     const reason = whyTooLarge(hardware, target.device, { ...known, bytes });
     const maxBytes = maxModelBytes(hardware, target.device);
@@ -81,7 +65,7 @@ async function choose(
 }
 
 /** Looks at the browser and the manifests. It starts no worker, and `ask` lets it ask this origin for sizes. */
-export function createSurvey(options: TransformersProviderOptions) {
+export function createSurvey(options: TransformersProviderOptions, sizeOf: SizeOf) {
   let probing: Promise<Hardware> | undefined;
 
   return async (id: string, gpuFailed: boolean, ask: boolean): Promise<Outlook> => {
@@ -91,6 +75,6 @@ export function createSurvey(options: TransformersProviderOptions) {
     const targets = targetsFor(hardware, options, gpuFailed);
     return typeof targets === "string"
       ? targets
-      : choose(describeModel(id), targets, hardware, manifests, ask);
+      : choose(describeModel(id), targets, hardware, manifests, ask ? sizeOf : undefined);
   };
 }

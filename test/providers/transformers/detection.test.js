@@ -1,3 +1,4 @@
+import { firstValueFrom } from "rxjs";
 import { describe, expect, test, vi } from "vitest";
 import { engineModule, gpu, setUp } from "./harness.js";
 import { openDB } from "idb";
@@ -60,6 +61,19 @@ test.each(["/model/", "/model", "../model", " /model/ "])(
     ]);
   },
 );
+
+test("a size that comes too late for detection is announced, and then known", async () => {
+  const { open } = await setUp();
+  const { provider } = open();
+  let answer;
+  const held = new Promise((resolve) => (answer = resolve));
+  const send = fetch;
+  vi.stubGlobal("fetch", (...request) => held.then(() => send(...request)));
+  expect(await provider.availability()).toEqual({ state: "needs-download" });
+  answer();
+  await firstValueFrom(provider.changes$);
+  expect(await provider.availability()).toEqual({ state: "needs-download", bytes: 4113 });
+});
 
 test("A7: other origins are asked nothing, and a model outside the catalogue shows its id", async () => {
   const { host, open } = await setUp();
