@@ -1,5 +1,7 @@
 import { defineConfig } from "vitest/config";
 
+const NEED_A_BUILD = ["test/browser/**/*.test.js", "test/package.test.js", "test/node/built.test.js"];
+
 export default defineConfig({
   test: {
     projects: [
@@ -9,7 +11,7 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["test/**/*.test.js", "marbles/**/*.test.js"],
-          exclude: ["test/browser/**"],
+          exclude: [...NEED_A_BUILD, "test/install/**"],
           testTimeout: 30_000,
           // A UMD file in a `type: module` package, which Node itself cannot import.
           server: { deps: { inline: ["@mlc-ai/web-xgrammar"] } },
@@ -17,8 +19,9 @@ export default defineConfig({
       },
       {
         test: {
-          name: "browser",
-          include: ["test/browser/**/*.test.js"],
+          name: "built",
+          include: NEED_A_BUILD,
+          globalSetup: "test/support/set-up.js",
           // A model takes a whole core, so these files run one at a time, after the unit tests.
           fileParallelism: false,
           sequence: { groupOrder: 1 },

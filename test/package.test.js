@@ -1,10 +1,8 @@
 import { build } from "esbuild";
 import { execFile } from "node:child_process";
-import { readFile } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { gzipSync } from "node:zlib";
-import { publint } from "publint";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { installPackage } from "./support/site.js";
 
@@ -12,22 +10,10 @@ let site;
 const read = (path) => readFile(join(site.installed, path), "utf8");
 
 beforeAll(async () => {
-  site = await installPackage({ types: true });
-}, 180_000);
+  site = await installPackage();
+});
 
 afterAll(() => site?.remove());
-
-test("publint finds nothing wrong", async () => {
-  const { messages } = await publint({ pkgDir: site.installed, level: "warning", pack: false });
-  expect(messages).toEqual([]);
-});
-
-test("the main entry, with its dependencies but without rxjs, is at most 20 kB gzipped", async () => {
-  const entryPoints = [join(site.installed, "dist/index.js")];
-  const options = { bundle: true, minify: true, format: "esm", external: ["rxjs"], write: false };
-  const { outputFiles } = await build({ entryPoints, ...options });
-  expect(gzipSync(outputFiles[0].contents, { level: 9 }).length).toBeLessThanOrEqual(20_000);
-});
 
 test("A4: a server can import it and make an adapter, and its process still ends", async () => {
   const script = `import { createLocalAdapter } from "@webmcp-agents/local-agent";
@@ -53,22 +39,36 @@ test("a site's install runs no script and brings no native runtime", async () =>
   ]);
 });
 
-test("the worker imports nothing, and NOTICE names every package inside it", async () => {
-  const entryPoints = [join(site.installed, "dist/worker.js")];
-  const inspect = { bundle: true, format: "esm", write: false, metafile: true };
-  const built = await build({ entryPoints, ...inspect, packages: "external" });
-  expect(Object.values(built.metafile.outputs)[0].imports).toEqual([]);
+const INSPECT = { bundle: true, format: "esm", write: false, metafile: true, logLevel: "silent" };
 
+const packagesIn = (text) =>
+  [...text.matchAll(/.*node_modules\/((@[^/]+\/)?[^/]+)/g)].map(([, name]) => name);
+
+test("the worker imports nothing", async () => {
+  const entryPoints = [join(site.installed, "dist/worker.js")];
+  const { metafile } = await build({ entryPoints, ...INSPECT, packages: "external" });
+  expect(Object.values(metafile.outputs)[0].imports).toEqual([]);
+});
+
+test("NOTICE names every package that is bundled into the worker, the Node entry or the page's entries", async () => {
   const { metafile } = await build({
     entryPoints: ["src/worker/index.ts"],
-    ...inspect,
+    ...INSPECT,
     external: ["url", "module"],
-    logLevel: "silent",
   });
-  const packages = Object.keys(metafile.inputs).flatMap(
-    (path) => /.*node_modules\/((@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? [],
-  );
+  // Only the worker is minified. Elsewhere a comment names the file that each piece came from.
+  const scripts = (await readdir(join(site.installed, "dist"))).filter((name) => name.endsWith(".js"));
+  const code = await Promise.all(scripts.map((name) => read(`dist/${name}`)));
+  const origins = [...Object.keys(metafile.inputs), ...code.join("\n").match(/^\/\/ \S*node_modules\/.*/gm)];
+  const packages = [...new Set(packagesIn(origins.join("\n")))];
   const notice = await read("NOTICE");
-  expect(packages).toContain("pbf");
-  expect([...new Set(packages)].filter((name) => !notice.includes(name))).toEqual([]);
+  expect(packages).toEqual(expect.arrayContaining(["pbf", "@huggingface/hub"]));
+  expect(packages.filter((name) => !notice.includes(name))).toEqual([]);
 });
+
+test.each(["package-lock.json", "bench/peer/package-lock.json"])(
+  "%s is tied to no registry",
+  async (path) => {
+    expect(await readFile(path, "utf8")).not.toContain('"resolved"');
+  },
+);

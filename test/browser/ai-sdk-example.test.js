@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -8,9 +7,7 @@ import { launchProfile } from "../support/chromium";
 
 let server, profile, browser;
 
-// The first run also downloads and converts the model.
 beforeAll(async () => {
-  execFileSync("npm", ["run", "build", "--", "--no-dts"]);
   vi.stubEnv("DEMO_MODEL", "local");
   server = await createServer({
     root: "examples/ai-sdk",
@@ -21,7 +18,7 @@ beforeAll(async () => {
   await server.listen();
   profile = await mkdtemp(join(tmpdir(), "local-agent-example-"));
   browser = await launchProfile(profile);
-}, 900_000);
+});
 
 afterAll(async () => {
   await browser?.close();

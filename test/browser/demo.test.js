@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -27,9 +26,7 @@ const watchModelFiles = {
   },
 };
 
-// The first run also downloads and converts the model.
 beforeAll(async () => {
-  execFileSync("npm", ["run", "build"]);
   vi.stubEnv("DEMO_MODEL", "local");
   server = await createServer({
     root: "demo",
@@ -51,7 +48,7 @@ beforeAll(async () => {
   page.setDefaultTimeout(120_000);
   page.on("pageerror", (error) => pageErrors.push(error));
   await page.goto(origin);
-}, 900_000);
+});
 
 afterAll(async () => {
   await browser?.close();

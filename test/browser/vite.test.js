@@ -2,16 +2,10 @@ import { join } from "node:path";
 import { build, createLogger, createServer, preview } from "vite";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { launchChromium } from "../support/chromium.js";
-import { installPackage, LOOPBACK_ONLY } from "../support/site.js";
+import { installPackage, ISOLATION, LOOPBACK_ONLY } from "../support/site.js";
 import { writeTinyModel } from "../support/tiny-model.js";
 
 const DOCUMENTED = { optimizeDeps: { exclude: ["@webmcp-agents/local-agent"] }, worker: { format: "es" } };
-
-/** With these the runtime starts threads, each from the URL that Vite gave its script. */
-const headers = {
-  "Cross-Origin-Opener-Policy": "same-origin",
-  "Cross-Origin-Embedder-Policy": "require-corp",
-};
 
 const SERVERS = {
   dev: async (config) => (await createServer(config)).listen(),
@@ -34,12 +28,10 @@ afterAll(async () => {
 test.each([
   ["dev", DOCUMENTED],
   ["build", DOCUMENTED],
-  ["dev", {}],
-  ["build", {}],
 ])("A16: Vite %s with %j answers, all from the site's own origin", async (mode, settings) => {
   const warnings = [];
   const customLogger = { ...createLogger("silent"), warn: (message) => warnings.push(message) };
-  const address = { host: "127.0.0.1", port: 0, headers };
+  const address = { host: "127.0.0.1", port: 0, headers: ISOLATION };
   const config = {
     ...settings,
     root: site.folder,

@@ -3,9 +3,7 @@ import { cp, mkdir, mkdtemp, rm, symlink, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
-import { build } from "tsup";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { nodeBuild } from "../../tsup.config";
 import { readFolder } from "../support/model-server";
 import { writeTinyModel } from "../support/tiny-model";
 import { serveHub } from "./hub";
@@ -19,7 +17,7 @@ beforeAll(async () => {
   root = await mkdtemp(resolve("node_modules/.cache/node-entry-"));
   model = join(root, "model");
   await writeTinyModel(model);
-  await build({ ...nodeBuild, config: false, silent: true, outDir: join(root, "dist") });
+  await cp("dist", join(root, "dist"), { recursive: true, filter: (path) => !path.endsWith("runtime") });
   await writeFile(join(root, "dist/package.json"), '{ "type": "module" }');
   ({ createNodeProvider } = await import(pathToFileURL(join(root, "dist/node.js"))));
 }, 60_000);

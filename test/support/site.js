@@ -5,7 +5,6 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import sirv from "sirv";
-import { build } from "tsup";
 import { tinyModelFiles } from "./tiny-model.js";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -15,6 +14,12 @@ const NEEDED = ["rxjs", ...Object.keys(dependencies)];
 /** Chromium then fails any request that would leave this machine. */
 export const LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
 
+/** With these the runtime starts threads, each from the URL that a bundler gave its script. */
+export const ISOLATION = {
+  "Cross-Origin-Opener-Policy": "same-origin",
+  "Cross-Origin-Embedder-Policy": "require-corp",
+};
+
 export async function tinyModel() {
   const files = [...(await tinyModelFiles())];
   return Object.fromEntries(
@@ -22,23 +27,34 @@ export async function tinyModel() {
   );
 }
 
-/** A site's folder, with a fresh build of the package and only its declared dependencies installed. */
-export async function installPackage({ types = false } = {}) {
+/** A folder outside the checkout that holds only a page. */
+export async function createSite() {
   const folder = await mkdtemp(join(tmpdir(), "local-agent-"));
-  const installed = join(folder, "node_modules", name);
-  await build({ outDir: join(installed, "dist"), silent: true, ...(!types && { dts: false }) });
-  for (const file of ["package.json", "LICENSE", "NOTICE"]) await cp(join(ROOT, file), join(installed, file));
-  for (const dependency of NEEDED) {
-    const link = join(folder, "node_modules", dependency);
-    await mkdir(dirname(link), { recursive: true });
-    await symlink(join(ROOT, "node_modules", dependency), link);
-  }
   await cp(join(ROOT, "test/support/site-page.js"), join(folder, "page.js"));
   await writeFile(
     join(folder, "index.html"),
     '<!doctype html><script type="module" src="/page.js"></script>',
   );
-  return { folder, installed, remove: () => rm(folder, { recursive: true }) };
+  return {
+    folder,
+    installed: join(folder, "node_modules", name),
+    remove: () => rm(folder, { recursive: true }),
+  };
+}
+
+/** A site with the built package and only its declared dependencies. It is quick, because npm has no part in it. */
+export async function installPackage() {
+  const site = await createSite();
+  const { folder, installed } = site;
+  for (const path of ["package.json", "LICENSE", "NOTICE", "dist"]) {
+    await cp(join(ROOT, path), join(installed, path), { recursive: true });
+  }
+  for (const dependency of NEEDED) {
+    const link = join(folder, "node_modules", dependency);
+    await mkdir(dirname(link), { recursive: true });
+    await symlink(join(ROOT, "node_modules", dependency), link, "junction");
+  }
+  return site;
 }
 
 /** Serves that site with no bundler: the package as it is published, and its dependencies by an import map. */
@@ -46,7 +62,7 @@ export async function serveUnbundled({ folder }) {
   const entryPoints = Object.fromEntries(NEEDED.map((dependency) => [dependency, dependency]));
   await bundle({
     entryPoints,
-    absWorkingDir: ROOT,
+    absWorkingDir: folder,
     bundle: true,
     format: "esm",
     conditions: ["es2015"],
