@@ -40,7 +40,9 @@ export function ladder(
     const messages = [...old.flat(), ...messagesOf(current, resultChars)];
     const opening = system.length + JSON.stringify(tools).length;
     const size = messages.reduce((sum, { content }) => sum + content.length, opening);
-    return size > PROMPT_CHARS ? undefined : { system, messages, tools, lastingTools };
+    return size > PROMPT_CHARS
+      ? undefined
+      : { system, messages, tools, lastingTools, request: current.typed };
   }
 
   const cuts = cutPoints(conversation);

@@ -1,15 +1,10 @@
 import type { ProviderTool } from "../types/provider";
 import { callsOf, type Conversation } from "./history";
 import type { Listing } from "./tools";
-import { keywordsOf, wordsOf } from "./words";
+import { akin, keywordsOf, wordsOf } from "./words";
 
 /** How many earlier turns count, both for what the person asked and for what the results said. */
 const RECENT_TURNS = 3;
-
-/** Two forms of one word, such as "delete" and "deleting". */
-const akin = (a: string, b: string): boolean =>
-  a === b ||
-  (Math.min(a.length, b.length) > 3 && (a.startsWith(b.slice(0, 5)) || b.startsWith(a.slice(0, 5))));
 
 /** Whether `text` holds the words of a tool's name close together, as its name or as a phrase. */
 function mentions(text: string, [first, ...rest]: readonly string[]): boolean {

@@ -28,3 +28,8 @@ export function keywordsOf(request: string): string[] {
   const ends = request.length > 600 ? `${request.slice(0, 300)} ${request.slice(-300)}` : request;
   return [...new Set(wordsOf(ends))];
 }
+
+/** Two forms of one word, such as "delete" and "deleting". */
+export const akin = (a: string, b: string): boolean =>
+  a === b ||
+  (Math.min(a.length, b.length) > 3 && (a.startsWith(b.slice(0, 5)) || b.startsWith(a.slice(0, 5))));

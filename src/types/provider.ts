@@ -45,15 +45,17 @@ export type ProviderAvailability =
 export interface Opening {
   readonly system: string;
   readonly tools: readonly ProviderTool[];
-}
-
-export interface Prompt extends Opening {
-  readonly messages: readonly ProviderMessage[];
   /**
    * How many of the first `tools` the site offers on every page, whatever the person asks. They and `system`
    * are the only part of a prompt that may be stored. None, when absent.
    */
   readonly lastingTools?: number;
+}
+
+export interface Prompt extends Opening {
+  readonly messages: readonly ProviderMessage[];
+  /** What the person last typed, without the notes that its message may also hold. */
+  readonly request?: string;
 }
 
 export interface ProviderMessage {

@@ -11,15 +11,17 @@ export function scriptedReply(script) {
   const wanted = vocabulary.encode(vocabulary.fixed(script));
   const asked = [];
   const log = {
+    held: () => 0,
     async logitsAfter(tokens) {
       asked.push(tokens.length);
       const logits = new Float32Array(PADDED_SIZE).fill(-20);
-      logits[wanted[tokens.length] ?? vocabulary.stops[0]] = 0;
+      logits[wanted[reply.usage.outputTokens] ?? vocabulary.stops[0]] = 0;
       logits[PADDED_SIZE - 1] = 5;
       return logits;
     },
   };
-  return { reply: new Reply({ ...parts, log }, [], new AbortController().signal), asked, wanted };
+  const reply = new Reply({ ...parts, log }, new AbortController().signal);
+  return { reply, asked, wanted };
 }
 
 /** Runs a format's `answer` against a script, and collects what comes out. */

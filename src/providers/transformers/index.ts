@@ -16,11 +16,12 @@ export { DEFAULT_MODEL } from "./catalogue";
 export type { TransformersProviderOptions } from "./options";
 
 /** A request also holds a signal and a function, which cannot be posted. */
-const promptOf = ({ system, messages, tools, lastingTools }: Prompt) => ({
+const promptOf = ({ system, messages, tools, lastingTools, request }: Prompt) => ({
   system,
   messages,
   tools,
   lastingTools,
+  request,
 });
 
 /** Runs an ONNX model in a worker, on WebGPU or WebAssembly, and keeps its files in IndexedDB. */
@@ -92,9 +93,9 @@ export function createTransformersProvider(options: TransformersProviderOptions 
     load: (onProgress, signal) =>
       toPromise(load({ onProgress: rising(onProgress) }), signal).then(() => undefined),
     fits: (prompt) => toPromise(run((setup) => ({ type: "fits", setup, prompt: promptOf(prompt) }))),
-    warm: ({ system, tools }, signal) =>
+    warm: (opening, signal) =>
       toPromise(
-        run((setup) => ({ type: "warm", setup, opening: { system, tools } })),
+        run((setup) => ({ type: "warm", setup, opening })),
         signal,
       ),
     async generate(request) {

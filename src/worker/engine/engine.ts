@@ -4,6 +4,7 @@ import type { Format } from "./formats/format";
 import { CutShort, Reply, type Decoder } from "./reply";
 import type { StoredOpening } from "./stored-opening";
 import { commonPrefix } from "./token-log";
+import type { Piece } from "./vocabulary";
 
 /** A loaded model. It has one cache, so `warm` and `generate` must not overlap. */
 export interface Engine {
@@ -32,64 +33,63 @@ class PromptTooLongError extends Error {
 /** No real text averages this many characters a token, so a prompt past it is refused without being tokenised. */
 const MOST_CHARACTERS_A_TOKEN = 16;
 
+/** A prompt with no tools is laid out differently, so one with none that last is stood in for up to its first. */
+const STAND_IN = { name: "", description: "", parameters: {} };
+
 export function createEngine({ decoder, format, maxInputTokens, stored, release }: EngineParts): Engine {
   const { log, vocabulary, grammars } = decoder;
   let openingKept = false;
 
-  function tokensOf(prompt: Prompt): number[] | undefined {
-    const pieces = format.render(prompt);
-    if (pieces.join("").length > maxInputTokens * MOST_CHARACTERS_A_TOKEN) return undefined;
-    const tokens = vocabulary.encode(pieces);
-    return tokens.length > maxInputTokens ? undefined : tokens;
-  }
+  const withinLimit = (pieces: Piece[]) =>
+    pieces.join("").length <= maxInputTokens * MOST_CHARACTERS_A_TOKEN &&
+    vocabulary.encode(pieces).length <= maxInputTokens;
+  const fits = (prompt: Prompt) =>
+    [format.render(prompt), ...(format.detours?.(prompt) ?? [])].every(withinLimit);
 
   /** What every prompt with this opening starts with: the part that two different first messages share. */
   function openingTokens({ system, tools }: Opening): number[] {
     const [a = [], b = []] = ["a", "b"].map((content) =>
-      tokensOf({ system, tools, lastingTools: tools.length, messages: [{ role: "user", content }] }),
+      vocabulary.encode(format.render({ system, tools, messages: [{ role: "user", content }] })),
     );
     return a.slice(0, commonPrefix(a, b));
   }
 
-  /** Only a visit's first conversation is looked at, or a nested run would keep overwriting the record. */
-  function keepOpeningOnce({ system, tools, lastingTools = 0 }: Prompt, tokens: number[]) {
-    if (openingKept || !stored) return;
+  /** Stores as much of `tokens` as comes from the site's instructions and lasting tools alone. */
+  async function keepOpening({ system, tools, lastingTools = 0 }: Opening, tokens: number[]) {
     openingKept = true;
-    const opening = openingTokens({ system, tools: tools.slice(0, lastingTools) });
-    void stored.keep(opening.slice(0, commonPrefix(opening, tokens)), log);
+    const lasting = openingTokens({
+      system,
+      tools: lastingTools > 0 ? tools.slice(0, lastingTools) : [STAND_IN],
+    });
+    await stored?.keep(lasting.slice(0, commonPrefix(lasting, tokens)), log);
   }
 
   return {
-    fits: (prompt) => tokensOf(prompt) !== undefined,
+    fits,
 
     async warm(opening, signal) {
       const tokens = openingTokens(opening);
-      if (log.turnTo(tokens) < tokens.length) await log.logitsAfter(tokens, signal);
-      openingKept = true;
-      await stored?.keep(tokens, log);
+      if (log.held(tokens) < tokens.length) await log.logitsAfter(tokens, signal);
+      await format.warm?.(new Reply(decoder, signal), opening);
+      await keepOpening(opening, tokens);
     },
 
     async generate(prompt, signal, onToken) {
-      const tokens = tokensOf(prompt);
-      if (!tokens) throw new PromptTooLongError(maxInputTokens);
-      const cachedInputTokens = log.turnTo(tokens);
-      const reply = new Reply(decoder, tokens, signal);
+      if (!fits(prompt)) throw new PromptTooLongError(maxInputTokens);
+      const reply = new Reply(decoder, signal);
       let text = "";
       const write = (piece: string) => {
         text += piece;
-        onToken(piece);
+        if (piece) onToken(piece);
       };
       try {
         await format.answer(reply, prompt, { text: write, call: (call) => write(writeCall(call)) });
       } catch (error) {
         if (!(error instanceof CutShort)) throw error;
       }
-      keepOpeningOnce(prompt, tokens);
-      const [inputTokens, outputTokens] = [tokens.length, reply.length];
-      return {
-        text,
-        usage: { inputTokens, cachedInputTokens, outputTokens, totalTokens: inputTokens + outputTokens },
-      };
+      // Only a visit's first conversation counts, or a nested run would keep overwriting the record.
+      if (!openingKept) void keepOpening(prompt, vocabulary.encode(format.render(prompt)));
+      return { text, usage: reply.usage };
     },
 
     async dispose() {

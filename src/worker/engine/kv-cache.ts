@@ -15,6 +15,13 @@ export class KvCache {
     return Object.values(this.tensors)[0]?.dims[2] ?? 0;
   }
 
+  get bytes(): number {
+    return Object.values(this.tensors).reduce(
+      (sum, { size, type }) => sum + size * (type === "float16" ? 2 : 4),
+      0,
+    );
+  }
+
   get onGpu(): boolean {
     return Object.values(this.tensors).some(({ location }) => location === "gpu-buffer");
   }

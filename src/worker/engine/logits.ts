@@ -19,8 +19,24 @@ export function likeliest(logits: Logits, mask: Mask): number {
   return best;
 }
 
+const MOST_COSTED = 24;
+
+/** The likeliest allowed token once each has paid its cost, which is worked out only for those that could win. Uses up `mask`. */
+export function likeliestAtCost(logits: Logits, mask: Mask, costOf: (token: number) => number): number {
+  let [best, highest] = [-1, -Infinity];
+  for (let tried = 0; tried < MOST_COSTED; tried++) {
+    const token = likeliest(logits, mask);
+    if (token < 0 || logits[token]! <= highest) break;
+    const cost = costOf(token);
+    if (logits[token]! - cost > highest) [best, highest] = [token, logits[token]! - cost];
+    if (cost === 0) break;
+    mask[token >> 5]! &= ~(1 << token);
+  }
+  return best;
+}
+
 /** What to subtract from a logit to get a log-probability. */
-export function logTotal(logits: Logits): number {
+export function logTotal(logits: Logits | readonly number[]): number {
   let highest = -Infinity;
   for (const logit of logits) if (logit > highest) highest = logit;
   let sum = 0;

@@ -1,10 +1,11 @@
 import { CALL_OPEN } from "../../agent/markup";
-import type { JsonSchema } from "../../types/widget";
+import type { Usage } from "../../types/widget";
 import { draft } from "./draft";
-import { toEbnf, type Surround } from "./grammar/ebnf";
+import { toEbnf, type Layout } from "./grammar/ebnf";
 import type { Grammars } from "./grammar/grammars";
-import { argumentsShape } from "./grammar/shape";
-import { likeliest, maskOf, type Mask } from "./logits";
+import { readArguments } from "./grammar/notation";
+import type { Shape } from "./grammar/shape";
+import { likeliest, likeliestAtCost, maskOf, type Mask } from "./logits";
 import type { Logits } from "./network";
 import type { TokenLog } from "./token-log";
 import type { Piece, Vocabulary } from "./vocabulary";
@@ -17,6 +18,11 @@ export interface Decoder {
   readonly proseMask: Mask;
 }
 
+/** What to take off the logit of a token that would turn the text `before` into the text `after`. */
+export type Cost = (before: string, after: string) => number;
+
+const free: Cost = () => 0;
+
 export const MAX_REPLY_TOKENS = 256;
 
 /** The reply reached its limit in the middle of a call. */
@@ -24,21 +30,36 @@ export class CutShort extends Error {}
 
 /** One reply as it is written, greedily. A format composes it from three moves: choose, values and prose. */
 export class Reply {
-  private readonly tokens: number[];
+  private tokens: number[] = [];
+  private length = 0;
+  private longestPrompt = 0;
+  private uncached = 0;
 
   constructor(
     private readonly decoder: Decoder,
-    private readonly prompt: readonly number[],
     private readonly signal: AbortSignal,
-  ) {
-    this.tokens = [...prompt];
+  ) {}
+
+  get usage(): Usage {
+    const [inputTokens, outputTokens] = [Math.max(this.longestPrompt, this.uncached), this.length];
+    return {
+      inputTokens,
+      cachedInputTokens: inputTokens - this.uncached,
+      outputTokens,
+      totalTokens: inputTokens + outputTokens,
+    };
   }
 
-  get length(): number {
-    return this.tokens.length - this.prompt.length;
+  /** Sets the prompt that the next moves follow. One reply may try several. */
+  after(prompt: readonly Piece[]): this {
+    this.tokens = this.decoder.vocabulary.encode(prompt);
+    this.longestPrompt = Math.max(this.longestPrompt, this.tokens.length);
+    this.uncached += this.tokens.length - this.decoder.log.held(this.tokens);
+    return this;
   }
 
   logits(guess: readonly number[] = []): Promise<Logits> {
+    if (this.length >= MAX_REPLY_TOKENS) throw new CutShort();
     return this.decoder.log.logitsAfter(this.tokens, this.signal, guess);
   }
 
@@ -50,83 +71,79 @@ export class Reply {
       if (written) return written.index;
       const next = [...new Set(open.map(({ tokens }) => tokens[at]!))];
       const token = next.length > 1 ? likeliest(await this.logits(), maskOf(next)) : next[0]!;
-      this.tokens.push(token);
+      this.write(token);
       open = open.filter(({ tokens }) => tokens[at] === token);
     }
   }
 
   /** Writes a call's arguments under their grammar, and returns them with the text that followed. */
-  async values(
-    schema: JsonSchema,
-    surround: Surround,
-  ): Promise<{ values: Record<string, unknown>; after: string }> {
+  async values(shape: Shape, layout: Layout, cost = free) {
     const { vocabulary, grammars } = this.decoder;
     const start = this.tokens.length;
-    const matcher = await grammars.matcher(toEbnf(argumentsShape(schema), surround));
+    const written = (...next: number[]) => vocabulary.decode([...this.tokens.slice(start), ...next]);
+    const matcher = await grammars.matcher(toEbnf(shape, layout));
     try {
       while (!matcher.isTerminated()) {
         const forced = vocabulary.encode([matcher.findJumpForwardString()]);
         const refused = forced.findIndex((token) => !matcher.acceptToken(token));
-        this.tokens.push(...(refused < 0 ? forced : forced.slice(0, refused)));
-        if (matcher.isTerminated()) break;
+        const accepted = refused < 0 ? forced : forced.slice(0, refused);
         // Forced text can stop inside what the model would write as one token, so its last token is left open.
-        if (refused < 0 && forced.length > 0) {
-          matcher.rollBack(1);
-          this.tokens.pop();
-        }
-        if (this.length >= MAX_REPLY_TOKENS) throw new CutShort();
-        const mask = await matcher.getNextTokenBitmask();
-        const token = likeliest(await this.logits(draft(this.tokens)), mask);
+        if (!matcher.isTerminated() && accepted.pop() !== undefined) matcher.rollBack(1);
+        this.write(...accepted);
+        if (matcher.isTerminated()) break;
+
+        const [mask, before] = [await matcher.getNextTokenBitmask(), written()];
+        const logits = await this.logits(draft(this.tokens));
+        const token = likeliestAtCost(logits, mask, (next) => cost(before, written(next)));
         if (token < 0 || !matcher.acceptToken(token)) throw new CutShort();
-        this.tokens.push(token);
+        this.write(token);
       }
     } finally {
       matcher.dispose();
     }
-    const text = vocabulary.decode(this.tokens.slice(start));
-    const after = surround.after.find((ending) => text.endsWith(ending))!;
-    return {
-      values: JSON.parse(text.slice(text.indexOf("{"), text.length - after.length)) as Record<
-        string,
-        unknown
-      >,
-      after,
-    };
+    const text = written();
+    const after = layout.after.find((ending) => text.endsWith(ending))!;
+    return { values: readArguments(text.slice(0, text.length - after.length).trimStart()), after };
   }
 
-  /** Streams free text. Returns true if it stopped at the opening of a call, which is never streamed. */
-  async prose(onText: (piece: string) => void): Promise<boolean> {
+  /** Streams free text. Returns true if it stopped at the opening of a call. */
+  async prose(onText: (piece: string) => void, cost = free): Promise<boolean> {
     const { vocabulary, proseMask } = this.decoder;
     const [callToken] = vocabulary.fixed(CALL_OPEN);
     const start = this.tokens.length;
     let [text, sent] = ["", 0];
-    const sendUpTo = (end: number) => {
-      if (end > sent) onText(text.slice(sent, end));
+    const send = (settled: string) => {
+      const end = settled.trimEnd().length;
+      if (end > sent) onText(settled.slice(sent, end));
       sent = Math.max(sent, end);
     };
+    const written = (next: number) => vocabulary.decode([...this.tokens.slice(start), next]).trimStart();
 
     while (this.length < MAX_REPLY_TOKENS) {
-      const token = likeliest(
-        await this.logits(this.tokens.length > start ? draft(this.tokens) : []),
-        proseMask,
-      );
-      if (vocabulary.stops.includes(token)) break;
-      this.tokens.push(token);
-      text = token === callToken ? text + CALL_OPEN : vocabulary.decode(this.tokens.slice(start));
-      if (text.includes(CALL_OPEN)) {
-        sendUpTo(text.slice(0, text.indexOf(CALL_OPEN)).trimEnd().length);
-        return true;
-      }
-      sendUpTo(settledLength(text));
+      const logits = await this.logits(this.tokens.length > start ? draft(this.tokens) : []);
+      const token = likeliestAtCost(logits, proseMask.slice(), (next) => cost(text, written(next)));
+      if (token < 0 || vocabulary.stops.includes(token)) break;
+      text = token === callToken ? text + CALL_OPEN : written(token);
+      this.write(token);
+      const call = text.indexOf(CALL_OPEN);
+      send(call < 0 ? withoutOpenEnd(text) : text.slice(0, call));
+      if (call >= 0) return true;
     }
-    sendUpTo(text.trimEnd().length);
+    send(text);
     return false;
+  }
+
+  private write(...tokens: number[]): void {
+    this.tokens.push(...tokens);
+    this.length += tokens.length;
   }
 }
 
-/** Leaves out an ending that the next token could change the sense of: half a character, a space, or part of a tag. */
-function settledLength(text: string): number {
+/** Leaves out an ending whose sense the next token could change: half a character, or part of a call's tag. */
+function withoutOpenEnd(text: string): string {
   const tag = text.lastIndexOf("<");
-  const beforeTag = tag >= 0 && CALL_OPEN.startsWith(text.slice(tag)) ? text.slice(0, tag) : text;
-  return beforeTag.replace(/\uFFFD+$/, "").trimEnd().length;
+  return (tag >= 0 && CALL_OPEN.startsWith(text.slice(tag)) ? text.slice(0, tag) : text).replace(
+    /\uFFFD+$/,
+    "",
+  );
 }

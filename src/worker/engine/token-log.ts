@@ -9,8 +9,9 @@ export interface Branch {
   readonly cache: KvCache;
 }
 
-/** A branch that would lose this many tokens, and most of itself, is set aside instead of cut. */
-const WORTH_KEEPING = 128;
+/** A branch that would lose this many tokens is set aside instead of cut. */
+const WORTH_KEEPING = 64;
+const MOST_SET_ASIDE = { branches: 2, bytes: 256 * 2 ** 20 };
 
 export function commonPrefix(a: readonly number[], b: readonly number[]): number {
   let length = 0;
@@ -23,8 +24,8 @@ export function commonPrefix(a: readonly number[], b: readonly number[]): number
  * reuse, rollback, chunking and drafts all happen in here.
  */
 export class TokenLog {
-  /** The conversation that a nested run or another chat interrupted. */
-  private spare?: Branch;
+  /** Conversations that a nested run or another chat interrupted, latest first. */
+  private setAside: Branch[] = [];
   /** The logits after each of the last few tokens held. */
   private recent: Logits[] = [];
   private readonly pace: Pace;
@@ -37,17 +38,9 @@ export class TokenLog {
     this.pace = new Pace(abilities.longestPass);
   }
 
-  /** Turns to the branch that holds most of a new prompt, and says how many of its tokens that is. */
-  turnTo(prompt: readonly number[]): number {
-    const shared = ({ tokens }: Branch) => commonPrefix(tokens, prompt);
-    if (this.spare && shared(this.spare) > shared(this.current)) this.switchTo(this.spare);
-
-    const { tokens, cache } = this.current;
-    const kept = shared(this.current);
-    if (tokens.length - kept > Math.max(kept, WORTH_KEEPING) && !cache.onGpu) {
-      this.switchTo({ tokens: tokens.slice(0, kept), cache: cache.copy(kept) });
-    }
-    return this.abilities.rollsBack || kept === this.current.tokens.length ? kept : 0;
+  /** How many of the first `tokens` need not be read again. */
+  held(tokens: readonly number[]): number {
+    return this.usable(this.bestFor(tokens), tokens);
   }
 
   /** `guess` is read in the same pass. As far as it proves right, later calls need no pass at all. */
@@ -57,11 +50,11 @@ export class TokenLog {
     guess: readonly number[] = [],
   ): Promise<Logits> {
     const held = this.current.tokens;
-    const shared = commonPrefix(tokens, held);
-    const known = shared === tokens.length && this.recent[this.recent.length - 1 - (held.length - shared)];
+    const known =
+      commonPrefix(tokens, held) === tokens.length && this.recent.at(tokens.length - held.length - 1);
     if (known) return known;
 
-    this.cutTo(Math.min(shared, tokens.length - 1));
+    this.turnTo(tokens.slice(0, -1));
     while (tokens.length - this.current.tokens.length > this.pace.size) {
       const from = this.current.tokens.length;
       await this.pass(tokens.slice(from, from + this.pace.size), 1, signal);
@@ -74,23 +67,48 @@ export class TokenLog {
 
   /** The cache rows of `tokens`, if they are held where they can be copied. */
   rowsOf(tokens: readonly number[]): Tensors | undefined {
-    const { cache, tokens: held } = this.current;
+    const { cache, tokens: held } = this.bestFor(tokens);
     return cache.onGpu || commonPrefix(tokens, held) < tokens.length ? undefined : cache.exact(tokens.length);
   }
 
   dispose(): void {
-    this.current.cache.dispose();
+    for (const { cache } of [this.current, ...this.setAside]) cache.dispose();
   }
 
-  private switchTo(branch: Branch): void {
-    [this.spare, this.current, this.recent] = [this.current, branch, []];
+  private usable({ tokens: held }: Branch, tokens: readonly number[]): number {
+    const shared = commonPrefix(held, tokens);
+    return this.abilities.rollsBack || shared === held.length ? shared : 0;
   }
 
-  private cutTo(length: number): void {
-    if (length === this.current.tokens.length) return;
-    this.current.cache.length = this.abilities.rollsBack ? length : 0;
-    this.current.tokens = this.current.tokens.slice(0, this.current.cache.length);
-    this.recent = [];
+  private bestFor(tokens: readonly number[]): Branch {
+    const better = (best: Branch, each: Branch) =>
+      this.usable(each, tokens) > this.usable(best, tokens) ? each : best;
+    return this.setAside.reduce(better, this.current);
+  }
+
+  /** Leaves the current branch holding a prefix of `tokens`, as long as can be had, and nothing else. */
+  private turnTo(tokens: readonly number[]): void {
+    const best = this.bestFor(tokens);
+    const kept = this.usable(best, tokens);
+    // Rows on a GPU cannot be copied, so a new branch there starts from nothing.
+    const copied = best.cache.onGpu ? 0 : kept;
+    const forks = best.tokens.length - kept > WORTH_KEEPING && kept - copied < WORTH_KEEPING;
+    const next = forks ? { tokens, cache: best.cache.copy(copied) } : best;
+    next.cache.length = forks ? copied : kept;
+    next.tokens = tokens.slice(0, next.cache.length);
+
+    const others = [this.current, ...this.setAside].filter((branch) => branch !== next);
+    // One fork replaces an earlier one from the same place, so that a busy conversation cannot crowd out the rest.
+    const superseded = (branch: Branch) =>
+      forks && branch !== best && commonPrefix(branch.tokens, tokens) >= kept;
+    let bytes = 0;
+    this.setAside = others
+      .filter((branch) => !superseded(branch))
+      .filter(
+        ({ cache }, at) => at < MOST_SET_ASIDE.branches && (bytes += cache.bytes) <= MOST_SET_ASIDE.bytes,
+      );
+    for (const branch of others) if (!this.setAside.includes(branch)) branch.cache.dispose();
+    [this.current, this.recent] = [next, []];
   }
 
   private async pass(tokens: readonly number[], keep: number, signal: AbortSignal): Promise<void> {

@@ -21,6 +21,7 @@ export class Vocabulary {
   readonly byteLevel: boolean;
   private readonly tokenizer: PreTrainedTokenizer;
   private readonly controls: ReadonlyMap<string, number>;
+  private readonly controlIds: ReadonlySet<number>;
   private readonly markup: RegExp;
 
   /** `stops` are the tokens that end a reply. */
@@ -32,6 +33,7 @@ export class Vocabulary {
     // A tokenizer looks for its added tokens in any text that it is given, so this one is told of none.
     this.tokenizer = new PreTrainedTokenizer({ ...file, added_tokens: [] }, config);
     this.controls = new Map(file.added_tokens.map(({ content, id }) => [content, id]));
+    this.controlIds = new Set(this.controls.values());
     this.byteLevel = file.decoder?.type === "ByteLevel";
     const names = [...this.controls.keys()].sort((a, b) => b.length - a.length);
     const literals = names.map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
@@ -60,6 +62,12 @@ export class Vocabulary {
     );
   }
 
+  /** Lays out a chat as far as the end of its last turn's text, for the model to continue that. */
+  unfinished(turns: readonly Turn[]): Piece[] {
+    const pieces = this.chat(turns);
+    return pieces.slice(0, pieces.lastIndexOf(turns.at(-1)!.content) + 1);
+  }
+
   encode(pieces: readonly Piece[]): number[] {
     // Neighbouring texts are joined first, since a token can span them.
     const joined: Piece[] = [];
@@ -73,15 +81,17 @@ export class Vocabulary {
     );
   }
 
-  decode(tokens: number[]): string {
-    return tokens.length ? this.tokenizer.decode(tokens, { clean_up_tokenization_spaces: false }) : "";
+  /** Control tokens have no text. */
+  decode(tokens: readonly number[]): string {
+    const text = tokens.filter((token) => !this.controlIds.has(token));
+    return text.length ? this.tokenizer.decode(text, { clean_up_tokenization_spaces: false }) : "";
   }
 
   /** Each text token as the tokenizer spells it, by id. Control tokens and gaps are "". */
   spellings(): string[] {
     const spellings: (string | undefined)[] = [];
     for (const [spelling, id] of this.tokenizer.get_vocab()) spellings[id] = spelling;
-    for (const id of this.controls.values()) spellings[id] = "";
+    for (const id of this.controlIds) spellings[id] = "";
     return Array.from(spellings, (spelling) => spelling ?? "");
   }
 }

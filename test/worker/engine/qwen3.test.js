@@ -89,7 +89,7 @@ describe("the prompt", () => {
 });
 
 describe("the answer", () => {
-  const answer = (script, tools = TOOLS) => answerTo(format, { tools }, script);
+  const answer = (script, tools = TOOLS) => answerTo(format, { system: "", messages: [], tools }, script);
   const written = (name, values) => `<tool_call>\n{"name": "${name}", "arguments": ${values}}\n</tool_call>`;
 
   it("streams prose in whole characters", async () => {

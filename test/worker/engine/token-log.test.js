@@ -29,7 +29,7 @@ it("reads only what follows the longest common prefix", async () => {
   await read(range(100));
   expect(computed()).toBe(100);
   const next = [...range(90), 7, 7];
-  expect(log.turnTo(next)).toBe(90);
+  expect(log.held(next)).toBe(90);
   expect(await read(next)).toEqual(next);
   expect(computed()).toBe(2);
 });
@@ -47,11 +47,10 @@ it("keeps a conversation while a nested run uses the model", async () => {
   const { log, read, computed } = echoLog();
   const [outer, nested] = [range(400), [0, 1, ...range(200, 1000)]];
   for (const prompt of [outer, nested]) {
-    log.turnTo(prompt);
     await read(prompt);
   }
   expect(computed()).toBe(600);
-  expect(log.turnTo([...outer, 5])).toBe(400);
+  expect(log.held([...outer, 5])).toBe(400);
   await read([...outer, 5]);
   expect(computed()).toBe(1);
 });
@@ -79,11 +78,10 @@ describe.each([
     });
     await fc.assert(
       fc.asyncProperty(fc.array(edit, { maxLength: 8 }), async (edits) => {
-        const { log, read, passes } = echoLog(abilities);
+        const { read, passes } = echoLog(abilities);
         let tokens = [];
         for (const { keep, add, token } of edits) {
           tokens = [...tokens.slice(0, keep), ...Array(add).fill(token)];
-          log.turnTo(tokens);
           expect(await read(tokens, draft(tokens))).toEqual(tokens);
         }
         expect(Math.max(0, ...passes)).toBeLessThanOrEqual(abilities.longestPass);

@@ -1,6 +1,7 @@
 import type { Call } from "../../../agent/markup";
-import type { Prompt, ProviderTool } from "../../../types/provider";
-import { spacedJson } from "../json";
+import type { Opening, Prompt, ProviderTool } from "../../../types/provider";
+import type { Layout } from "../grammar/ebnf";
+import { JSON_OBJECT, spacedJson } from "../grammar/notation";
 import type { Reply } from "../reply";
 import type { Piece } from "../vocabulary";
 
@@ -9,6 +10,10 @@ export interface Format {
   /** Everything before the reply, ordered from what stays to what changes. */
   render(prompt: Prompt): Piece[];
   answer(reply: Reply, prompt: Prompt, output: Output): Promise<void>;
+  /** The other prompts that `answer` may have the model read, which must fit too. */
+  detours?(prompt: Prompt): Piece[][];
+  /** Does what `answer` would have to do once for this opening. */
+  warm?(reply: Reply, opening: Opening): Promise<unknown>;
 }
 
 export interface Output {
@@ -20,21 +25,11 @@ export interface Output {
 export const toolJson = ({ name, description, parameters }: ProviderTool) =>
   spacedJson({ type: "function", function: { name, description, parameters } });
 
+/** A call as the trained families write it, and the same in two parts for decoding. */
 export const callJson = (call: Call) => spacedJson({ name: call.name, arguments: call.arguments });
-
-/** Has the model write `callJson` after `lead`, then one of `endings`. Returns the ending that it chose. */
-export async function writeJsonCall(
-  reply: Reply,
-  tools: readonly ProviderTool[],
-  { lead, endings }: { lead: string; endings: readonly string[] },
-  output: Output,
-): Promise<string> {
-  const heads = tools.map(({ name }) => [`${lead}{"name": ${JSON.stringify(name)}, "arguments":`]);
-  const { name, parameters } = tools[await reply.choose(heads)]!;
-  const { values, after } = await reply.values(parameters, {
-    before: " ",
-    after: endings.map((each) => `}${each}`),
-  });
-  output.call({ name, arguments: values });
-  return after.slice(1);
-}
+export const callHead = (name: string) => `{"name": ${JSON.stringify(name)}, "arguments":`;
+export const callTail = (...endings: string[]): Layout => ({
+  before: " ",
+  notation: JSON_OBJECT,
+  after: endings.map((ending) => `}${ending}`),
+});

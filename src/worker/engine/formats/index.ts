@@ -1,8 +1,9 @@
 import type { Vocabulary } from "../vocabulary";
-import { workedExamples } from "./examples";
 import type { Format } from "./format";
+import { guided } from "./guided";
 import { qwen3 } from "./qwen3";
 import { smolLm2 } from "./smollm2";
+import { untrained } from "./untrained";
 
 export interface ModelConfig {
   readonly model_type?: string;
@@ -18,5 +19,8 @@ export function formatFor(config: ModelConfig, vocabulary: Vocabulary): Format {
   // Of the three SmolLM2 sizes, only 1.7B was trained to call tools.
   const isSmolLm2 =
     config.model_type === "llama" && config.vocab_size === 49152 && vocabulary.has("<|im_start|>");
-  return isSmolLm2 && config.hidden_size === 2048 ? smolLm2(vocabulary) : workedExamples(vocabulary);
+  return guided(
+    vocabulary,
+    isSmolLm2 && config.hidden_size === 2048 ? smolLm2(vocabulary) : untrained(vocabulary),
+  );
 }

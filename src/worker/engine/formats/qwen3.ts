@@ -1,7 +1,8 @@
 import { splitCalls } from "../../../agent/markup";
-import type { Opening, ProviderMessage } from "../../../types/provider";
+import type { Opening, Prompt, ProviderMessage } from "../../../types/provider";
+import { argumentsShape } from "../grammar/shape";
 import type { Piece, Vocabulary } from "../vocabulary";
-import { callJson, toolJson, writeJsonCall, type Format } from "./format";
+import { callHead, callJson, callTail, toolJson, type Format } from "./format";
 
 const TOOLS_START = `# Tools
 
@@ -57,19 +58,25 @@ export function qwen3(vocabulary: Vocabulary): Format {
     ];
   }
 
-  return {
-    render: (prompt) => [
-      ...turn("system", system(prompt)),
-      ...prompt.messages.flatMap(message),
-      ...fixed("<|im_start|>assistant\n<think>\n\n</think>\n\n"),
-    ],
+  const render = (prompt: Prompt) => [
+    ...turn("system", system(prompt)),
+    ...prompt.messages.flatMap(message),
+    ...fixed("<|im_start|>assistant\n<think>\n\n</think>\n\n"),
+  ];
 
-    async answer(reply, { tools }, output) {
+  return {
+    render,
+    async answer(reply, prompt, output) {
+      const { tools } = prompt;
       const another = fixed("</tool_call>\n<tool_call>");
       const done = fixed("</tool_call><|im_end|>");
-      if (!(await reply.prose(output.text)) || tools.length === 0) return;
-      do await writeJsonCall(reply, tools, { lead: "\n", endings: ["\n"] }, output);
-      while ((await reply.choose([another, done])) === 0);
+      if (!(await reply.after(render(prompt)).prose(output.text)) || tools.length === 0) return;
+      do {
+        const { name, parameters } =
+          tools[await reply.choose(tools.map(({ name }) => [`\n${callHead(name)}`]))]!;
+        const { values } = await reply.values(argumentsShape(parameters), callTail("\n"));
+        output.call({ name, arguments: values });
+      } while ((await reply.choose([another, done])) === 0);
     },
   };
 }

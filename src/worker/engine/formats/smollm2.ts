@@ -1,13 +1,15 @@
-import { splitCalls } from "../../../agent/markup";
-import type { Opening, ProviderMessage } from "../../../types/provider";
+import { splitCalls, type Call } from "../../../agent/markup";
+import type { ProviderMessage, ProviderTool } from "../../../types/provider";
+import { copyingCost } from "../guide/copying";
+import { situationOf } from "../guide/situation";
 import type { Turn, Vocabulary } from "../vocabulary";
-import { callJson, toolJson, writeJsonCall, type Format } from "./format";
-import { alternating } from "./turns";
+import { callHead, callJson, callTail, toolJson } from "./format";
+import type { Caller } from "./guided";
 
 /** The system prompt that SmolLM2-1.7B was trained on, from its model card. It works only word for word. */
-const trainedPrompt = ({
-  tools,
-}: Opening) => `You are an expert in composing functions. You are given a question and a set of possible functions. 
+const trainedPrompt = (
+  tools: readonly ProviderTool[],
+) => `You are an expert in composing functions. You are given a question and a set of possible functions. 
 Based on the question, you will need to make one or more function/tool calls to achieve the purpose. 
 If none of the functions can be used, point it out and refuse to answer. 
 If the given question lacks the parameters required by the function, also point it out.
@@ -32,17 +34,48 @@ function turn({ role, content }: ProviderMessage): Turn {
   };
 }
 
-export function smolLm2(vocabulary: Vocabulary): Format {
-  return {
-    render(prompt) {
-      const content = prompt.tools.length ? `${prompt.system}\n\n${trainedPrompt(prompt)}` : prompt.system;
-      return vocabulary.chat(alternating([{ role: "system", content }, ...prompt.messages.map(turn)]));
-    },
+/** Tools that score this close to the best are left for the model to choose between. */
+const CLOSE = 4;
+const MOST_SHOWN = 3;
 
-    async answer(reply, { tools }, output) {
-      if (!(await reply.prose(output.text)) || tools.length === 0) return;
-      let lead = "[";
-      while ((await writeJsonCall(reply, tools, { lead, endings: [",", "]"] }, output)) === ",") lead = " ";
+/** SmolLM2-1.7B writes calls in the format that it was trained on. */
+export function smolLm2(vocabulary: Vocabulary): Caller {
+  const render: Caller["render"] = ({ system, messages }, profiles) => [
+    ...vocabulary.chat([
+      { role: "system", content: `${system}\n\n${trainedPrompt(profiles.map(({ tool }) => tool))}` },
+      ...messages.map(turn),
+    ]),
+    "<tool_call>",
+  ];
+  return {
+    leanToQuestion: 2.2,
+    bar: -1.5,
+    render,
+    async write(reply, prompt, shortlist) {
+      const shown = shortlist.filter(({ score }) => score > shortlist[0]!.score - CLOSE).slice(0, MOST_SHOWN);
+      reply.after(
+        render(
+          prompt,
+          shown.map(({ profile }) => profile),
+        ),
+      );
+      const calls: Call[] = [];
+      for (let lead = "["; lead;) {
+        const heads = shown.map(({ profile }) => [lead + callHead(profile.tool.name)]);
+        // An empty list is how it says that no tool applies, which it was trained to say only of a fresh request.
+        const mayDecline = lead === "[" && prompt.messages.at(-1)?.role === "user";
+        const chosen = shown[await reply.choose(mayDecline ? [...heads, ["[]</tool_call>"]] : heads)];
+        if (!chosen) break;
+        const { profile, shape } = chosen;
+        const { values, after } = await reply.values(
+          shape,
+          callTail(",", "]"),
+          copyingCost(situationOf(prompt), profile, 0.5),
+        );
+        calls.push({ name: profile.tool.name, arguments: values });
+        lead = after.endsWith(",") ? " " : "";
+      }
+      return calls;
     },
   };
 }

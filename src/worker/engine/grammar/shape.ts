@@ -1,3 +1,4 @@
+import { isRecord } from "../../../agent/errors";
 import type { JsonSchema } from "../../../types/widget";
 
 /**
@@ -25,10 +26,8 @@ export interface Member {
 
 const ANY: Shape = { kind: "any" };
 /** References can make a small schema stand for a huge tree. Past this many nodes, or this deep, anything goes. */
-const LIMITS = { nodes: 500, depth: 8 };
+const LIMITS = { nodes: 500, depth: 6 };
 
-const isRecord = (value: unknown): value is JsonSchema =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 const record = (value: unknown): JsonSchema => (isRecord(value) ? value : {});
 const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
@@ -37,7 +36,7 @@ export function argumentsShape(root: JsonSchema): Shape {
   let nodes = 0;
 
   function shapeOf(given: unknown, depth: number): Shape {
-    if (depth > LIMITS.depth || (++nodes > LIMITS.nodes && depth > 1)) return ANY;
+    if (++nodes > LIMITS.nodes ? depth > 1 : depth > LIMITS.depth) return ANY;
     const schema = flatten(root, record(given));
     if ("const" in schema) return { kind: "literal", value: schema.const };
     if (list(schema.enum).length)
@@ -65,7 +64,7 @@ export function argumentsShape(root: JsonSchema): Shape {
     const names = [...new Set([...Object.keys(properties), ...required])].filter(
       (name) => properties[name] !== false,
     );
-    const open = schema.additionalProperties ?? schema.patternProperties ?? depth > 0;
+    const open = Boolean(schema.additionalProperties ?? schema.patternProperties ?? depth > 0);
     if (names.length === 0 && open) return { kind: "map" };
     const members = names.map((name) => {
       const { description } = flatten(root, record(properties[name]));

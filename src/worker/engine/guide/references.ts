@@ -1,0 +1,117 @@
+import { wordsOf } from "../../../agent/words";
+import { options, type Member, type Shape } from "../grammar/shape";
+import { isAmong, overlaps, type Word } from "./lexicon";
+import type { Profile } from "./profile";
+import type { Situation } from "./situation";
+
+/** How schemas end the name of a member that points at something. */
+const REFERENCE_NAME = /^(id|uuid|guid|slug|sku|ref|reference|handle)$/;
+/** A run of characters that no sentence has: one with digits, or with parts joined by a mark. */
+const IDENTIFIER = /(?<![\w:-])(?=[\w:-]{0,60}?(?:\d|\w[_:-]\w))\w[\w:-]+\w/g;
+/** A flat JSON object, or else a line. */
+const RECORD = /\{[^{}]*\}|^[^{}\n]+$/gm;
+const JSON_PAIR = /"([^"]+)":\s*(?:"([^"]+)"|(\d+))/g;
+
+/** Less overlap than this comes from words like "the". */
+const MATCH = 0.3;
+
+const namesReference = (name: string) => REFERENCE_NAME.test(wordsOf(name).at(-1) ?? "");
+
+/** Whether a member's value can only be copied from somewhere, never worked out from the request. */
+export const isReference = ({ name, shape }: Member): boolean =>
+  namesReference(name) && options(shape).some(({ kind }) => ["string", "integer", "number"].includes(kind));
+
+/** Prose has hyphenated words too, so one without digits counts only on a line that says what it is. */
+function identifiersInProse(line: string, member: string): string[] {
+  const labelled = wordsOf(line).includes(wordsOf(member).at(-1)!);
+  return (line.match(IDENTIFIER) ?? []).filter((each) => /\d/.test(each) || (labelled && each !== member));
+}
+
+function identifiersIn(record: string, member: string): string[] {
+  const pairs = [...record.matchAll(JSON_PAIR)].map(([, key = "", text, digits = ""]) => ({
+    key,
+    value: text ?? digits,
+  }));
+  if (pairs.length === 0) return identifiersInProse(record, member);
+  // `order_id` is found under its own name or as `id`, but `line_id` is another thing.
+  const name = wordsOf(member).join(" ");
+  const under = (test: (key: string) => boolean) =>
+    pairs.filter(({ key }) => test(wordsOf(key).join(" "))).map(({ value }) => value);
+  const exact = under((key) => key === name);
+  return exact.length > 0
+    ? exact
+    : under((key) => key === "id" || ` ${name}`.endsWith(` ${key}`) || key.endsWith(` ${name}`));
+}
+
+/** Those that the person typed, or else those of the latest records that suit the request best. */
+function candidatesFor({ name }: Member, { request, previous, recent }: Situation, words: readonly Word[]) {
+  // An id that was passed under another name belongs to another kind of thing.
+  const others = recent.flatMap((call) =>
+    Object.entries(call.arguments).flatMap(([key, value]) =>
+      key !== name && namesReference(key) ? String(value) : [],
+    ),
+  );
+  const records = recent
+    .filter(({ failed }) => !failed)
+    .flatMap(({ result, arguments: given }, age) => [
+      // A call that was given an id answered about that thing.
+      {
+        values: identifiersIn(JSON.stringify(given), name),
+        text: result.match(RECORD)?.length === 1 ? result : "",
+        age,
+      },
+      ...(result.match(RECORD) ?? []).map((text) => ({ values: identifiersIn(text, name), text, age })),
+    ])
+    .map((record) => ({ ...record, values: record.values.filter((value) => !others.includes(value)) }))
+    .filter(({ values }) => values.length > 0)
+    .map((record) => ({ ...record, words: wordsOf(record.text) }));
+
+  const typed = (request.match(IDENTIFIER) ?? []).filter((each) => /\d/.test(each));
+  // A bare number is as likely a price or a year, so it yields to ids that were seen.
+  const sure = typed.filter(
+    (each) => /[a-z]/i.test(each) || records.some(({ values }) => values.includes(each)),
+  );
+  if (sure.length > 0 || records.length === 0)
+    return { values: sure.length > 0 ? sure : typed, matched: sure.length > 0 };
+
+  const scoresFor = (asked: readonly Word[]) =>
+    overlaps(asked, records, (record, word) => Number(isAmong(word, record.words)));
+  const earlier = wordsOf(previous).map((text) => ({ text, weight: text.length > 3 ? 0.5 : 0 }));
+  const scores =
+    [scoresFor(words), scoresFor(earlier)].find((each) => Math.max(...each) > MATCH) ?? records.map(() => 0);
+  const best = Math.max(...scores);
+  const suited = records.filter((_, at) => scores[at]! >= 0.8 * best);
+  const latest = suited.filter(({ age }) => age === suited[0]!.age);
+  return { values: [...new Set(latest.flatMap(({ values }) => values))], matched: best > 0 };
+}
+
+export interface Narrowed {
+  /** The tool's arguments, with each reference limited to the values that it may take. */
+  readonly shape: Shape;
+  /** A required reference that nothing has supplied yet. */
+  readonly lacks?: Member;
+  /** Whether the request's own words picked out what the references point at. Absent where there are none. */
+  readonly matched?: boolean;
+}
+
+/** A small model makes ids up. This lets it only choose among those that were really seen. */
+export function narrow({ shape, members }: Profile, situation: Situation, words: readonly Word[]): Narrowed {
+  const found = members.map((member) => {
+    if (!isReference(member)) return { member };
+    const { values, matched } = candidatesFor(member, situation, words);
+    const takesText = options(member.shape).some(({ kind }) => kind === "string");
+    const literals = (takesText ? values : values.map(Number).filter(Number.isFinite)).map(
+      (value): Shape => ({ kind: "literal", value }),
+    );
+    if (literals.length === 0) return { member, lacking: member.required };
+    return {
+      member: { ...member, shape: { kind: "union", options: literals } as const },
+      matched: member.required ? matched : undefined,
+    };
+  });
+  return {
+    shape: shape.kind === "object" ? { kind: "object", members: found.map(({ member }) => member) } : shape,
+    lacks: found.find(({ lacking }) => lacking)?.member,
+    matched: found.find(({ matched }) => matched !== undefined)?.matched,
+  };
+}

@@ -1,5 +1,0 @@
-/** JSON spaced as Python writes it, which is what models were trained on. */
-export function spacedJson(value: unknown): string {
-  // A raw newline can only be indentation, since one inside a string is escaped.
-  return JSON.stringify(value, null, 1).replace(/(,?)\n */g, (_, comma: string) => comma && ", ");
-}

@@ -1,0 +1,93 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import {
+  JSON_OBJECT,
+  KEYWORDS,
+  readArguments,
+  writeArguments,
+} from "../../../src/worker/engine/grammar/notation";
+import { argumentsShape } from "../../../src/worker/engine/grammar/shape";
+import { scriptedReply } from "../../support/scripted-model";
+
+const object = (properties, rest) => ({ type: "object", properties, ...rest });
+const text = { type: "string" };
+
+/** What comes out of the grammar when the model wants to write `wanted`. */
+async function decode(schema, wanted, notation = JSON_OBJECT) {
+  const { reply } = scriptedReply(`${writeArguments(wanted, notation)};`);
+  return (await reply.values(argumentsShape(schema), { before: "", notation, after: [";"] })).values;
+}
+
+describe.each([
+  ["JSON", JSON_OBJECT],
+  ["keywords", KEYWORDS],
+])("in %s", (_, notation) => {
+  it.each([
+    ["no schema", {}, {}],
+    ["any subset of optional members", object({ a: text, b: text, c: text }), { b: "x", c: 'y="z", w=1' }],
+    [
+      "odd names",
+      object({ "first name": text, 名前: text, 'q"': text }),
+      { "first name": "Zoë", 名前: "花", 'q"': "\n" },
+    ],
+    [
+      "Pydantic's references and optionals",
+      object(
+        { at: { anyOf: [{ $ref: "#/$defs/P" }, { type: "null" }] } },
+        { $defs: { P: object({ x: { type: "number" } }) } },
+      ),
+      { at: { x: -1.5 } },
+    ],
+    [
+      "a reference at the root",
+      { $ref: "#/definitions/A", definitions: { A: object({ n: { type: ["integer", "null"] } }) } },
+      { n: null },
+    ],
+    ["allOf", { allOf: [object({ a: text }), object({ b: { type: "boolean" } })] }, { a: "x", b: false }],
+    [
+      "a union at the root",
+      { oneOf: [object({ a: text }, { required: ["a"] }), object({ b: { const: 2 } }, { required: ["b"] })] },
+      { b: 2 },
+    ],
+    [
+      "a recursive schema",
+      object({ name: text, children: { type: "array", items: { $ref: "#" } } }),
+      { children: [{ name: "a", children: [] }] },
+    ],
+    ["a free-form object", object({ extra: { type: "object" } }), { extra: { k: [1, true, { z: null }] } }],
+    ["free-form arguments", { type: "object", additionalProperties: text }, { "any key": "v" }],
+    ["choices that share half a character", object({ city: { enum: ["日本", "日光"] } }), { city: "日光" }],
+    [
+      "a value out of bounds, for validation to refuse",
+      object({ n: { type: "integer", maximum: 20 } }),
+      { n: 25 },
+    ],
+  ])("lets through %s", async (_, schema, values) => {
+    expect(await decode(schema, values, notation)).toEqual(values);
+  });
+
+  it("holds a model to the choices and to what is required", async () => {
+    const schema = object(
+      { size: { enum: ["S", "M"] }, kind: { const: "box" } },
+      { required: ["size", "kind"] },
+    );
+    expect(await decode(schema, { size: "enormous" }, notation)).toEqual({
+      size: expect.stringMatching(/^[SM]$/),
+      kind: "box",
+    });
+  });
+
+  it("reads back any arguments", () => {
+    fc.assert(
+      fc.property(fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 2 })), (values) => {
+        expect(JSON.stringify(readArguments(writeArguments(values, notation)))).toBe(JSON.stringify(values));
+      }),
+      { seed: 9 },
+    );
+  });
+});
+
+it("keeps the shape of a schema small, however its references multiply", () => {
+  const wide = object(Object.fromEntries(Array.from({ length: 30 }, (_, at) => [`m${at}`, { $ref: "#" }])));
+  expect(JSON.stringify(argumentsShape(wide)).length).toBeLessThan(200_000);
+});
