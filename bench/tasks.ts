@@ -80,9 +80,9 @@ export const TASKS: readonly Task[] = [
   {
     id: "prose",
     title: "A prose answer",
-    say: ["Hello! What does this shop sell?"],
+    say: ["Hello! Who are you?"],
     calls: [],
-    reply: /lamp/i,
+    reply: /assistant/i,
   },
 ];
 

@@ -50,12 +50,13 @@ export function appealsOf(
   const unknown = sum(
     request.map(({ text, weight }) => (profiles.some((each) => holds(each, text)) ? 0 : weight)),
   );
+  // Where no tool says that it only reads, the absence of that hint tells nothing.
+  const hinted = profiles.some(({ readOnly }) => readOnly);
 
   return overlaps(request, profiles, holds).map((overlap, at) => {
     const profile = profiles[at]!;
-    const { words, readOnly } = profile;
-    // Where no tool says that it only reads, the absence of that hint tells nothing.
-    const changes = !readOnly && profiles.some((each) => each.readOnly);
+    const { words, looks } = profile;
+    const [reads, changes] = [hinted && looks, hinted && !looks];
     const named = words.name.filter((word) => isAmong(word, said)).length / (words.name.length || 1);
     const features: typeof WEIGHTS = {
       base: 1,
@@ -66,9 +67,9 @@ export function appealsOf(
       overlap,
       named,
       page: Number(profile.ofPage),
-      reads: Number(readOnly),
+      reads: Number(reads),
       changeForQuestion: changes ? Math.min(Math.max(impression.question + 0.5, 0), 2) : 0,
-      search: readOnly && takesText(profile) ? Math.min(unknown, 3) : 0,
+      search: reads && takesText(profile) ? Math.min(unknown, 3) : 0,
       unplaced: changes && !takesText(profile) ? Math.min(unknown, 3) : 0,
     };
     const score = sum(

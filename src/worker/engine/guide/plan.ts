@@ -1,9 +1,10 @@
 import { wordsOf } from "../../../agent/words";
 import { appealsOf, holds, type Appeal } from "./appeal";
 import type { Impression } from "./impression";
-import { isAmong, isTelling, type Word } from "./lexicon";
+import { isAmong, isTelling, sum, type Word } from "./lexicon";
+import { narrow, type Narrowed } from "./narrow";
 import type { Profile } from "./profile";
-import { narrow, type Narrowed } from "./references";
+
 import type { Attempt, Situation } from "./situation";
 
 export interface Evidence {
@@ -26,7 +27,7 @@ const MOST_BLIND_LOOKS = 2;
 export function plan(evidence: Evidence, bar: number): Option[] {
   const { attempts } = evidence.situation;
   const done = attempts.filter(({ failed }) => !failed);
-  const options = optionsFor(evidence, done);
+  const options = inOrderAsked(optionsFor(evidence, done), evidence.words);
   const last = attempts.at(-1);
 
   if (last?.failed) {
@@ -70,6 +71,16 @@ function optionsFor(evidence: Evidence, done: readonly Attempt[]): Option[] {
     .sort((a, b) => b.score - a.score);
 }
 
+/** Where a request names several tools by their leading word, the one that it names first goes first. */
+function inOrderAsked(options: readonly Option[], words: readonly Word[]): readonly Option[] {
+  const place = ({ profile }: Option) => words.findIndex(({ text }) => text === profile.words.name[0]);
+  const phrase = (option: Option) =>
+    sum(words.slice(place(option), place(option) + 4).map(({ text }) => holds(option.profile, text)));
+  const named = options.filter((option) => place(option) >= 0 && option.overlap > 1 && option.score > 1);
+  if (named[0] !== options[0]) return options;
+  return [...new Set([...named.sort((a, b) => place(a) - place(b) || phrase(b) - phrase(a)), ...options])];
+}
+
 /** A destructive tool needs a command with a word that only its name has, or one that is wholly in its words. */
 function isAskedFor(profile: Profile, { profiles, words, impression }: Evidence): boolean {
   const shared = profiles.flatMap((other) =>
@@ -82,9 +93,9 @@ function isAskedFor(profile: Profile, { profiles, words, impression }: Evidence)
 }
 
 const readers = (options: readonly Option[]) =>
-  options.filter(({ profile, lacks }) => profile.readOnly && !lacks);
+  options.filter(({ profile, lacks }) => profile.looks && !lacks);
 const worthALook = (options: readonly Option[]) =>
-  readers(options).filter(({ score }) => score > WORTH_A_LOOK);
+  readers(options).filter(({ profile, score }) => profile.readOnly && score > WORTH_A_LOOK);
 
 const readerNamedIn = (text: string, options: readonly Option[]) =>
   readers(options).find(({ profile }) => profile.words.name.length > 1 && text.includes(profile.tool.name));
@@ -102,8 +113,8 @@ function toBegin(options: readonly Option[], bar: number): Option[] {
 function afterLooking(options: readonly Option[], done: readonly Attempt[], evidence: Evidence): Option[] {
   const usable = options.filter(({ lacks, matched }) => !lacks && matched !== false);
   // Only the likeliest change counts: if that one cannot be made yet, a lesser one is no substitute.
-  const change = evidence.impression.question < 0 && options.find(({ profile }) => !profile.readOnly);
-  const sure = usable.filter((option) => (option === change || option.profile.readOnly) && isSure(option));
+  const change = evidence.impression.question < 0 && options.find(({ profile }) => !profile.looks);
+  const sure = usable.filter((option) => (option === change || option.profile.looks) && isSure(option));
   if (sure.length > 0) return sure;
 
   // Opening the record that the request names shows more, and often brings the tools for it.
@@ -119,7 +130,7 @@ function afterLooking(options: readonly Option[], done: readonly Attempt[], evid
 
 /** A tool that the last call brought onto the page needs less: it is probably why that call was made. */
 const isSure = ({ profile, score, overlap, matched = false }: Option): boolean =>
-  profile.ofPage ? overlap > 0.5 || (matched && score > 0) : !profile.readOnly && score > 1 && overlap > 0.9;
+  profile.ofPage ? overlap > 0.5 || (matched && score > 0) : !profile.looks && score > 1 && overlap > 0.9;
 
 /** Whether a result mentions what the request is about, leaving aside the words that name tools. */
 function bearsOn({ result }: Attempt, { words, profiles }: Evidence): boolean {

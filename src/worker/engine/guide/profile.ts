@@ -39,13 +39,14 @@ function profileOf(tool: ProviderTool, ofPage: boolean): Profile {
     ...new Set(texts.flatMap((text) => wordsOf(text.slice(0, DESCRIPTION_CHARS)))),
   ];
   const { readOnlyHint, destructiveHint, consequentialHint } = tool.annotations ?? {};
+  const destructive = readOnlyHint !== true && (destructiveHint === true || consequentialHint === true);
   return {
     tool,
     shape,
     members,
     readOnly: readOnlyHint === true,
-    looks: readOnlyHint ?? wordsOf(tool.name).some((word) => LOOKING.test(word)),
-    destructive: readOnlyHint !== true && (destructiveHint === true || consequentialHint === true),
+    looks: readOnlyHint === true || (!destructive && wordsOf(tool.name).some((word) => LOOKING.test(word))),
+    destructive,
     ofPage,
     words: {
       name: distinct(tool.name),

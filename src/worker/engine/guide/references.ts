@@ -1,7 +1,6 @@
 import { wordsOf } from "../../../agent/words";
-import { options, type Member, type Shape } from "../grammar/shape";
+import { options, type Member } from "../grammar/shape";
 import { isAmong, overlaps, type Word } from "./lexicon";
-import type { Profile } from "./profile";
 import type { Situation } from "./situation";
 
 /** How schemas end the name of a member that points at something. */
@@ -44,7 +43,11 @@ function identifiersIn(record: string, member: string): string[] {
 }
 
 /** Those that the person typed, or else those of the latest records that suit the request best. */
-function candidatesFor({ name }: Member, { request, previous, recent }: Situation, words: readonly Word[]) {
+export function candidatesFor(
+  { name }: Member,
+  { request, previous, recent }: Situation,
+  words: readonly Word[],
+) {
   // An id that was passed under another name belongs to another kind of thing.
   const others = recent.flatMap((call) =>
     Object.entries(call.arguments).flatMap(([key, value]) =>
@@ -83,35 +86,4 @@ function candidatesFor({ name }: Member, { request, previous, recent }: Situatio
   const suited = records.filter((_, at) => scores[at]! >= 0.8 * best);
   const latest = suited.filter(({ age }) => age === suited[0]!.age);
   return { values: [...new Set(latest.flatMap(({ values }) => values))], matched: best > 0 };
-}
-
-export interface Narrowed {
-  /** The tool's arguments, with each reference limited to the values that it may take. */
-  readonly shape: Shape;
-  /** A required reference that nothing has supplied yet. */
-  readonly lacks?: Member;
-  /** Whether the request's own words picked out what the references point at. Absent where there are none. */
-  readonly matched?: boolean;
-}
-
-/** A small model makes ids up. This lets it only choose among those that were really seen. */
-export function narrow({ shape, members }: Profile, situation: Situation, words: readonly Word[]): Narrowed {
-  const found = members.map((member) => {
-    if (!isReference(member)) return { member };
-    const { values, matched } = candidatesFor(member, situation, words);
-    const takesText = options(member.shape).some(({ kind }) => kind === "string");
-    const literals = (takesText ? values : values.map(Number).filter(Number.isFinite)).map(
-      (value): Shape => ({ kind: "literal", value }),
-    );
-    if (literals.length === 0) return { member, lacking: member.required };
-    return {
-      member: { ...member, shape: { kind: "union", options: literals } as const },
-      matched: member.required ? matched : undefined,
-    };
-  });
-  return {
-    shape: shape.kind === "object" ? { kind: "object", members: found.map(({ member }) => member) } : shape,
-    lacks: found.find(({ lacking }) => lacking)?.member,
-    matched: found.find(({ matched }) => matched !== undefined)?.matched,
-  };
 }

@@ -10,8 +10,8 @@ import { situationOf, type Situation } from "./situation";
 import type { Cost } from "../reply";
 import type { Piece, Turn, Vocabulary } from "../vocabulary";
 
-/** A small model finds a fact in this much text, and loses it in more. */
-const READ_CHARS = 500;
+/** A small model finds a fact in a result up to `whole` characters long. Of a longer one it can use only the `best` part. */
+const READ = { whole: 900, best: 320 };
 /** One short line that is not data. */
 const SENTENCE = /^[^\n{}[\]]{6,160}$/;
 
@@ -29,7 +29,7 @@ export function conversation(vocabulary: Vocabulary, prompt: Prompt): Piece[] {
   if (result) {
     turns.splice(-1, 1, {
       role: "user",
-      content: `${excerpt(result, request, READ_CHARS)}\n\nAnswer from the text above: ${request}`,
+      content: `${result.length > READ.whole ? excerpt(result, request, READ.best) : result}\n\nAnswer from the text above: ${request}`,
     });
   }
   return vocabulary.chat(turns);
