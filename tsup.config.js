@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { copyFile, mkdir, readFile } from "node:fs/promises";
+import { copyFile, mkdir, readFile, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { defineConfig } from "tsup";
 
@@ -24,12 +24,17 @@ async function measureBinary(build) {
   return { path, size: bytes.length, sha256: createHash("sha256").update(bytes).digest("hex") };
 }
 
+/** Only Node reaches it, but webpack minifies a `.js` asset as a script, where it is a syntax error. */
+const withoutTopLevelAwait = (script) =>
+  script.replace('if(isNode)isPthread=(await import("worker_threads")).workerData==="em-pthread";', "");
+
 async function copyRuntime(outDir) {
   await mkdir(`${outDir}/runtime`, { recursive: true });
   for (const build of Object.values(BUILDS)) {
     await copyFile(resolveRuntime(`onnxruntime-web/${build}.wasm`), `${outDir}/runtime/${build}.wasm`);
+    const script = await readFile(resolveRuntime(`onnxruntime-web/${build}.mjs`), "utf8");
     // Many servers know no type for .mjs, and a browser then refuses to import it.
-    await copyFile(resolveRuntime(`onnxruntime-web/${build}.mjs`), `${outDir}/runtime/${build}.js`);
+    await writeFile(`${outDir}/runtime/${build}.js`, withoutTopLevelAwait(script));
   }
 }
 
@@ -78,6 +83,14 @@ const leaveImportsAlone = {
   }),
 };
 
+/** ONNX Runtime finds itself by the name of a file that is now part of the worker, and webpack would look for it. */
+const runtimeInWorker = {
+  name: "runtime-in-worker",
+  renderChunk: (code) => ({
+    code: code.replace(/new [\w$]+\("ort\.webgpu\.min\.mjs",import\.meta\.url\)/, "self.location"),
+  }),
+};
+
 export default defineConfig(async ({ outDir = "dist" }) => {
   const shared = {
     outDir,
@@ -97,7 +110,7 @@ export default defineConfig(async ({ outDir = "dist" }) => {
       // An import map does not reach into a worker, so with no bundler it could import nothing.
       noExternal: [/./],
       minify: true,
-      plugins: [leaveImportsAlone],
+      plugins: [leaveImportsAlone, runtimeInWorker],
       define: { RUNTIME_BINARIES: JSON.stringify(binaries) },
       esbuildPlugins: [xgrammarAsCommonJs(withoutNodeImports)],
       esbuildOptions(options) {
