@@ -1,4 +1,4 @@
-const [LABEL, COLUMN, PILL, MARGIN] = [120, 106, 20, 12];
+const [LABEL, COLUMN, PILL, MARGIN] = [120, 116, 20, 12];
 
 const STYLE = `<style>
 text { font: 12px system-ui, sans-serif; fill: #1f2328; text-anchor: middle; dominant-baseline: central }

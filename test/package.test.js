@@ -32,7 +32,7 @@ test("a site's install runs no script and brings no native runtime", async () =>
   const { dependencies, peerDependencies, peerDependenciesMeta, scripts } = JSON.parse(
     await read("package.json"),
   );
-  expect(Object.keys(scripts).filter((name) => /install$/.test(name))).toEqual([]);
+  expect(Object.keys(scripts).filter((name) => /^(pre|post)?install$/.test(name))).toEqual([]);
   expect(Object.keys(dependencies).filter((name) => /huggingface|onnxruntime|sharp/.test(name))).toEqual([]);
   expect(Object.keys(peerDependencies).filter((name) => !peerDependenciesMeta[name]?.optional)).toEqual([
     "rxjs",

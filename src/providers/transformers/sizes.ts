@@ -49,7 +49,9 @@ export function createSizes() {
       void keepWhenItComes(key, answer);
       return of({});
     };
-    return firstValueFrom(from(answer).pipe(timeout({ first: SIZE_WAIT_MS, with: doWithout })));
+    return firstValueFrom(from(answer).pipe(timeout({ first: SIZE_WAIT_MS, with: doWithout })), {
+      defaultValue: {},
+    });
   };
 
   return { sizeOf, late$: late$.asObservable() };
