@@ -19,7 +19,7 @@ const SOLUTIONS = {
   "long-result": [turn("It takes 3 days.", { get_shipping_info: {} })],
   "forty-tools": [turn("Done.", { set_currency: { currency: "EUR" } })],
   "long-history": DARK,
-  prose: [turn("Lamps.")],
+  prose: [turn("I am the assistant.")],
 };
 
 test.each(TASKS)("$id can be completed, and not by an empty claim", (task) => {
