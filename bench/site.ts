@@ -20,6 +20,8 @@ export interface SiteOptions {
   readonly isolated: boolean;
   /** The headless shell, whose Prompt API runs on an echo backend, in place of the full browser. */
   readonly program?: "shell";
+  /** Flags for Chromium. */
+  readonly args?: readonly string[];
 }
 
 const ISOLATION = {
@@ -29,7 +31,7 @@ const ISOLATION = {
 
 /** Serves a blank page on loopback, and runs `work` with a Chromium that has a fresh profile on disk. */
 export async function withSite<T>(
-  { scripts, bundling, folders, isolated, program }: SiteOptions,
+  { scripts, bundling, folders, isolated, program, args }: SiteOptions,
   work: (browser: BrowserContext, origin: string) => Promise<T>,
 ): Promise<T> {
   const scratch = await mkdtemp(join(tmpdir(), "local-agent-bench-"));
@@ -53,7 +55,7 @@ export async function withSite<T>(
   await once(server, "listening");
 
   const launch = launchProfile as (folder: string, options: object) => Promise<BrowserContext>;
-  const browser = await launch(join(scratch, "profile"), { program });
+  const browser = await launch(join(scratch, "profile"), { program, args });
   try {
     return await work(browser, `http://127.0.0.1:${(server.address() as AddressInfo).port}`);
   } finally {

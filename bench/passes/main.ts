@@ -6,6 +6,8 @@ import { withSite } from "../site";
 const { values: options } = parseArgs({
   options: {
     model: { type: "string" },
+    device: { type: "string", default: "wasm" },
+    dtype: { type: "string", default: "q4" },
     context: { type: "string", default: "1024" },
     scored: { type: "string", default: "512" },
     threads: { type: "string", default: "1" },
@@ -13,6 +15,8 @@ const { values: options } = parseArgs({
   },
 });
 const order = {
+  target: options.device,
+  dtype: options.dtype,
   context: Number(options.context),
   scored: Number(options.scored),
   threads: Number(options.threads),
@@ -23,6 +27,7 @@ const result = await withSite(
     scripts: { page: "bench/passes/page.ts", worker: "bench/passes/worker.ts" },
     bundling: { conditions: ["onnxruntime-web-use-extern-wasm"] },
     folders: { model: options.model ?? (await ensureModel()), runtime: "node_modules/onnxruntime-web/dist" },
+    args: ["--enable-unsafe-webgpu"],
     isolated: order.threads > 1,
   },
   async (browser, origin) => {

@@ -25,7 +25,7 @@ function meanKl(reference: Float32Array[], other: Float32Array[]): number {
 export async function compare(order: Omit<Order, "rewrite">, withStock: boolean) {
   const tuned = await inWorker({ ...order, rewrite: true });
   if (!withStock) return { tuned: tuned.measured };
-  const stock = await inWorker({ ...order, rewrite: false });
+  const stock = await inWorker({ ...order, rewrite: false, target: "wasm", dtype: "q4" });
   return {
     tuned: tuned.measured,
     stock: stock.measured,

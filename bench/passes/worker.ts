@@ -1,14 +1,11 @@
 import { heapMiB } from "../heap";
-import { env } from "@huggingface/transformers";
 import { KvCache } from "../../src/worker/engine/kv-cache";
 import { logTotal } from "../../src/worker/engine/logits";
-import { describeModel } from "../../src/worker/engine/model-files";
-import { openNetwork } from "../../src/worker/engine/open-network";
 import { TokenLog } from "../../src/worker/engine/token-log";
+import { openServed, type Setup } from "./open";
 import { CONVERSATION } from "./text";
 
-export interface Order {
-  readonly rewrite: boolean;
+export interface Order extends Setup {
   readonly threads: number;
   readonly context: number;
   /** How many of the first tokens to return log-probabilities for. */
@@ -24,7 +21,6 @@ export interface Measured {
   readonly heapMiB: number;
 }
 
-const FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "onnx/model_q4.onnx"];
 const STOCK_CHUNK = 128;
 
 async function timed(work: () => Promise<unknown>): Promise<number> {
@@ -33,27 +29,12 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
   return performance.now() - start;
 }
 
-async function measure({ rewrite, threads, context, scored }: Order) {
-  const runtime = "/runtime/ort-wasm-simd-threaded";
-  Object.assign(env.backends.onnx.wasm!, {
-    wasmPaths: { mjs: `${runtime}.mjs`, wasm: `${runtime}.wasm` },
-    numThreads: threads,
-  });
-  const files = new Map<string, Blob>();
-  for (const path of FILES) files.set(path, await (await fetch(`/model/${path}`)).blob());
-  const { config, vocabulary } = await describeModel(files);
+async function measure({ threads, context, scored, ...setup }: Order) {
+  const { network, vocabulary, loadMs } = await openServed(setup, threads);
   const text = vocabulary.encode(vocabulary.chat(CONVERSATION));
   const tokens = Array.from({ length: context + 8 }, (_, at) => text[at % text.length]!);
 
   const { signal } = new AbortController();
-  const start = performance.now();
-  const network = await openNetwork(
-    { files, target: "wasm", dtype: "q4", rewrite, signal, onProgress() {} },
-    config,
-    text,
-  );
-  const loadMs = performance.now() - start;
-
   const cache = new KvCache();
   const passes: number[] = [];
   const forward: typeof network.forward = async (...pass) => {
@@ -62,7 +43,7 @@ async function measure({ rewrite, threads, context, scored }: Order) {
   };
   const prefillMs = await timed(async () => {
     // Ours reads in the short passes that keep Stop quick. The stock graph gets the longer ones that suit it.
-    if (rewrite)
+    if (setup.rewrite)
       await new TokenLog(forward, network.abilities, { tokens: [], cache }).logitsAfter(
         tokens.slice(0, context),
         signal,
@@ -91,7 +72,10 @@ async function measure({ rewrite, threads, context, scored }: Order) {
 
   const logProbabilities = [];
   for (cache.length = 0; cache.length < scored;) {
-    const chunk = tokens.slice(cache.length, Math.min(cache.length + 64, scored));
+    const chunk = tokens.slice(
+      cache.length,
+      cache.length + Math.min(64, network.abilities.longestPass, scored - cache.length),
+    );
     for (const logits of await network.forward(cache, chunk, chunk.length)) {
       const total = logTotal(logits);
       logProbabilities.push(logits.map((logit) => logit - total));

@@ -103,7 +103,10 @@ export class Reply {
     }
     const text = written();
     const after = layout.after.find((ending) => text.endsWith(ending))!;
-    return { values: readArguments(text.slice(0, text.length - after.length).trimStart()), after };
+    return {
+      values: readArguments(text.slice(0, text.length - after.length).trimStart(), layout.notation),
+      after,
+    };
   }
 
   /** Streams free text. Returns true if it stopped at the opening of a call. */

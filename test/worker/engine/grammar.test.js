@@ -80,7 +80,9 @@ describe.each([
   it("reads back any arguments", () => {
     fc.assert(
       fc.property(fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 2 })), (values) => {
-        expect(JSON.stringify(readArguments(writeArguments(values, notation)))).toBe(JSON.stringify(values));
+        expect(JSON.stringify(readArguments(writeArguments(values, notation), notation))).toBe(
+          JSON.stringify(values),
+        );
       }),
       { seed: 9 },
     );

@@ -9,26 +9,27 @@ export interface Layout {
 }
 
 const JSON_RULES = String.raw`
-string ::= "\"" characters
+key ::= "\"" characters
 characters ::= ("\"" | [^"\\\x00-\x1f] characters | "\\" escape characters) (= [,}\]:)=])
 escape ::= ["\\/bfnrt] | "u" [0-9a-fA-F]{4}
 integer ::= "-"? ("0" | [1-9] [0-9]*)
 number ::= integer ("." [0-9]+)? ([eE] [+-]? [0-9] [0-9]?)?
 boolean ::= "true" | "false"
 any ::= string | number | boolean | "null" | "[" (any (", " any)*)? "]" | "{" (entry (", " entry)*)? "}"
-entry ::= string ": " any`;
+entry ::= key ": " any`;
 
 const literal = (text: string) => JSON.stringify(text);
 
 /** A grammar for arguments of one shape, with fixed spacing, so that the model has a choice only where there is one. */
 export function toEbnf(shape: Shape, { before, notation, after }: Layout): string {
+  const { pad } = notation;
   const rules: string[] = [];
   const rule = (body: string) => `rule_${rules.push(`rule_${rules.length + 1} ::= ${body}`)}`;
 
   function expression(shape: Shape, notation = JSON_OBJECT): string {
     switch (shape.kind) {
       case "literal":
-        return literal(spacedJson(shape.value));
+        return literal(spacedJson(shape.value, pad));
       case "union":
         return rule(shape.options.map((option) => expression(option, notation)).join(" | "));
       case "array": {
@@ -36,7 +37,7 @@ export function toEbnf(shape: Shape, { before, notation, after }: Layout): strin
         return rule(`"[" (${item} (", " ${item})*)? "]"`);
       }
       case "map": {
-        const entry = `string ${literal(notation.assign)} any`;
+        const entry = `key ${literal(notation.assign)} any`;
         return rule(`${literal(notation.open)} (${entry} (", " ${entry})*)? ${literal(notation.close)}`);
       }
       case "object":
@@ -59,5 +60,5 @@ export function toEbnf(shape: Shape, { before, notation, after }: Layout): strin
   }
 
   const root = `root ::= ${literal(before)} ${expression(shape, notation)} (${after.map(literal).join(" | ")})`;
-  return [root, ...rules, JSON_RULES].join("\n");
+  return [root, ...rules, `string ::= ${literal(`"${pad}`)} characters`, JSON_RULES].join("\n");
 }

@@ -20,7 +20,7 @@ const CLOSED_STRING = /"(?:[^"\\]|\\.)*"/g;
 /** Arguments so far, as the string that they are in the middle of, if any, and everything outside strings. */
 function parts(text: string) {
   const [outside = "", open] = text.replace(CLOSED_STRING, "_").split(/"(.*)/s);
-  return { outside, open };
+  return { outside, open: open?.trimStart() };
 }
 
 /** Leans the model toward what was really said, and away from what it would make up or skip. */

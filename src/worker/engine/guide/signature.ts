@@ -1,4 +1,4 @@
-import { spacedJson } from "../grammar/notation";
+import { KEYWORDS, spacedJson } from "../grammar/notation";
 import type { Member, Shape } from "../grammar/shape";
 import type { Profile } from "./profile";
 
@@ -25,7 +25,7 @@ export function signature({ tool, shape, members }: Profile): string {
 function typeOf(shape: Shape): string {
   switch (shape.kind) {
     case "literal":
-      return spacedJson(shape.value);
+      return spacedJson(shape.value, KEYWORDS.pad);
     case "union":
       return shape.options.map(typeOf).join("|");
     case "array":

@@ -21,7 +21,7 @@ export interface Situation {
   readonly atRequest: Prompt;
 }
 
-const RECENT_REQUESTS = 3;
+const RECENT_REQUESTS = 6;
 
 function attemptsIn(messages: readonly ProviderMessage[]): Attempt[] {
   return messages.flatMap(({ role, content }, at) =>

@@ -18,14 +18,14 @@ Kind: chat
 Request: who wrote the slow song Lilac Wine
 Topic: search
 Kind: question
-Tool: find_songs(query: str, tempo: "fast"|"slow" = None)
-Call: find_songs(query="Lilac Wine", tempo="slow")
+Tool: find_songs(query: str, tempo: " fast"|" slow" = None)
+Call: find_songs(query=" Lilac Wine", tempo=" slow")
 
 Request: too loud
 Topic: volume
 Kind: command
-Tool: adjust_volume(way: "up"|"down")
-Call: adjust_volume(way="down")`;
+Tool: adjust_volume(way: " up"|" down")
+Call: adjust_volume(way=" down")`;
 
 /** Each message keeps to its line, so that no text can pass for another speaker's. */
 function lines({ role, content }: ProviderMessage): string[] {

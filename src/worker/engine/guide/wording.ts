@@ -11,7 +11,7 @@ import type { Cost } from "../reply";
 import type { Piece, Turn, Vocabulary } from "../vocabulary";
 
 /** A small model finds a fact in a result up to `whole` characters long. Of a longer one it can use only the `best` part. */
-const READ = { whole: 900, best: 320 };
+const READ = { whole: 900, best: 260 };
 /** One short line that is not data. */
 const SENTENCE = /^[^\n{}[\]]{6,160}$/;
 

@@ -1,0 +1,29 @@
+import { env } from "@huggingface/transformers";
+import { describeModel } from "../../src/worker/engine/model-files";
+import { openNetwork, type NetworkOptions } from "../../src/worker/engine/open-network";
+import { CONVERSATION } from "./text";
+
+export type Setup = Pick<NetworkOptions, "target" | "dtype" | "rewrite">;
+
+/** Opens the model that is served at /model, on the runtime at /runtime. */
+export async function openServed(setup: Setup, threads: number) {
+  const runtime = `/runtime/ort-wasm-simd-threaded${setup.target === "webgpu" ? ".asyncify" : ""}`;
+  const wasmPaths = { mjs: `${runtime}.mjs`, wasm: `${runtime}.wasm` };
+  Object.assign(env.backends.onnx.wasm!, { wasmPaths, numThreads: threads });
+  const files = new Map<string, Blob>();
+  for (const path of [
+    "config.json",
+    "tokenizer.json",
+    "tokenizer_config.json",
+    `onnx/model_${setup.dtype}.onnx`,
+  ]) {
+    files.set(path, await (await fetch(`/model/${path}`)).blob());
+  }
+  const { config, vocabulary } = await describeModel(files);
+  const sample = vocabulary.encode(vocabulary.chat(CONVERSATION));
+
+  const start = performance.now();
+  const { signal } = new AbortController();
+  const network = await openNetwork({ ...setup, files, signal, onProgress: () => undefined }, config, sample);
+  return { network, vocabulary, loadMs: performance.now() - start };
+}

@@ -1,0 +1,42 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, it, onTestFinished } from "vitest";
+import { withSite } from "../../bench/site";
+import { writeTinyModel } from "../support/tiny-model";
+
+const decode = (page, order) =>
+  page.evaluate(async (order) => {
+    const worker = new Worker("/scripts/worker.js", { type: "module" });
+    worker.postMessage(order);
+    return (await new Promise((resolve) => (worker.onmessage = resolve))).data;
+  }, order);
+
+it("picks the same tokens on WebGPU as on WASM, and frees every buffer that it replaces", async () => {
+  const model = await mkdtemp(join(tmpdir(), "local-agent-webgpu-"));
+  onTestFinished(() => rm(model, { recursive: true }));
+  await writeTinyModel(model);
+  const site = {
+    scripts: { worker: "test/support/decode-worker.js" },
+    bundling: { conditions: ["onnxruntime-web-use-extern-wasm"] },
+    folders: { model, runtime: "node_modules/onnxruntime-web/dist" },
+    args: ["--enable-unsafe-webgpu"],
+  };
+  await withSite(site, async (browser, origin) => {
+    const page = await browser.newPage();
+    await page.goto(origin);
+    const on = (target, rewrite, rounds) =>
+      decode(page, { setup: { target, rewrite, dtype: "q4" }, steps: 100, rounds });
+    const [stock] = (await on("wasm", false, 1)).results;
+    const { abilities, results } = await on("webgpu", true, 3);
+
+    expect(abilities.rollsBack).toBe(true);
+    for (const { tokens } of results) expect(tokens).toEqual(stock.tokens);
+    expect(results[1].buffers).toBeGreaterThan(0);
+    expect(results[2].buffers).toBe(results[1].buffers);
+    console.log(
+      abilities,
+      results.map((r) => r.buffers),
+    );
+  });
+});
