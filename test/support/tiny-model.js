@@ -1,6 +1,8 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { llamaGraph } from "../../scripts/models/llama-graph";
+import { MODEL, OPSET } from "../../src/worker/graph/onnx";
+import { field } from "../../src/worker/graph/wire";
 import { writeGraph } from "../../src/worker/graph/write";
 
 const CONTROLS = ["<|endoftext|>", "<|im_start|>", "<|im_end|>", "<|unused|>"];
@@ -66,7 +68,11 @@ function randomWeights(name) {
   return { shape, values: Float32Array.from({ length: shape.reduce((a, b) => a * b) }, value) };
 }
 
-export const tinyGraph = (options) => llamaGraph(TINY_CONFIG, randomWeights, options);
+export async function tinyGraph({ opset, ...options } = {}) {
+  const graph = await llamaGraph(TINY_CONFIG, randomWeights, options);
+  if (opset) graph.header[1] = field(MODEL.opset, [field(OPSET.domain, ""), field(OPSET.version, opset)]);
+  return graph;
+}
 
 /** A real model with random weights and a token for each byte. It loads at once, and writes nonsense. */
 export async function tinyModelFiles(graph) {

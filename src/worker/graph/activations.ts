@@ -1,8 +1,8 @@
 import type { Builder } from "./builder";
-import { CONTRIB, floatScalar, int64List, tensor, TYPE } from "./onnx";
+import { CONTRIB, floatScalar, int64List, tensor, TYPE, type Tensor } from "./onnx";
 
-/** Multiplies the activations by int8 weights, all three named in the graph. */
-export type Multiply = (weights: string, weightScales: string, output: string) => void;
+/** Multiplies the activations by `Int8Weights`. */
+export type Multiply = (weights: Tensor, weightScales: Tensor, output: string) => void;
 
 const LARGEST = 127;
 const FINER = 2 * LARGEST;
@@ -15,14 +15,19 @@ export function twoTerms(builder: Builder, activations: string): Multiply {
   const one = builder.constant(floatScalar(1));
   const zero = builder.constant(tensor(TYPE.uint8, [], Uint8Array.of(128)));
 
-  const peak = builder.op("ReduceMax", [builder.op("Abs", [activations]), int64List(-1)]);
+  // Operator set 18 changed how `ReduceMax` is told its axes, and `Split` its parts.
+  const recent = builder.opset >= 18;
+  const sizes = builder.op("Abs", [activations]);
+  const peak = recent
+    ? builder.op("ReduceMax", [sizes, int64List(-1)])
+    : builder.op("ReduceMax", [sizes], { axes: [-1] });
   const step = builder.op("Div", [builder.op("Add", [peak, floatScalar(1e-20)]), floatScalar(LARGEST)]);
   const steps = builder.op("Div", [activations, step]);
   const coarse = builder.op("QuantizeLinear", [steps, one, zero]);
   const left = builder.op("Sub", [steps, builder.op("DequantizeLinear", [coarse, one, zero])]);
   const fine = builder.op("QuantizeLinear", [left, floatScalar(1 / FINER), zero]);
-  const stacked = builder.op("Concat", [coarse, fine], { axis: 0 });
-  const bothSteps = builder.op("Concat", [step, builder.op("Div", [step, floatScalar(FINER)])], { axis: 0 });
+  const stacked = builder.op("Concat", [coarse, fine], { axis: 1 });
+  const bothSteps = builder.op("Concat", [step, builder.op("Div", [step, floatScalar(FINER)])], { axis: 1 });
 
   return (weights, weightScales, output) => {
     const product = builder.op(`${CONTRIB}.MatMulIntegerToFloat`, [
@@ -33,7 +38,12 @@ export function twoTerms(builder: Builder, activations: string): Multiply {
       zero,
     ]);
     const halves = [builder.freshName(), builder.freshName()];
-    builder.into(halves, "Split", [builder.op("Mul", [product, bothSteps]), int64List(1, 1)]);
-    builder.into([output], "Add", halves);
+    builder.into(halves, "Split", [builder.op("Mul", [product, bothSteps])], {
+      axis: 1,
+      ...(recent && { num_outputs: 2 }),
+    });
+    // From [panels, tokens, panel] back to [1, tokens, outputs]. The engine never runs a batch.
+    const byToken = builder.op("Transpose", [builder.op("Add", halves)], { perm: [1, 0, 2] });
+    builder.into([output], "Reshape", [byToken, int64List(1, -1, weights.dims[0]! * weights.dims[2]!)]);
   };
 }

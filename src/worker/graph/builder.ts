@@ -1,4 +1,4 @@
-import { node, type Attributes, type Graph, type Node, type Tensor } from "./onnx";
+import { node, opsetVersion, type Attributes, type Graph, type Node, type Tensor } from "./onnx";
 
 type Operand = string | Tensor;
 
@@ -11,8 +11,17 @@ export class Builder {
     private readonly prefix: string,
   ) {}
 
+  get opset(): number {
+    return opsetVersion(this.graph, "") ?? 0;
+  }
+
+  /** Equal small constants share a name, as each one costs the runtime time to set up. */
   constant(tensor: Tensor): string {
-    const name = this.freshName();
+    const { type, dims, data } = tensor;
+    const isSmall = data instanceof Uint8Array && data.length <= 32;
+    const name = isSmall
+      ? `${this.prefix}/${[type, dims.join("x"), data.join(".")].join(":")}`
+      : this.freshName();
     this.graph.tensors.set(name, tensor);
     return name;
   }

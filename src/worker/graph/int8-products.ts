@@ -4,10 +4,12 @@ import { integerAttribute, tensor, TYPE, type Graph, type Node } from "./onnx";
 import { fromFloatRows, fromFourBits, type Int8Weights, type Shape } from "./requantize";
 import { bytesOf } from "./wire";
 
-interface Product extends Shape {
+interface Product extends Omit<Shape, "panel"> {
   readonly node: Node;
-  convert(): Promise<Int8Weights>;
+  convert(shape: Shape): Promise<Int8Weights>;
 }
+
+const PANELS = [128, 64, 32, 16, 8, 4];
 
 /**
  * On WASM, `MatMulNBits` turns its weights into floats on every pass. This turns them into int8 once, for the
@@ -17,17 +19,21 @@ export async function int8Products(graph: Graph, onProgress: (done: number) => v
   const producerOf = producers(graph);
   const products = graph.nodes
     .flatMap((each) => fourBitProduct(graph, each) ?? tiedProduct(graph, each, producerOf) ?? [])
-    .filter(({ outputs }) => outputs % 4 === 0);
+    .flatMap((product) => {
+      const panel = PANELS.find((width) => product.outputs % width === 0);
+      return panel ? { ...product, panel } : [];
+    });
+  const convert = (at: number) => products[at]?.convert(products[at]);
   const total = products.reduce((sum, { inputs, outputs }) => sum + inputs * outputs, 0);
 
   const builder = new Builder(graph, "int8-products");
   const quantized = new Map<string, Multiply>();
   let done = 0;
-  let next = products[0]?.convert();
-  for (const [at, { node, inputs, outputs }] of products.entries()) {
+  let next = convert(0);
+  for (const [at, { node, inputs, outputs, panel }] of products.entries()) {
     const current = next!;
     // The next weights are read from disk while these are converted.
-    next = products[at + 1]?.convert();
+    next = convert(at + 1);
     next?.catch(() => undefined);
     const { values, scales } = await current;
 
@@ -35,8 +41,8 @@ export async function int8Products(graph: Graph, onProgress: (done: number) => v
     if (!quantized.has(activations)) quantized.set(activations, twoTerms(builder, activations));
     builder.remove(node);
     quantized.get(activations)!(
-      builder.constant(tensor(TYPE.int8, [inputs, outputs], values)),
-      builder.constant(tensor(TYPE.float32, [outputs], scales)),
+      tensor(TYPE.int8, [outputs / panel, inputs, panel], values),
+      tensor(TYPE.float32, [outputs / panel, 1, panel], scales),
       node.outputs[0]!,
     );
     onProgress((done += inputs * outputs) / total);
@@ -57,9 +63,9 @@ function fourBitProduct(graph: Graph, node: Node): Product | undefined {
     node,
     inputs,
     outputs,
-    async convert() {
+    async convert(shape) {
       const [nibbles, blockScales] = await Promise.all([bytesOf(packedData), bytesOf(scaleData)]);
-      return fromFourBits(nibbles, new Float32Array(blockScales.buffer), this);
+      return fromFourBits(nibbles, new Float32Array(blockScales.buffer), shape);
     },
   };
 }
@@ -70,6 +76,10 @@ function tiedProduct(graph: Graph, node: Node, producerOf: Map<string, Node>): P
   if (table?.type !== TYPE.float32 || table.dims.length !== 2 || !(table.data instanceof Blob))
     return undefined;
   const { data } = table;
-  const shape = { outputs: table.dims[0]!, inputs: table.dims[1]! };
-  return { node, ...shape, convert: () => fromFloatRows(data, shape) };
+  return {
+    node,
+    outputs: table.dims[0]!,
+    inputs: table.dims[1]!,
+    convert: (shape) => fromFloatRows(data, shape),
+  };
 }

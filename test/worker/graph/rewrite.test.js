@@ -45,6 +45,7 @@ const relativeError = (values, reference) =>
 
 describe.each([
   ["a 4-bit output layer", {}],
+  ["operator set 14", { opset: 14 }],
   ["a tied float output layer", { floatHead: true }],
 ])("a graph with %s", (_, options) => {
   it("gives the same logits and cache on WASM with every product in int8", async () => {
@@ -53,7 +54,7 @@ describe.each([
     const traits = await rewrite(graph, "wasm", () => {});
     const tuned = await run(graph, traits);
 
-    expect(["MatMulNBits", "Transpose"].flatMap((op) => nodesOf(graph, op))).toEqual([]);
+    expect(["MatMulNBits", "MatMul"].flatMap((op) => nodesOf(graph, op))).toEqual([]);
     expect(nodesOf(graph, "GroupQueryAttention").map(({ inputs }) => graph.tensors.has(inputs[11]))).toEqual([
       true,
       true,
