@@ -1,5 +1,5 @@
 /** A pass cannot be interrupted, so this is about how long Stop can take. Shorter passes cost more for each token. */
-const PASS_MS = 1000;
+const PASS_MS = 1200;
 const FIRST_SIZE = 16;
 const SMALLEST_SIZE = 8;
 

@@ -41,7 +41,11 @@ export async function startModel(
       device: DEVICES[target],
       dtype,
       use_external_data_format: false,
-      session_options: { externalData: files.externalData },
+      session_options: {
+        externalData: files.externalData,
+        // The further levels find nothing to fuse on WASM, and take a fifth of the start looking.
+        ...(target === "wasm" && { graphOptimizationLevel: "basic" }),
+      },
     });
   } finally {
     // Under Node, `env` is shared with the rest of the program.

@@ -12,8 +12,8 @@ const FINER = 2 * LARGEST;
  * a few channels are a thousand times larger than the rest, and would round all the others to zero.
  */
 export function twoTerms(builder: Builder, activations: string): Multiply {
-  const one = builder.constant(floatScalar(1));
-  const zero = builder.constant(tensor(TYPE.uint8, [], Uint8Array.of(128)));
+  const one = floatScalar(1);
+  const zero = tensor(TYPE.uint8, [], Uint8Array.of(128));
 
   // Operator set 18 changed how `ReduceMax` is told its axes, and `Split` its parts.
   const recent = builder.opset >= 18;
@@ -21,7 +21,8 @@ export function twoTerms(builder: Builder, activations: string): Multiply {
   const peak = recent
     ? builder.op("ReduceMax", [sizes, int64List(-1)])
     : builder.op("ReduceMax", [sizes], { axes: [-1] });
-  const step = builder.op("Div", [builder.op("Add", [peak, floatScalar(1e-20)]), floatScalar(LARGEST)]);
+  // A row of zeros has a step of zero, which cancels whatever its terms come to.
+  const step = builder.op("Div", [peak, floatScalar(LARGEST)]);
   const steps = builder.op("Div", [activations, step]);
   const coarse = builder.op("QuantizeLinear", [steps, one, zero]);
   const left = builder.op("Sub", [steps, builder.op("DequantizeLinear", [coarse, one, zero])]);
@@ -33,15 +34,12 @@ export function twoTerms(builder: Builder, activations: string): Multiply {
     const product = builder.op(`${CONTRIB}.MatMulIntegerToFloat`, [
       stacked,
       weights,
-      one,
+      bothSteps,
       weightScales,
       zero,
     ]);
     const halves = [builder.freshName(), builder.freshName()];
-    builder.into(halves, "Split", [builder.op("Mul", [product, bothSteps])], {
-      axis: 1,
-      ...(recent && { num_outputs: 2 }),
-    });
+    builder.into(halves, "Split", [product], { axis: 1, ...(recent && { num_outputs: 2 }) });
     // From [panels, tokens, panel] back to [1, tokens, outputs]. The engine never runs a batch.
     const byToken = builder.op("Transpose", [builder.op("Add", halves)], { perm: [1, 0, 2] });
     builder.into([output], "Reshape", [byToken, int64List(1, -1, weights.dims[0]! * weights.dims[2]!)]);

@@ -2,6 +2,8 @@ import { splitCalls, type Call } from "../../../agent/markup";
 import type { ProviderMessage, ProviderTool } from "../../../types/provider";
 import { copyingCost } from "../guide/copying";
 import { situationOf } from "../guide/situation";
+import { logTotal } from "../logits";
+import type { Reply } from "../reply";
 import type { Turn, Vocabulary } from "../vocabulary";
 import { callHead, callJson, callTail, toolJson } from "./format";
 import type { Caller } from "./guided";
@@ -37,42 +39,43 @@ function turn({ role, content }: ProviderMessage): Turn {
 /** Tools that score this close to the best are left for the model to choose between. */
 const CLOSE = 4;
 const MOST_SHOWN = 3;
+const OPENING = "<tool_call>[";
 
 /** SmolLM2-1.7B writes calls in the format that it was trained on. */
 export function smolLm2(vocabulary: Vocabulary): Caller {
-  const render: Caller["render"] = ({ system, messages }, profiles) => [
-    ...vocabulary.chat([
+  const render: Caller["render"] = ({ system, messages }, profiles) =>
+    vocabulary.chat([
       { role: "system", content: `${system}\n\n${trainedPrompt(profiles.map(({ tool }) => tool))}` },
       ...messages.map(turn),
-    ]),
-    "<tool_call>",
-  ];
+    ]);
+
+  /** It declines in prose, or with an empty list. */
+  async function startsCall(reply: Reply): Promise<boolean> {
+    const logits = await reply.logits();
+    return Math.exp(logits[vocabulary.encode([OPENING])[0]!]! - logTotal(logits)) > 0.5;
+  }
+
   return {
     leanToQuestion: 2.2,
-    bar: -1.5,
+    bar: -1,
     render,
     async write(reply, prompt, shortlist) {
       const shown = shortlist.filter(({ score }) => score > shortlist[0]!.score - CLOSE).slice(0, MOST_SHOWN);
-      reply.after(
-        render(
-          prompt,
-          shown.map(({ profile }) => profile),
-        ),
-      );
+      const profiles = shown.map(({ profile }) => profile);
+      reply.after(render(prompt, profiles));
+      // It was trained on single requests, so after a result, or on the way to an id, its refusal means nothing.
+      const mayDecline = prompt.messages.at(-1)?.role === "user" && !profiles[0]!.readOnly;
+      if (mayDecline && !(await startsCall(reply))) return [];
+
       const calls: Call[] = [];
-      for (let lead = "["; lead;) {
-        const heads = shown.map(({ profile }) => [lead + callHead(profile.tool.name)]);
-        // An empty list is how it says that no tool applies, which it was trained to say only of a fresh request.
-        const mayDecline = lead === "[" && prompt.messages.at(-1)?.role === "user";
-        const chosen = shown[await reply.choose(mayDecline ? [...heads, ["[]</tool_call>"]] : heads)];
+      for (let lead = OPENING; lead;) {
+        const heads = profiles.map(({ tool }) => [lead + callHead(tool.name)]);
+        const none = mayDecline && lead === OPENING ? [[`${OPENING}]</tool_call>`]] : [];
+        const chosen = shown[await reply.choose([...heads, ...none])];
         if (!chosen) break;
-        const { profile, shape } = chosen;
-        const { values, after } = await reply.values(
-          shape,
-          callTail(",", "]"),
-          copyingCost(situationOf(prompt), profile, 0.5),
-        );
-        calls.push({ name: profile.tool.name, arguments: values });
+        const cost = copyingCost(situationOf(prompt), chosen.profile, 0.5);
+        const { values, after } = await reply.values(chosen.shape, callTail(",", "]"), cost);
+        calls.push({ name: chosen.profile.tool.name, arguments: values });
         lead = after.endsWith(",") ? " " : "";
       }
       return calls;
