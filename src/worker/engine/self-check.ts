@@ -7,27 +7,28 @@ export interface Abilities {
   readonly rollsBack: boolean;
 }
 
-/** A pass length to try, and the longest pass that it vouches for. */
+/** A pass length to try, and the longest pass that it vouches for. A list of them goes from short to long. */
 export type Trial = readonly [tried: number, allowed: number];
 
-/** GPUs have separate kernels for short and long passes, and some get the long ones wrong. */
+/** GPUs have separate kernels for one token, a few and many, and any of them can be the wrong one. */
 export const GPU_TRIALS: readonly Trial[] = [
-  [40, 256],
+  [1, 1],
   [8, 16],
+  [40, 256],
 ];
 export const CPU_TRIALS: readonly Trial[] = [[2, 128]];
 
 /** Half precision differs by a few parts in a thousand. A wrong kernel or stride differs by its whole size. */
 const TOLERANCE = 0.05;
 
-/** Compares passes of several tokens, and a pass after a rollback, with the same text read a token at a time. */
+/** Compares passes of several tokens, and passes after a rollback, with the same text read a token at a time. */
 export async function selfCheck(
   forward: Forward,
   sample: readonly number[],
   trials: readonly Trial[],
   canCut: (cache: KvCache) => boolean,
 ): Promise<Abilities> {
-  const tokens = sample.slice(0, 1 + trials[0]![0]);
+  const tokens = sample.slice(0, 1 + trials.at(-1)![0]);
   const plain: Logits[] = [];
   const [whole, stepped] = [new KvCache(), new KvCache()];
   for (const token of tokens) plain.push(...(await forward(stepped, [token], 1)));
@@ -37,20 +38,25 @@ export async function selfCheck(
     return distance(logits!, plain[count]!) < TOLERANCE;
   };
 
-  let longestPass = 1;
-  for (const [tried, allowed] of trials) {
+  const passed: Trial[] = [];
+  for (const trial of trials) {
     whole.length = 0;
     await forward(whole, tokens.slice(0, 1), 1);
-    if (!(await agreesAfterFirst(whole, tried))) continue;
-    longestPass = allowed;
-    break;
+    if (!(await agreesAfterFirst(whole, trial[0]))) break;
+    passed.push(trial);
   }
+  const longestPass = passed.at(-1)?.[1] ?? 1;
 
-  stepped.length = 1;
-  const rollsBack = canCut(stepped) && (await agreesAfterFirst(stepped, Math.min(longestPass, 2)));
+  let rollsBack = canCut(stepped);
+  // Longest first, so that each pass finds stale rows beyond its own.
+  for (const count of passed.length > 0 ? passed.map(([tried]) => tried).reverse() : [1]) {
+    stepped.length = 1;
+    rollsBack &&= await agreesAfterFirst(stepped, count);
+  }
   whole.dispose();
   stepped.dispose();
-  if (plain.at(-1)!.some(Number.isNaN)) throw new Error("The model's output is not a number on this device.");
+  if (plain.at(-1)!.some((logit) => Number.isNaN(logit) || logit === Infinity))
+    throw new Error("The model's output is not a number on this device.");
   return { longestPass, rollsBack };
 }
 

@@ -20,6 +20,21 @@ it.each([
   ["nothing where all agree", () => false, { longestPass: 256, rollsBack: true }],
   ["long passes", ({ length }) => length >= 32, { longestPass: 16, rollsBack: true }],
   ["every pass of several tokens", ({ length }) => length > 1, { longestPass: 1, rollsBack: true }],
+  [
+    "long passes too, where only the short ones that follow them are wrong",
+    ({ length }) => length > 1 && length < 32,
+    { longestPass: 1, rollsBack: true },
+  ],
+  [
+    "rollback, where only a single token goes wrong after it",
+    ({ length, rolledBack }) => rolledBack && length === 1,
+    { longestPass: 256, rollsBack: false },
+  ],
+  [
+    "rollback, where only a long pass goes wrong after it",
+    ({ length, rolledBack }) => rolledBack && length >= 32,
+    { longestPass: 256, rollsBack: false },
+  ],
   ["rollback", ({ rolledBack }) => rolledBack, { longestPass: 256, rollsBack: false }],
 ])("turns off %s", async (_, isWrong, abilities) => {
   expect(await check(isWrong)).toEqual(abilities);
@@ -31,7 +46,7 @@ it("does not try a rollback on a cache that cannot be cut", async () => {
   });
 });
 
-it("refuses a model that overflows", async () => {
-  const overflowing = async () => [Float32Array.of(1, NaN)];
+it.each([NaN, Infinity])("refuses a model that overflows to %d", async (logit) => {
+  const overflowing = async () => [Float32Array.of(1, logit)];
   await expect(selfCheck(overflowing, SAMPLE, GPU_TRIALS, () => true)).rejects.toThrow("not a number");
 });
