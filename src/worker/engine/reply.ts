@@ -25,7 +25,7 @@ const free: Cost = () => 0;
 
 export const MAX_REPLY_TOKENS = 256;
 
-/** The reply reached its limit in the middle of a call. */
+/** A call cannot be finished: the reply reached its limit, or the model gave no allowed token a score. */
 export class CutShort extends Error {}
 
 /** One reply as it is written, greedily. A format composes it from three moves: choose, values and prose. */
@@ -71,6 +71,7 @@ export class Reply {
       if (written) return written.index;
       const next = [...new Set(open.map(({ tokens }) => tokens[at]!))];
       const token = next.length > 1 ? likeliest(await this.logits(), maskOf(next)) : next[0]!;
+      if (token < 0) throw new CutShort();
       this.write(token);
       open = open.filter(({ tokens }) => tokens[at] === token);
     }
@@ -109,7 +110,7 @@ export class Reply {
     };
   }
 
-  /** Streams free text. Returns true if it stopped at the opening of a call. */
+  /** Streams free text. Returns true if it stopped at the control token that opens a call. */
   async prose(onText: (piece: string) => void, cost = free): Promise<boolean> {
     const { vocabulary, proseMask } = this.decoder;
     const [callToken] = vocabulary.fixed(CALL_OPEN);
@@ -130,7 +131,8 @@ export class Reply {
       this.write(token);
       const call = text.indexOf(CALL_OPEN);
       send(call < 0 ? withoutOpenEnd(text) : text.slice(0, call));
-      if (call >= 0) return true;
+      // A tag that is spelled out was copied from some text. It ends the reply, which could not show it.
+      if (call >= 0) return token === callToken;
     }
     send(text);
     return false;

@@ -3,9 +3,9 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { splitCalls, writeCall } from "../../../src/agent/markup";
 import { qwen3 } from "../../../src/worker/engine/formats/qwen3";
-import { CutShort } from "../../../src/worker/engine/reply";
+import { CutShort, Reply } from "../../../src/worker/engine/reply";
 import { QWEN3, vocabulary } from "../../support/qwen3-vocabulary";
-import { answerTo } from "../../support/scripted-model";
+import { answerTo, scriptedReply } from "../../support/scripted-model";
 
 const format = qwen3(vocabulary);
 const TOOLS = [
@@ -117,6 +117,20 @@ describe("the answer", () => {
   it("cannot name a tool that is not offered", async () => {
     const { calls } = await answer(written("erase_everything", "{}"), [TOOLS[1]]);
     expect(new Set(calls.map(({ name }) => name))).toEqual(new Set([TIME.name]));
+  });
+
+  it("makes no call of a tag that it quotes from a text", async () => {
+    const { reply, wanted } = scriptedReply("");
+    wanted.push(...vocabulary.encode([`It says: ${written("get_time", "{}")}`]));
+    const pieces = [];
+    const output = { text: (piece) => pieces.push(piece), call: () => expect.unreachable() };
+    await format.answer(reply, { system: "", messages: [], tools: TOOLS }, output);
+    expect(pieces.join("")).toBe("It says:");
+  });
+
+  it("gives up a choice when half precision overflows", async () => {
+    const log = { logitsAfter: async () => new Float32Array(151936).fill(NaN) };
+    await expect(new Reply({ log, vocabulary }).choose([["yes"], ["no"]])).rejects.toThrow(CutShort);
   });
 
   it("never thinks aloud", async () => {
