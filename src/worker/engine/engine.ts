@@ -1,4 +1,4 @@
-import { writeCall } from "../../agent/markup";
+import { CALL_OPEN, writeCall } from "../../agent/markup";
 import type { Generation, Opening, Prompt } from "../../types/provider";
 import type { Format } from "./formats/format";
 import { CutShort, Reply, type Decoder } from "./reply";
@@ -86,6 +86,8 @@ export function createEngine({ decoder, format, maxInputTokens, stored, release 
         await format.answer(reply, prompt, { text: write, call: (call) => write(writeCall(call)) });
       } catch (error) {
         if (!(error instanceof CutShort)) throw error;
+        // The words so far may promise the call, so the reader must learn that it was left unfinished.
+        if (text) write(CALL_OPEN);
       }
       // Only a visit's first conversation counts, or a nested run would keep overwriting the record.
       if (!openingKept) void keepOpening(prompt, vocabulary.encode(format.render(prompt)));

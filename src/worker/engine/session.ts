@@ -11,8 +11,20 @@ import type { GraphFiles } from "../graph/write";
 
 const DEVICES = { wasm: "wasm", webgpu: "webgpu", native: "cpu" } as const;
 
+let lastStart: Promise<unknown> = Promise.resolve();
+
+/** The graph is handed over through the global `env`, so two models that started together would get the same one. */
+export function startModel(...model: Parameters<typeof startAlone>): Promise<PreTrainedModel> {
+  const start = lastStart.then(() => startAlone(...model));
+  lastStart = start.then(
+    () => undefined,
+    () => undefined,
+  );
+  return start;
+}
+
 /** Has transformers.js start a model from bytes in hand, with no way to reach the network. */
-export async function startModel(
+async function startAlone(
   config: object,
   files: GraphFiles,
   target: Target,

@@ -40,13 +40,17 @@ export class StoredOpening {
   /** `tokens` must come from the site alone: nothing of the visitor's may be stored. */
   async keep(tokens: readonly number[], log: TokenLog): Promise<void> {
     if (commonPrefix(tokens, this.tokens) === tokens.length) return;
+    await this.write(tokens, log).catch(this.onFailure);
+  }
+
+  private async write(tokens: readonly number[], log: TokenLog): Promise<void> {
     const rows = Object.entries(log.rowsOf(tokens) ?? {});
     if (rows.length === 0 || rows.some(([, { type }]) => type !== "float32")) return;
     this.tokens = tokens;
     const header: Header = { key: this.key, tokens, tensors: rows.map(([name, { dims }]) => [name, dims]) };
     const json = new TextEncoder().encode(JSON.stringify(header));
     const values = rows.map(([, { data }]) => data as Float32Array<ArrayBuffer>);
-    await this.record.write(new Blob([Uint32Array.of(json.length), json, ...values])).catch(this.onFailure);
+    await this.record.write(new Blob([Uint32Array.of(json.length), json, ...values]));
   }
 }
 

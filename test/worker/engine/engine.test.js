@@ -1,8 +1,12 @@
+import { env } from "@huggingface/transformers";
 import { describe, expect, it } from "vitest";
+import { readReply } from "../../../src/agent/reader";
+import { createEngine } from "../../../src/worker/engine/engine";
 import { KvCache } from "../../../src/worker/engine/kv-cache";
 import { describeModel } from "../../../src/worker/engine/model-files";
 import { openEngine } from "../../../src/worker/engine/open-engine";
 import { openNetwork, RewriteError } from "../../../src/worker/engine/open-network";
+import { CutShort } from "../../../src/worker/engine/reply";
 import { StoredOpening } from "../../../src/worker/engine/stored-opening";
 import { TokenLog } from "../../../src/worker/engine/token-log";
 import { draft } from "../../../src/worker/engine/draft";
@@ -68,6 +72,13 @@ describe("a stored opening", () => {
     expect(await new StoredOpening(kept, "v1", (error) => failures.push(error)).restore()).toBeUndefined();
     expect(failures).toHaveLength(1);
   });
+
+  it("is no error where there is no memory to copy it", async () => {
+    const failures = [];
+    const log = { rowsOf: () => new Float32Array(2 ** 53) };
+    await new StoredOpening(record(), "v1", (error) => failures.push(error)).keep(PROMPT, log);
+    expect(failures).toEqual([expect.any(RangeError)]);
+  });
 });
 
 describe("an engine", () => {
@@ -82,6 +93,26 @@ describe("an engine", () => {
     expect(first.usage.cachedInputTokens).toBe(0);
     expect(second.usage.cachedInputTokens).toBeGreaterThan(20);
     await engine.dispose();
+  });
+
+  it("lets the reader know of a call that it announced and could not finish", async () => {
+    const format = {
+      render: () => [],
+      async answer(_, __, output) {
+        output.text("Sending it now.");
+        throw new CutShort();
+      },
+    };
+    const engine = createEngine({ decoder: { vocabulary: { encode: () => [] } }, format, maxInputTokens: 1 });
+    const { text } = await engine.generate(prompt("Send it"), signal, () => {});
+    expect(readReply(text)).toEqual({ text: "Sending it now.", calls: [], garbled: true });
+  });
+
+  it("opens beside another, and leaves transformers.js able to download", async () => {
+    const { fetch, customCache } = env;
+    const engines = await Promise.all([openEngine(settings), openEngine(settings)]);
+    expect([env.fetch, env.customCache]).toEqual([fetch, customCache]);
+    await Promise.all(engines.map((engine) => engine.dispose()));
   });
 
   it("holds to maxInputTokens", async () => {
