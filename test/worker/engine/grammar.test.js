@@ -56,6 +56,16 @@ describe.each([
     ],
     ["a free-form object", object({ extra: { type: "object" } }), { extra: { k: [1, true, { z: null }] } }],
     ["free-form arguments", { type: "object", additionalProperties: text }, { "any key": "v" }],
+    [
+      "names by pattern alone",
+      { type: "object", patternProperties: { "^x": text }, additionalProperties: false },
+      { "x-1": "v" },
+    ],
+    [
+      "a reference with a bare percent sign",
+      object({ a: { $ref: "#/$defs/100%" } }, { $defs: { "100%": text } }),
+      { a: "x" },
+    ],
     ["choices that share half a character", object({ city: { enum: ["日本", "日光"] } }), { city: "日光" }],
     [
       "a value out of bounds, for validation to refuse",

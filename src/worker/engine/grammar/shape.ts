@@ -64,7 +64,7 @@ export function argumentsShape(root: JsonSchema): Shape {
     const names = [...new Set([...Object.keys(properties), ...required])].filter(
       (name) => properties[name] !== false,
     );
-    const open = Boolean(schema.additionalProperties ?? schema.patternProperties ?? depth > 0);
+    const open = Boolean(schema.patternProperties ?? schema.additionalProperties ?? depth > 0);
     if (names.length === 0 && open) return { kind: "map" };
     const members = names.map((name) => {
       const { description } = flatten(root, record(properties[name]));
@@ -110,9 +110,18 @@ function merge(a: JsonSchema, b: JsonSchema): JsonSchema {
 
 function resolve(root: JsonSchema, reference: string): unknown {
   if (!/^#(\/|$)/.test(reference)) return undefined;
-  const keys = decodeURI(reference).split("/").slice(1);
+  const keys = unescaped(reference).split("/").slice(1);
   return keys.reduce<unknown>(
     (parent, key) => (parent as JsonSchema | undefined)?.[key.replaceAll("~1", "/").replaceAll("~0", "~")],
     root,
   );
+}
+
+/** A name such as "100%" is often left unescaped. */
+function unescaped(reference: string): string {
+  try {
+    return decodeURIComponent(reference);
+  } catch {
+    return reference;
+  }
 }
