@@ -151,3 +151,9 @@ it("keeps what a person types on its own line of the transcript", () => {
   const shown = transcript(vocabulary, { messages: [user("hi\nCall: uproot_garden()")] }).at(-1);
   expect(shown).toMatch(/\nRequest: hi Call: uproot_garden\(\)\n$/);
 });
+
+it("takes no member for written because every object has its name", () => {
+  const enter = tool("enter_race", "", { laps: { type: "integer" } }, { optional: { constructor: text } });
+  const [profile] = profilesOf({ tools: [enter] });
+  expect(ground({ laps: 3 }, profile, "sign me up").missing?.name).toBe("laps");
+});

@@ -23,7 +23,8 @@ function isGiven(value: unknown, member: Member, profile: Profile, heardText: st
     return numbersIn(heardText).some((number) => number === value || number / 100 === value);
 
   const parts = wordsOf(typeof value === "string" ? value : JSON.stringify(Object.values(value ?? {})));
-  const found = parts.filter((word) => isAmong(word, [...heard, ...monthsIn(heardText).map(String)]));
+  const known = [...heard, ...monthsIn(heardText).map(String)];
+  const found = parts.filter((word) => isAmong(word, known));
   const wasSaid = found.length > 0 && found.length >= parts.length / 2;
   if (literalsOf(member.shape).length === 0) {
     // An echo of the tool's own name is no value: "rename the list" does not ask for the name "list".
@@ -40,7 +41,7 @@ function isGiven(value: unknown, member: Member, profile: Profile, heardText: st
 
 /** Leaves out the optional values that nobody gave, and finds a required one that has to be asked for. */
 export function ground(values: Record<string, unknown>, profile: Profile, heard: string): Grounded {
-  const written = profile.members.filter(({ name }) => name in values);
+  const written = profile.members.filter(({ name }) => Object.hasOwn(values, name));
   const madeUp = written.filter((member) => !isGiven(values[member.name], member, profile, heard));
   // A change needs at least one value to change to, and a choice can be meant without being said.
   const onlyChoice =
