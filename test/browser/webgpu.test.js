@@ -34,9 +34,5 @@ it("picks the same tokens on WebGPU as on WASM, and frees every buffer that it r
     for (const { tokens } of results) expect(tokens).toEqual(stock.tokens);
     expect(results[1].buffers).toBeGreaterThan(0);
     expect(results[2].buffers).toBe(results[1].buffers);
-    console.log(
-      abilities,
-      results.map((r) => r.buffers),
-    );
   });
 });

@@ -19,6 +19,8 @@ export interface Caller {
   readonly leanToQuestion: number;
   /** The score that a tool needs to be shortlisted. A model that can decline a call is shown more. */
   readonly bar: number;
+  /** How many tools one prompt may hold. */
+  readonly mostShown: number;
   render(prompt: Prompt, tools: readonly Profile[]): Piece[];
   /** `shortlist` is never empty, and its best option is first. */
   write(reply: Reply, prompt: Prompt, shortlist: readonly Option[]): Promise<Call[]>;
@@ -55,7 +57,9 @@ export function guided(vocabulary: Vocabulary, caller: Caller): Format {
     render: (prompt) => transcript(vocabulary, prompt),
     detours: (prompt) => [
       conversation(vocabulary, prompt),
-      ...longest(profilesOf(prompt).map((profile) => caller.render(prompt, [profile]))),
+      ...(prompt.tools.length > 0
+        ? [caller.render(prompt, largest(profilesOf(prompt), caller.mostShown))]
+        : []),
     ],
 
     async warm(reply, { system }) {
@@ -93,4 +97,6 @@ function vet(written: readonly Call[], evidence: Evidence): Decision {
   return { words: attempts.at(-1)?.failed ? "" : confirmationOf(evidence) };
 }
 
-const longest = (prompts: Piece[][]) => prompts.sort((a, b) => b.join().length - a.join().length).slice(0, 1);
+const sizeOf = ({ tool }: Profile) => JSON.stringify(tool).length;
+const largest = (profiles: Profile[], count: number) =>
+  profiles.sort((a, b) => sizeOf(b) - sizeOf(a)).slice(0, count);

@@ -58,6 +58,7 @@ export function smolLm2(vocabulary: Vocabulary): Caller {
   return {
     leanToQuestion: 2.2,
     bar: -1,
+    mostShown: MOST_SHOWN,
     render,
     async write(reply, prompt, shortlist) {
       const shown = shortlist.filter(({ score }) => score > shortlist[0]!.score - CLOSE).slice(0, MOST_SHOWN);

@@ -32,6 +32,7 @@ export function untrained(vocabulary: Vocabulary): Caller {
   return {
     leanToQuestion: -0.4,
     bar: 0,
+    mostShown: 1,
     render,
     async write(reply, prompt, [best]) {
       const { profile, shape } = best!;
