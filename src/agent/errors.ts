@@ -1,7 +1,14 @@
+const NO_REASON = "No reason was given.";
+
+/** Never empty, whatever was thrown. */
 export function messageOf(cause: unknown): string {
   // ONNX Runtime throws bare numbers too.
   if (typeof cause === "number") return `error ${cause}`;
-  return isRecord(cause) && typeof cause.message === "string" ? cause.message : String(cause);
+  if (!isRecord(cause)) return String(cause) || NO_REASON;
+  return (
+    [cause.message, cause.name].find((text): text is string => typeof text === "string" && text !== "") ??
+    NO_REASON
+  );
 }
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>

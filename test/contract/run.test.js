@@ -80,6 +80,8 @@ describe("a step", () => {
     ["rejects", { generate: () => Promise.reject(new Error("No memory.")) }, "No memory."],
     ["throws", { generate: () => JSON.parse("{") }, "JSON"],
     ["rejects with a string", { generate: () => Promise.reject("No.") }, "No."],
+    ["rejects with no message", { generate: () => Promise.reject(new RangeError()) }, "RangeError"],
+    ["rejects with a bare object", { generate: () => Promise.reject(Object.create(null)) }, "No reason"],
     ["returns nothing", { generate: async () => {} }, "{ text }"],
     ["cannot measure", { fits: () => Promise.reject(new Error("No gauge.")) }, "No gauge."],
     ["measures for ever", { fits: never }, "took too long"],
