@@ -22,6 +22,8 @@ const STATE_BY_CODE = new Map<string | undefined, Outcome["state"]>([
   ["unasked", "unasked"],
 ]);
 
+export const DECLINED = "Error [cancelled]: The call was not approved.";
+
 export const ERROR_CODE = /^Error \[(\w+)\]:?\s*/;
 
 function blockText(block: unknown): string {
@@ -59,7 +61,7 @@ function errorOf({ state, output, error }: ToolPart): string | undefined {
   if (state === "done" && !output?.isError) return undefined;
   if (state === "done" || state === "error") return error || errorText(output);
   if (state === "running") return "Error [unknown]: The call was interrupted, and may have taken effect.";
-  return error?.startsWith("Error [cancelled]") ? error : "Error [cancelled]: The call was not approved.";
+  return error?.startsWith("Error [cancelled]") ? error : DECLINED;
 }
 
 /** Reads live calls and those of the history alike, so that a result never changes under the model's cache. */

@@ -1,3 +1,4 @@
+import { DECLINED } from "../agent/results";
 import type { ToolCall, ToolOutput } from "../types/widget";
 import { toOutput, type Tool } from "./tools";
 
@@ -10,8 +11,6 @@ export interface Gate {
   readonly list: () => Promise<readonly Tool[]>;
   readonly ask: (call: ToolCall) => Promise<boolean>;
 }
-
-const DECLINED = "Error [cancelled]: The call was not approved.";
 
 /** Anything short of a plain yes, such as a missing hint or a policy that throws, means asking. */
 function needsApproval(call: ToolCall, tool: Tool, autoApprove?: AutoApprove): boolean {
