@@ -8,6 +8,7 @@ import { rising, toPromise } from "../providers/transformers/promises";
 import type { Diagnostic } from "../types/diagnostic";
 import type { LocalProvider } from "../types/provider";
 import type { Engine } from "../worker/engine/engine";
+import { createTurns } from "../worker/turns";
 import { DTYPE, openFolder } from "./folder";
 import { sourceOf } from "./source";
 
@@ -43,15 +44,11 @@ export function createNodeProvider(options: NodeProviderOptions = {}): LocalProv
   const source = sourceOf(model, cacheDir);
   const diagnostics$ = new Subject<Diagnostic>();
   let engine: Engine | undefined;
-  let lastTurn: Promise<unknown> = Promise.resolve();
+  const takeTurn = createTurns();
 
   /** A cancelled caller is let go at once, but its pass runs on, and the next in line must wait for that. */
   function inTurn<T>(work: (signal: AbortSignal) => Promise<T>, signal = new AbortController().signal) {
-    const turn$ = defer(() => {
-      const turn = lastTurn.then(() => signal.throwIfAborted()).then(() => work(signal));
-      lastTurn = turn.catch(() => undefined);
-      return turn;
-    });
+    const turn$ = defer(() => takeTurn(() => work(signal), signal));
     return toPromise(turn$, signal);
   }
 

@@ -6,6 +6,7 @@ import type { Engine } from "./engine/engine";
 import { loadEngine, RewriteError } from "./load";
 import { type Fault, type Setup, type Update, WorkerError } from "./protocol";
 import { importRuntimeScript, runtimeRemote } from "./runtime";
+import { createTurns } from "./turns";
 
 /** One request of the page's, as the work sees it. */
 export interface Job {
@@ -63,13 +64,7 @@ async function findDamage(setup: Setup, signal: AbortSignal): Promise<WorkerErro
 export function createEngineHost() {
   let loaded: { readonly setup: string; readonly engine: Engine } | undefined;
   let current: Job | undefined;
-  let queue: Promise<unknown> = Promise.resolve();
-
-  function inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const turn = queue.then(work);
-    queue = turn.catch(() => undefined);
-    return turn;
-  }
+  const inTurn = createTurns();
 
   async function unload() {
     const engine = loaded?.engine;
@@ -90,7 +85,6 @@ export function createEngineHost() {
     unload: () => inTurn(unload),
     use: <T>(setup: Setup, job: Job, work: (engine: Engine) => T | Promise<T>) =>
       inTurn(async () => {
-        job.signal.throwIfAborted();
         current = job;
         const engine = await engineFor(setup, job);
         try {
@@ -98,6 +92,6 @@ export function createEngineHost() {
         } catch (error) {
           throw isHarmless(error, job.signal) ? error : fatal("run", error);
         }
-      }),
+      }, job.signal),
   };
 }

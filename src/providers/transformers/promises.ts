@@ -1,13 +1,12 @@
-import { fromEvent, lastValueFrom, NEVER, type Observable, takeUntil, throwIfEmpty } from "rxjs";
+import { lastValueFrom, type Observable, takeUntil, throwIfEmpty } from "rxjs";
+import { aborted } from "../../streams/signals";
 
 const cancelled = () => new DOMException("Cancelled.", "AbortError");
 
 /** The result of `work$`. Aborting unsubscribes, and rejects with an `AbortError` whatever the signal's reason. */
 export function toPromise<T>(work$: Observable<T>, signal?: AbortSignal): Promise<T> {
-  if (signal?.aborted) return Promise.reject(cancelled());
-  const aborted$ = signal ? fromEvent(signal, "abort") : NEVER;
   // eslint-disable-next-line rxjs-x/no-ignored-default-value -- throwIfEmpty leaves no empty case
-  return lastValueFrom(work$.pipe(takeUntil(aborted$), throwIfEmpty(cancelled)));
+  return lastValueFrom(work$.pipe(takeUntil(aborted(signal)), throwIfEmpty(cancelled)));
 }
 
 /** Passes on only the progress that is news. The worker repeats itself, and a second worker starts again. */
