@@ -1,4 +1,4 @@
-import { asyncScheduler, concatMap, filter, map, merge, observeOn, tap } from "rxjs";
+import { asyncScheduler, concatMap, merge, observeOn, tap } from "rxjs";
 import { announceChange, storeChanges$ } from "../../store/changes";
 import { readManifest, removeSource } from "../../store/database";
 import type { LocalProvider, Prompt } from "../../types/provider";
@@ -61,11 +61,6 @@ export function createTransformersProvider(options: TransformersProviderOptions 
     return toAvailability(outlook, !!supervisor.loaded(), supervisor.health().gpuFailed);
   }
 
-  const gpuFailures$ = supervisor.diagnostics$.pipe(
-    filter((diagnostic) => diagnostic.type === "fallback" && diagnostic.from === "webgpu"),
-    map(() => undefined),
-  );
-
   return {
     id: "transformers",
     label: "transformers.js",
@@ -74,7 +69,7 @@ export function createTransformersProvider(options: TransformersProviderOptions 
     },
     diagnostics$: supervisor.diagnostics$.asObservable(),
     // After the failure itself has been reported, so that the offer of a download is what stays.
-    changes$: merge(storeChanges$, sizes.late$, gpuFailures$.pipe(observeOn(asyncScheduler))),
+    changes$: merge(storeChanges$, sizes.late$, supervisor.setbacks$.pipe(observeOn(asyncScheduler))),
     availability,
     models: () => choices,
 

@@ -23,6 +23,7 @@ export type Supervisor = ReturnType<typeof createSupervisor>;
 /** Starts a worker when one is needed, ends it when it fails, and remembers what the next must do differently. */
 export function createSupervisor(source: TransformersProviderOptions["worker"] = ownWorker) {
   const diagnostics$ = new Subject<Diagnostic>();
+  const setbacks$ = new Subject<void>();
   const owned = typeof source === "function";
   let running: Running | undefined;
   let health = HEALTHY;
@@ -43,7 +44,9 @@ export function createSupervisor(source: TransformersProviderOptions["worker"] =
     lastFault = owned ? error : new Error(`${error.message} ${NOT_REPLACEABLE}`);
     const from = givenUp(before, health);
     if (from) diagnostics$.next({ type: "fallback", from, reason: error.message });
+    const changesOffer = from === "webgpu" || running?.loaded !== undefined;
     stop(lastFault);
+    if (changesOffer) setbacks$.next();
   }
 
   const spent = () => (health.crashes >= MAX_CRASHES ? lastFault : undefined);
@@ -73,6 +76,8 @@ export function createSupervisor(source: TransformersProviderOptions["worker"] =
   return {
     request,
     diagnostics$,
+    /** A fault has taken a loaded model or the GPU, perhaps while nobody was waiting to be told. */
+    setbacks$: setbacks$.asObservable(),
     health: () => health,
     loaded: () => running?.loaded,
     /** Why no further worker will be started, once that is so. */

@@ -168,6 +168,17 @@ describe("the worker", () => {
     expect(workers.map(({ terminated }) => terminated)).toEqual([true, false]);
   });
 
+  test("A15: one that crashes between messages is announced, so that the next load is not timed as a step", async () => {
+    const { openReady, workers } = await setUp();
+    const { provider } = await openReady();
+    // The download's own announcement passes first.
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    const changed = firstValueFrom(provider.changes$);
+    workers[0].dispatchEvent(Object.assign(new Event("error"), { message: "Out of memory" }));
+    await changed;
+    expect(await provider.availability()).toEqual(CACHED);
+  });
+
   test("a load that hangs ends with an error", async () => {
     const { open, openReady } = await setUp();
     await openReady();
@@ -289,6 +300,18 @@ describe("letting go", () => {
     one.provider.dispose();
     await vi.waitUntil(() => engine.dispose.mock.calls.length === 1);
     expect([(await other.ask()).text, worker.terminated]).toEqual(["Hi", false]);
+  });
+
+  test("a cancel that waits behind another adapter's reply is not taken for a hang", async () => {
+    const { engine, openReady } = await setUp();
+    const worker = new InlineWorker();
+    const [one, other] = [await openReady({ worker }), await openReady({ worker })];
+    const pause = () => new Promise((resolve) => AbortSignal.timeout(300).addEventListener("abort", resolve));
+    hurry(100);
+    engine.generate.mockImplementationOnce(() => pause().then(() => ({ text: "Slow" })));
+    const slow = one.ask();
+    await expect(other.ask({ signal: AbortSignal.timeout(20) })).rejects.toMatchObject(ABORTED);
+    expect([(await slow).text, (await other.ask()).text]).toEqual(["Slow", "Hi"]);
   });
 
   test("A18: after a fatal error, an instance says to pass a function", async () => {
