@@ -28,6 +28,7 @@ const AVAILABILITY = {
 export function createPromptApiProvider(): LocalProvider {
   let broken: string | undefined;
   let hasAnswered = false;
+  let prepared = false;
   let sessions = createSessions(startInTime);
 
   function condemn({ message, name }: Error) {
@@ -42,6 +43,10 @@ export function createPromptApiProvider(): LocalProvider {
     });
 
   async function startInTime(options: SessionOptions, signal?: AbortSignal) {
+    // Starting a session would start the browser's download, or carry it on.
+    if (!prepared && (await checkModel()).startsWith("download")) {
+      throw new Error(`${LABEL} is not on this device: download it first.`);
+    }
     const deadline = AbortSignal.timeout(START_LIMIT_MS);
     return start(options, AbortSignal.any(signal ? [signal, deadline] : [deadline])).catch(
       (error: unknown) => {
@@ -100,6 +105,7 @@ export function createPromptApiProvider(): LocalProvider {
       const report = (event: Event) => onProgress((event as ProgressEvent).loaded);
       const session = await start({ monitor: (m) => m.addEventListener("downloadprogress", report) }, signal);
       session.destroy();
+      prepared = true;
     },
 
     async fits(prompt) {

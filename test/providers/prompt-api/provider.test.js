@@ -65,6 +65,17 @@ describe("prepare", () => {
     expect(model.sessions[0].destroyed).toBe(true);
   });
 
+  test("alone starts the browser's download (A7)", async () => {
+    const model = installLanguageModel({ reply: "Hello." });
+    model.availability.mockResolvedValue("downloadable");
+    const provider = createPromptApiProvider();
+    await expect(provider.fits(request())).rejects.toThrow("download it first");
+    await expect(provider.generate(request())).rejects.toThrow("download it first");
+    expect([model.sessions, provider.broken]).toEqual([[], undefined]);
+    await provider.prepare(() => {});
+    expect(await provider.generate(request())).toEqual({ text: "Hello." });
+  });
+
   test("rejects with an AbortError whatever the signal's reason (A8)", async () => {
     installLanguageModel().create.mockImplementation(hangUntilAborted);
     const cancel = new AbortController();
@@ -200,8 +211,9 @@ describe("broken (A12)", () => {
   test("a start that hangs is broken for this visit only", async () => {
     const deadline = new AbortController();
     vi.spyOn(AbortSignal, "timeout").mockReturnValue(deadline.signal);
-    installLanguageModel().create.mockImplementation(hangUntilAborted);
+    const create = installLanguageModel().create.mockImplementation(hangUntilAborted);
     const failing = afterFailing();
+    await vi.waitUntil(() => create.mock.calls.length > 0);
     deadline.abort();
     expect((await failing).broken).toContain("did not start");
     expect(createPromptApiProvider().broken).toBeUndefined();
