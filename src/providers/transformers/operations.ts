@@ -1,4 +1,5 @@
 import { concatMap, defer, filter, map, type Observable, of, retry, tap, throwError } from "rxjs";
+import type { Diagnostic } from "../../types/diagnostic";
 import type { Command, Done, Results, Setup } from "../../worker/protocol";
 import { folderUrl } from "./catalogue";
 import { givenUp } from "./health";
@@ -12,6 +13,13 @@ interface Listeners {
   readonly onProgress?: (progress: number) => void;
   readonly onToken?: (piece: string) => void;
 }
+
+const TIMINGS: Partial<Record<Command["type"], Extract<Diagnostic, { type: "timing" }>["name"]>> = {
+  download: "download",
+  load: "load",
+  warm: "warm",
+  generate: "generation",
+};
 
 const retryIf = <T>(isWorthIt: (error: unknown) => boolean) =>
   retry<T>({ delay: (error: Error) => (isWorthIt(error) ? of(0) : throwError(() => error)) });
@@ -28,28 +36,24 @@ export function createOperations(
     runtimeUrl: runtimeUrl && folderUrl(runtimeUrl),
   });
 
-  const send = <C extends Command & { setup: Setup }>(command: C, { onProgress, onToken }: Listeners) =>
-    supervisor.request(command).pipe(
+  function send<C extends Command & { setup: Setup }>(command: C, { onProgress, onToken }: Listeners) {
+    const [name, start] = [TIMINGS[command.type], performance.now()];
+    return supervisor.request(command).pipe(
       tap((answer) => {
         if (answer.type === "progress") onProgress?.(answer.progress);
         if (answer.type === "token") onToken?.(answer.piece);
+        if (answer.type === "done" && name)
+          supervisor.diagnostics$.next({ type: "timing", name, ms: performance.now() - start });
       }),
       filter((answer): answer is Done<Results[C["type"]]> => answer.type === "done"),
       map(({ result }) => result),
     );
-
-  const timed = <T>(name: "download" | "load", work$: Observable<T>) =>
-    defer(() => {
-      const start = performance.now();
-      const report = () =>
-        supervisor.diagnostics$.next({ type: "timing", name, ms: performance.now() - start });
-      return work$.pipe(tap(report));
-    });
+  }
 
   function loadStored(planned: Plan, listeners: Listeners): Observable<Setup> {
     if (!planned.stored) throw new Error(whyNotStored(planned, supervisor.health().gpuFailed));
     const setup = setupOf(planned);
-    return timed("load", send({ type: "load", setup }, listeners)).pipe(map(() => setup));
+    return send({ type: "load", setup }, listeners).pipe(map(() => setup));
   }
 
   /** Never downloads. A failure that gave something up is followed by a try without it, in a new worker. */
@@ -67,7 +71,7 @@ export function createOperations(
     defer(() => plan(true)).pipe(
       concatMap((planned) => {
         const command = { type: "download", setup: setupOf(planned), maxBytes: planned.maxBytes } as const;
-        return planned.stored ? of(undefined) : timed("download", send(command, listeners));
+        return planned.stored ? of(undefined) : send(command, listeners);
       }),
     );
 

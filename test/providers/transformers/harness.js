@@ -92,6 +92,7 @@ export async function setUp(files = modelFiles()) {
     onTestFinished(() => provider.dispose());
     return {
       provider,
+      diagnostics,
       fallbacks: () => diagnostics.filter(({ type }) => type === "fallback"),
       ask: (more) => provider.generate({ ...PROMPT, signal: new AbortController().signal, ...more }),
     };

@@ -35,6 +35,20 @@ describe("downloading and loading", () => {
     expect(onToken.mock.calls).toEqual([["H"], ["i"]]);
   });
 
+  test("a download, a load, a warm and a generation are each timed", async () => {
+    const { provider, ask, diagnostics } = await (await setUp()).openReady();
+    await provider.warm({ system: "Help.", tools: [] }, new AbortController().signal);
+    await provider.fits(PROMPT);
+    await ask();
+    expect(diagnostics).toEqual(
+      ["download", "load", "warm", "generation"].map((name) => ({
+        type: "timing",
+        name,
+        ms: expect.any(Number),
+      })),
+    );
+  });
+
   test("A8: a cancelled download rejects with an AbortError, then shows the bytes that are left", async () => {
     const { host, open } = await setUp(modelFiles(5 * MIB));
     host.onGraph({ stallAt: 3 * MIB });
