@@ -17,7 +17,11 @@ async function hashOf(blob: Blob, signal: AbortSignal) {
     const bytes = await blob
       .slice(at, at + CHUNK_BYTES)
       .arrayBuffer()
-      .catch(() => undefined);
+      .catch((error: unknown) => {
+        // A lack of memory says nothing about the file, which would be thrown away for it.
+        if (error instanceof DOMException) return undefined;
+        throw error;
+      });
     if (!bytes) return undefined;
     hash.update(new Uint8Array(bytes));
   }

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { visit } from "../support/fake-browser.js";
 import { openDB } from "idb";
 import { readManifest, removeSource, withDatabase } from "../../src/store/database";
@@ -53,6 +53,16 @@ test("a lost chunk leaves the file to be downloaded again", async () => {
 test("an audit finds bytes that changed in place", async () => {
   await storeVersion1(KEY);
   await withDatabase((database) => database.put("chunks", new Blob(["x"]), [...KEY, "graph", 12]));
+  await expect(auditFiles(KEY, never)).rejects.toThrow("damaged files (graph)");
+});
+
+test("an audit gives up a file that is gone, but not one that it had no memory to read", async () => {
+  await storeVersion1(KEY);
+  const read = vi.spyOn(Blob.prototype, "arrayBuffer");
+  read.mockRejectedValueOnce(new RangeError("Array buffer allocation failed"));
+  await expect(auditFiles(KEY, never)).rejects.toThrow("allocation");
+  expect(await readManifest(KEY)).toMatchObject({ whole: true });
+  read.mockRejectedValueOnce(new DOMException("Gone.", "NotFoundError"));
   await expect(auditFiles(KEY, never)).rejects.toThrow("damaged files (graph)");
 });
 
