@@ -87,6 +87,12 @@ describe.each([
     });
   });
 
+  it("holds a date to its written form", async () => {
+    const schema = object({ on: { type: "string", format: "date" } }, { required: ["on"] });
+    expect(await decode(schema, { on: "2030-05-17" }, notation)).toEqual({ on: "2030-05-17" });
+    expect((await decode(schema, { on: "17 May" }, notation)).on).toMatch(/^\d{4}-\d\d-\d\d$/);
+  });
+
   it("reads back any arguments", () => {
     fc.assert(
       fc.property(fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 2 })), (values) => {

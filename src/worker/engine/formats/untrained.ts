@@ -22,7 +22,7 @@ export function untrained(vocabulary: Vocabulary): Caller {
       (member) => member.required && member.shape.kind === "string" && !isReference(member),
     );
     const result =
-      last && (last.failed || needsText)
+      last && (last.failed || (needsText && !profile!.looks))
         ? [`Result: ${oneLine(excerpt(last.result, request, RESULT_CHARS))}`]
         : [];
     const before = [...result, `Tool: ${signature(profile!)}`].join("\n");

@@ -36,6 +36,8 @@ export function toEbnf(shape: Shape, { before, notation, after }: Layout): strin
         const item = expression(shape.items);
         return rule(`"[" (${item} (", " ${item})*)? "]"`);
       }
+      case "date":
+        return rule(`${literal(`"${pad}`)} [0-9]{4} "-" [01] [0-9] "-" [0-3] [0-9] ${literal('"')}`);
       case "map": {
         const entry = `key ${literal(notation.assign)} any`;
         return rule(`${literal(notation.open)} (${entry} (", " ${entry})*)? ${literal(notation.close)}`);

@@ -2,11 +2,11 @@ import { isRecord } from "../../../agent/errors";
 import type { JsonSchema } from "../../../types/widget";
 
 /**
- * A schema's structure, without its bounds, patterns and formats. Those are left to validation: a grammar that
+ * A schema's structure, without its bounds or patterns. Those are left to validation: a grammar that
  * enforced "at most 20" would quietly turn a request for 25 into one for 2.
  */
 export type Shape =
-  | { readonly kind: "any" | "map" | "string" | "number" | "integer" | "boolean" }
+  | { readonly kind: "any" | "map" | "string" | "date" | "number" | "integer" | "boolean" }
   | { readonly kind: "literal"; readonly value: unknown }
   | { readonly kind: "union"; readonly options: readonly Shape[] }
   | { readonly kind: "array"; readonly items: Shape }
@@ -52,6 +52,7 @@ export function argumentsShape(root: JsonSchema): Shape {
   }
 
   function typed(type: unknown, schema: JsonSchema, depth: number): Shape {
+    if (type === "string" && isDate(schema)) return { kind: "date" };
     if (type === "string" || type === "number" || type === "integer" || type === "boolean")
       return { kind: type };
     if (type === "null") return { kind: "literal", value: null };
@@ -82,6 +83,10 @@ export function argumentsShape(root: JsonSchema): Shape {
   const objects = options(shapeOf(root, 0)).filter(({ kind }) => kind === "object" || kind === "map");
   return objects.length ? union(objects) : { kind: "map" };
 }
+
+/** The one format that a grammar does hold to, since it only decides how a value is written. */
+const isDate = ({ format, pattern }: JsonSchema) =>
+  format === "date" || String(pattern).replaceAll("[0-9]", "\\d") === String.raw`^\d{4}-\d{2}-\d{2}$`;
 
 export const options = (shape: Shape): readonly Shape[] => (shape.kind === "union" ? shape.options : [shape]);
 

@@ -37,9 +37,15 @@ export function copyingCost({ request, heard }: Situation, { members }: Profile,
       .slice(0, -1)
       .some((before) => !/[a-z\d]$/.test(before));
 
+  const isSaid = (choice: string) => wordsOf(choice).some((word) => isAmong(word, saidWords));
+  const isAbbreviated = (code: string) =>
+    code.length === 2 && saidWords.some((word) => word.length > 4 && word.startsWith(fold(code)));
+  // An optional flag that is written at all was probably asked for.
+  const flagsAreOptional = !members.some(({ shape, required }) => required && shape.kind === "boolean");
+
   function ofString(text: string): number {
     const open = choices.filter((choice) => choice.startsWith(text));
-    if (open.some((choice) => wordsOf(choice).some((word) => isAmong(word, saidWords)))) return 0;
+    if (open.some((choice) => isSaid(choice) || isAbbreviated(choice))) return 0;
     if (open.length > 0) return COSTS.unsaidChoice;
     if (startsAWord(fold(text))) return 0;
     const last = wordsOf(text).at(-1) ?? "";
@@ -66,7 +72,7 @@ export function copyingCost({ request, heard }: Situation, { members }: Profile,
       said.includes(fold(was.open)) &&
       !wordsOf(was.open).every((word) => heardWords.includes(word));
     if (cutShort) return COSTS.halfWord;
-    if (added.includes("false")) return COSTS.denial;
+    if (flagsAreOptional && added.includes("false")) return COSTS.denial;
     if (/[)}]/.test(added) && unusedNumbers(after).length > 0) return COSTS.leftOver;
     const number = /\d/.test(added) && /[\d.]+$/.exec(after);
     if (!number) return 0;

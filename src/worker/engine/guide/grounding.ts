@@ -30,7 +30,9 @@ function isGiven(value: unknown, member: Member, profile: Profile, heardText: st
     // An echo of the tool's own name is no value: "rename the list" does not ask for the name "list".
     const isWholeRequest =
       !profile.looks && !isDelegate(profile.tool.name) && parts.length > 2 && parts.join() === heard.join();
-    return wasSaid && !isWholeRequest && !found.every((word) => isAmong(word, profile.words.name));
+    const isOwn = (word: string) =>
+      isAmong(word, profile.words.name) || (parts.length > found.length && /^\D{1,3}$/.test(word));
+    return wasSaid && !isWholeRequest && !found.every(isOwn);
   }
   const initial =
     typeof value === "string" &&

@@ -5,6 +5,7 @@ import { isAmong, isTelling, sum, type Word } from "./lexicon";
 import { narrow, type Narrowed } from "./narrow";
 import type { Profile } from "./profile";
 
+import { isReference } from "./references";
 import type { Attempt, Situation } from "./situation";
 
 export interface Evidence {
@@ -50,7 +51,9 @@ export const changesAmong = (done: readonly Attempt[], profiles: readonly Profil
 function optionsFor(evidence: Evidence, done: readonly Attempt[]): Option[] {
   const { situation, profiles, words, impression } = evidence;
   const used = profiles.filter(({ tool }) => done.some(({ name }) => name === tool.name));
-  const passed = wordsOf(JSON.stringify(done.map((call) => Object.values(call.arguments))));
+  const passed = wordsOf(
+    JSON.stringify(changesAmong(done, profiles).map((call) => Object.values(call.arguments))),
+  );
   // A word that one call has dealt with is no reason for another.
   const left = words.filter(
     ({ text }) => !isAmong(text, passed) && !used.some((each) => !each.looks && holds(each, text)),
@@ -119,7 +122,10 @@ function afterLooking(options: readonly Option[], done: readonly Attempt[], evid
 
   // Opening the record that the request names shows more, and often brings the tools for it.
   const closer = readers(usable).find(({ matched }) => matched);
-  if (closer) return [closer];
+  const isOpen = done.some(({ name }) =>
+    evidence.profiles.some(({ tool, members }) => tool.name === name && members.some(isReference)),
+  );
+  if (closer && !isOpen) return [closer];
   const last = done.at(-1)!;
   if (bearsOn(last, evidence)) return [];
   return [...unfiltered(last, evidence), ...(done.length < MOST_BLIND_LOOKS ? worthALook(usable) : [])].slice(

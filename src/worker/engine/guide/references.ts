@@ -48,13 +48,13 @@ export function candidatesFor(
   { request, previous, recent }: Situation,
   words: readonly Word[],
 ) {
-  // An id that was passed under another name belongs to another kind of thing.
+  // An id that was passed under another name belongs to another kind of thing, as do those listed with it.
   const others = recent.flatMap((call) =>
     Object.entries(call.arguments).flatMap(([key, value]) =>
       key !== name && namesReference(key) ? String(value) : [],
     ),
   );
-  const records = recent
+  const all = recent
     .filter(({ failed }) => !failed)
     .flatMap(({ result, arguments: given }, age) => [
       // A call that was given an id answered about that thing.
@@ -65,11 +65,16 @@ export function candidatesFor(
       },
       ...(result.match(RECORD) ?? []).map((text) => ({ values: identifiersIn(text, name), text, age })),
     ])
-    .map((record) => ({ ...record, values: record.values.filter((value) => !others.includes(value)) }))
     .filter(({ values }) => values.length > 0)
     .map((record) => ({ ...record, words: wordsOf(record.text) }));
+  const ofOthers = all
+    .filter(({ values }) => values.some((value) => others.includes(value)))
+    .map(({ age }) => age);
+  const records = all.filter(({ age }) => !ofOthers.includes(age));
 
-  const typed = (request.match(IDENTIFIER) ?? []).filter((each) => /\d/.test(each));
+  const typed = (request.match(IDENTIFIER) ?? []).filter(
+    (each) => /\d/.test(each) && !/^[\d:]+[-:][\d:-]+$/.test(each),
+  );
   // A bare number is as likely a price or a year, so it yields to ids that were seen.
   const sure = typed.filter(
     (each) => /[a-z]/i.test(each) || records.some(({ values }) => values.includes(each)),

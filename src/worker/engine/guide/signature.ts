@@ -2,7 +2,15 @@ import { KEYWORDS, spacedJson } from "../grammar/notation";
 import type { Member, Shape } from "../grammar/shape";
 import type { Profile } from "./profile";
 
-const TYPES = { any: "any", map: "dict", string: "str", number: "float", integer: "int", boolean: "bool" };
+const TYPES = {
+  any: "any",
+  map: "dict",
+  string: "str",
+  date: "date",
+  number: "float",
+  integer: "int",
+  boolean: "bool",
+};
 /** A small model gets lost in more, and copies from it. */
 const NOTE_CHARS = 160;
 /** A note this short is a label, which says nothing new and gets copied as the value. */

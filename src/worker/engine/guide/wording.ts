@@ -65,13 +65,16 @@ function described(name: string, values: Record<string, unknown>): string {
 
 const REPEATED_CHARS = 20;
 
-/** Left to itself, a small model goes round in circles, and given a text it echoes data or talks about itself. */
-export const ramblingCost =
-  ({ attempts }: Situation): Cost =>
-  (before, after) => {
+/** Left to itself, a small model goes round in circles, and given a text it echoes data, talks about itself or invents figures. */
+export function ramblingCost({ attempts, heard }: Situation): Cost {
+  const figures = heard.match(/[1-9]\d*/g) ?? [];
+  return (before, after) => {
     if (after.length <= before.length) return 0;
-    if (attempts.length > 0 && /^([{["]|I$)/.test(after)) return 6;
+    const figure = /[1-9]\d*$/.exec(after)?.[0];
+    const isMadeUp = figure !== undefined && !figures.some((each) => each.startsWith(figure));
+    if (attempts.length > 0 && (isMadeUp || /^([{["]|I$)/.test(after))) return 6;
     return after.length > REPEATED_CHARS && before.includes(after.slice(-REPEATED_CHARS)) ? 3 : 0;
   };
+}
 
 export const questionFor = ({ name }: Member): string => `What ${wordsOf(name).join(" ")} should I use?`;
