@@ -1,116 +1,37 @@
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { launchChromium, launchProfile } from "../support/chromium.js";
-import { GRAPH, listen, MIB, noise, startModelServer } from "../support/model-server.js";
-import { installPackage, LOOPBACK_ONLY, routeHub, serveUnbundled, tinyModel } from "../support/site.js";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { launchProfile } from "../support/chromium.js";
+import { GRAPH, listen, MIB } from "../support/model-server.js";
+import { LOOPBACK_ONLY, routeHub } from "../support/site.js";
+import {
+  ANSWERED,
+  dataRanges,
+  drive,
+  eventually,
+  expectResumed,
+  FINISHED,
+  largeModel,
+  model,
+  newVisitor,
+  openTab,
+  openWithOwnWorker,
+  READY,
+  setUpBrowser,
+  site,
+  stallDownload,
+  startSite,
+  TOOL,
+  unbundled,
+  workerWith,
+} from "../support/tabs.js";
 
-const READY = { state: "ready" };
-const ANSWERED = "answered";
-const FINISHED = { type: "finish" };
-const TOOL = {
-  name: "search",
-  description: "Search the shop",
-  inputSchema: { type: "object", properties: { kind: { enum: ["a", "b"] } }, required: ["kind"] },
-  annotations: { readOnlyHint: true },
-};
-
-let site, unbundled, browser, model;
-
-beforeAll(async () => {
-  [site, model] = await Promise.all([installPackage(), tinyModel()]);
-  unbundled = await serveUnbundled(site);
-  browser = await launchChromium({ args: [LOOPBACK_ONLY, "--enable-unsafe-webgpu"] });
-});
-
-afterAll(async () => {
-  await browser?.close();
-  await site?.remove();
-});
-
-/** The tiny model, with a large file that it declares and never reads. */
-const DATA = `${GRAPH}_data`;
-function largeModel(bytes = 40 * MIB) {
-  const config = {
-    ...JSON.parse(model["config.json"]),
-    "transformers.js_config": { use_external_data_format: 1 },
-  };
-  return { ...model, "config.json": Buffer.from(JSON.stringify(config)), [DATA]: noise(bytes) };
-}
-
-/** `scripts` replaces files by the end of their path; null is a 404. */
-async function startSite({ files = { ...model }, headers = {}, scripts = {} } = {}) {
-  const host = await startModelServer(files, (request, response) => {
-    response.setHeaders(new Headers(headers));
-    const script = Object.entries(scripts).find(([path]) => request.url.endsWith(path))?.[1];
-    if (script === undefined) return unbundled.serve(request, response);
-    response.writeHead(script ? 200 : 404, { "Content-Type": "text/javascript" }).end(script);
-  });
-  onTestFinished(host.close);
-  return host;
-}
+setUpBrowser("--enable-unsafe-webgpu");
 
 const smallestPolicy = () => ({
   "Content-Security-Policy": `default-src 'none'; script-src 'self' 'wasm-unsafe-eval' ${unbundled.importMapSource}; connect-src 'self'`,
 });
-
-async function newVisitor() {
-  const context = await browser.newContext();
-  onTestFinished(() => context.close());
-  return context;
-}
-
-function drive(page) {
-  const call =
-    (method) =>
-    (...args) =>
-      page.evaluate(([name, given]) => window.site[name](...given), [method, args]);
-  return {
-    page,
-    ...Object.fromEntries(
-      ["open", "download", "ask", "converse", "storage", "forgetOpenings"].map((method) => [
-        method,
-        call(method),
-      ]),
-    ),
-    startDownload: () => page.evaluate(() => void window.site.download()),
-    status: () => page.evaluate(() => window.site.adapter.status()),
-    diagnostics: () => page.evaluate(() => window.site.diagnostics),
-  };
-}
-
-async function openTab(context, host, options) {
-  const page = await context.newPage();
-  await page.goto(host.origin);
-  const tab = drive(page);
-  return { ...tab, found: await tab.open(options) };
-}
-
-const eventually = (read) => expect.poll(read, { timeout: 20_000 });
-const dataRanges = (host) =>
-  host.log
-    .filter(({ method, path }) => method === "GET" && path === DATA)
-    .map(({ range }) => Number(/\d+/.exec(range)));
-
-/** Starts a download that stalls at `stallAt` in the large file, and waits for it to get near there. */
-async function stallDownload(host, tab, stallAt) {
-  host.fault = ({ path }) => path === DATA && { stallAt };
-  await tab.startDownload();
-  const withRuntime = 54 * MIB;
-  await eventually(async () => (await tab.status()).progress).toBeGreaterThan(
-    (stallAt - 2 * MIB) / withRuntime,
-  );
-  await eventually(() => dataRanges(host).at(-1) + 16 * MIB).toBeGreaterThan(stallAt);
-  host.fault = () => undefined;
-}
-
-/** No request went back, and one began near where the stall was. */
-function expectResumed(host) {
-  const starts = dataRanges(host);
-  expect(starts).toEqual(starts.toSorted((a, b) => a - b));
-  expect(starts.some((start) => start > 22 * MIB && start <= 25 * MIB)).toBe(true);
-}
 
 describe("the store", () => {
   test("A7, A9: a hub model downloads after consent, and a return visit answers without it", async () => {
@@ -218,6 +139,29 @@ describe("the store", () => {
 });
 
 describe("the worker", () => {
+  test("a return visit starts with the opening cached, and answers after a Stop in prefill", async () => {
+    const tab = await openTab(await newVisitor(), await startSite());
+    expect(await tab.download()).toEqual(READY);
+    await tab.page.evaluate((tools) => window.site.adapter.warm({ tools }), [TOOL]);
+    await tab.page.reload();
+    await tab.open();
+    const usage = await tab.page.evaluate(
+      async (tools) => {
+        const prompt = { system: "", tools, messages: [{ role: "user", content: "Hello" }] };
+        const { provider } = window.site;
+        const { usage } = await provider.generate({ ...prompt, signal: new AbortController().signal });
+        const long = [{ role: "user", content: "la ".repeat(200) }];
+        await provider
+          .generate({ ...prompt, messages: long, signal: AbortSignal.timeout(1) })
+          .catch(() => {});
+        return usage;
+      },
+      [{ name: "search", description: "", parameters: {} }],
+    );
+    expect(usage.cachedInputTokens).toBeGreaterThan(usage.inputTokens / 2);
+    expect(await tab.ask()).toBe(ANSWERED);
+  });
+
   test("one that cannot start, or that throws, gives a clear error, and the next try gets a fresh one", async () => {
     const scripts = {};
     const tab = await openTab(await newVisitor(), await startSite({ scripts }));
@@ -244,16 +188,13 @@ describe("the worker", () => {
   });
 
   test("a GPU runs under the smallest policy, and losing it ends the step with an error", async () => {
-    const worker = `import "/node_modules/@webmcp-agents/local-agent/dist/worker.js";
+    const worker = workerWith(`
       const { requestDevice } = GPUAdapter.prototype;
       GPUAdapter.prototype.requestDevice = async function (options) {
         return (self.device = await requestDevice.call(this, options));
-      };`;
+      };`);
     const host = await startSite({ headers: smallestPolicy(), scripts: { "/own-worker.js": worker } });
-    const tab = await openTab(await newVisitor(), host);
-    await tab.page.evaluate(() =>
-      window.site.open({ device: "webgpu", worker: () => new Worker("/own-worker.js", { type: "module" }) }),
-    );
+    const tab = await openWithOwnWorker(await newVisitor(), host, { device: "webgpu" });
     expect(await tab.download()).toEqual(READY);
     expect(await tab.diagnostics()).toContainEqual(expect.objectContaining({ device: "webgpu" }));
     await tab.page.workers()[0].evaluate(() => self.device.destroy());

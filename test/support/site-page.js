@@ -2,15 +2,17 @@ import { createLocalAdapter, createTransformersProvider } from "@webmcp-agents/l
 import { openDB } from "idb";
 import { filter, firstValueFrom, lastValueFrom, skipWhile } from "rxjs";
 
+const DATABASE = "webmcp-agents-local-agent";
+
 /** What the browser tests drive. */
 window.site = {
   statuses: [],
   diagnostics: [],
 
   /** Resolves to the status that detection finds. */
-  open(options) {
+  open(options, adapterOptions) {
     this.provider = createTransformersProvider({ model: "/model/", ...options });
-    this.adapter = createLocalAdapter({ providers: [this.provider], maxSteps: 1 });
+    this.adapter = createLocalAdapter({ providers: [this.provider], maxSteps: 1, ...adapterOptions });
     this.adapter.diagnostics$.subscribe((diagnostic) => this.diagnostics.push(diagnostic));
     this.adapter.status$.subscribe((status) => this.statuses.push(status));
     return firstValueFrom(this.adapter.status$.pipe(skipWhile(({ state }) => state === "loading")));
@@ -37,10 +39,10 @@ window.site = {
     return lastValueFrom(this.reply(text, tools));
   },
 
-  /** Resolves to "answered" at the first text, since a random model goes on for long, or else to the error. */
-  async ask() {
-    const isTelling = ({ type }) => ["text-delta", "error"].includes(type);
-    return (await firstValueFrom(this.reply("Hello", []).pipe(filter(isTelling)))).error ?? "answered";
+  /** Resolves to "answered" at the first text or call, since a random model goes on for long, or else to the error. */
+  async ask(text = "Hello", tools = []) {
+    const isTelling = ({ type }) => ["text-delta", "tool-call", "error"].includes(type);
+    return (await firstValueFrom(this.reply(text, tools).pipe(filter(isTelling)))).error ?? "answered";
   },
 
   /** Every stored record, with a hash in place of each Blob. */
@@ -59,7 +61,14 @@ window.site = {
     return records;
   },
 
+  /** Puts `size` zeros in place of a stored file's first chunk. */
+  async overwrite(path, size) {
+    const database = await openDB(DATABASE);
+    const key = (await database.getAllKeys("chunks")).find((parts) => parts.includes(path));
+    await database.put("chunks", new Blob([new Uint8Array(size)]), key);
+  },
+
   async forgetOpenings() {
-    await (await openDB("webmcp-agents-local-agent")).clear("openings");
+    await (await openDB(DATABASE)).clear("openings");
   },
 };
