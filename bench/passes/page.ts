@@ -15,11 +15,16 @@ async function inWorker(order: Order): Promise<Result> {
   return data;
 }
 
-function meanKl(reference: Float32Array[], other: Float32Array[]): number {
+function divergence(reference: Float32Array[], other: Float32Array[]) {
   const each = reference.map((row, at) =>
     row.reduce((sum, p, token) => sum + Math.exp(p) * (p - other[at]![token]!), 0),
   );
-  return each.reduce((a, b) => a + b, 0) / each.length;
+  const worst = Math.max(...each);
+  return {
+    meanKl: each.reduce((a, b) => a + b, 0) / each.length,
+    worstKl: worst,
+    worstAt: each.indexOf(worst),
+  };
 }
 
 export async function compare(order: Omit<Order, "rewrite">, withStock: boolean) {
@@ -29,6 +34,6 @@ export async function compare(order: Omit<Order, "rewrite">, withStock: boolean)
   return {
     tuned: tuned.measured,
     stock: stock.measured,
-    meanKl: meanKl(stock.logProbabilities, tuned.logProbabilities),
+    ...divergence(stock.logProbabilities, tuned.logProbabilities),
   };
 }

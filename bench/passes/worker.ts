@@ -1,25 +1,20 @@
 import { heapMiB } from "../heap";
 import { KvCache } from "../../src/worker/engine/kv-cache";
 import { logTotal } from "../../src/worker/engine/logits";
+import type { Network } from "../../src/worker/engine/open-network";
 import { TokenLog } from "../../src/worker/engine/token-log";
 import { openServed, type Setup } from "./open";
 import { CONVERSATION } from "./text";
 
 export interface Order extends Setup {
   readonly threads: number;
+  /** How long a prompt to time. With 0, nothing is timed. */
   readonly context: number;
   /** How many of the first tokens to return log-probabilities for. */
   readonly scored: number;
 }
 
-export interface Measured {
-  readonly loadMs: number;
-  readonly prefillTokensPerSecond: number;
-  readonly longestPassMs: number;
-  readonly oneTokenMs: number;
-  readonly eightTokensMs: number;
-  readonly heapMiB: number;
-}
+export type Measured = Awaited<ReturnType<typeof measure>>["measured"];
 
 const STOCK_CHUNK = 128;
 
@@ -29,59 +24,58 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
   return performance.now() - start;
 }
 
-async function measure({ threads, context, scored, ...setup }: Order) {
-  const { network, vocabulary, loadMs } = await openServed(setup, threads);
-  const text = vocabulary.encode(vocabulary.chat(CONVERSATION));
-  const tokens = Array.from({ length: context + 8 }, (_, at) => text[at % text.length]!);
-
+async function time(network: Network, tokens: number[], context: number) {
   const { signal } = new AbortController();
   const cache = new KvCache();
   const passes: number[] = [];
-  const forward: typeof network.forward = async (...pass) => {
+  const forward: Network["forward"] = async (...pass) => {
     const began = performance.now();
     return network.forward(...pass).finally(() => passes.push(performance.now() - began));
   };
+  const prompt = tokens.slice(0, context);
   const prefillMs = await timed(async () => {
     // Ours reads in the short passes that keep Stop quick. The stock graph gets the longer ones that suit it.
-    if (setup.rewrite)
-      await new TokenLog(forward, network.abilities, { tokens: [], cache }).logitsAfter(
-        tokens.slice(0, context),
-        signal,
-      );
+    if (network.rewritten)
+      await new TokenLog(forward, network.abilities, { tokens: [], cache }).logitsAfter(prompt, signal);
     while (cache.length < context)
-      await forward(cache, tokens.slice(cache.length, Math.min(cache.length + STOCK_CHUNK, context)), 1);
+      await forward(cache, prompt.slice(cache.length, cache.length + STOCK_CHUNK), 1);
   });
 
   async function medianPass(length: number) {
     const times = [];
-    for (let round = 0; round < 7; round++) {
+    for (let round = 0; round < 5; round++) {
       cache.length = context;
       times.push(await timed(() => network.forward(cache, tokens.slice(context, context + length), 1)));
     }
-    return times.sort((a, b) => a - b)[3]!;
+    return times.sort((a, b) => a - b)[2]!;
   }
 
-  const measured: Measured = {
-    loadMs,
+  return {
     prefillTokensPerSecond: (1000 * context) / prefillMs,
     longestPassMs: Math.max(...passes),
     oneTokenMs: await medianPass(1),
     eightTokensMs: await medianPass(8),
-    heapMiB: heapMiB(),
   };
+}
 
+async function score({ forward, abilities }: Network, tokens: number[]): Promise<Float32Array[]> {
   const logProbabilities = [];
-  for (cache.length = 0; cache.length < scored;) {
-    const chunk = tokens.slice(
-      cache.length,
-      cache.length + Math.min(64, network.abilities.longestPass, scored - cache.length),
-    );
-    for (const logits of await network.forward(cache, chunk, chunk.length)) {
+  for (const cache = new KvCache(); cache.length < tokens.length;) {
+    const chunk = tokens.slice(cache.length, cache.length + Math.min(64, abilities.longestPass));
+    for (const logits of await forward(cache, chunk, chunk.length)) {
       const total = logTotal(logits);
       logProbabilities.push(logits.map((logit) => logit - total));
     }
   }
-  return { measured, logProbabilities };
+  return logProbabilities;
+}
+
+async function measure({ threads, context, scored, ...setup }: Order) {
+  const { network, vocabulary, loadMs } = await openServed(setup, threads);
+  const text = vocabulary.encode(vocabulary.chat(CONVERSATION));
+  const tokens = Array.from({ length: Math.max(context + 8, scored) }, (_, at) => text[at % text.length]!);
+  const measured = { loadMs, ...(context > 0 && (await time(network, tokens, context))), heapMiB: heapMiB() };
+  return { measured, logProbabilities: await score(network, tokens.slice(0, scored)) };
 }
 
 onmessage = ({ data }: MessageEvent<Order>) => {
