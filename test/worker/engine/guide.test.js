@@ -79,6 +79,14 @@ describe("the plan", () => {
     expect(literalsOf(next(messages, { topics: ["water"] }).shape.members[0].shape)).toEqual([id]);
   });
 
+  it("offers an optional number only where the request holds one", () => {
+    const found = called("find_plants", { query: "fern" }, FOUND);
+    const offered = (request) =>
+      next([user(request), ...found], { topics: ["water"] }).shape.members.map(({ name }) => name);
+    expect(offered("water the fern with two litres")).toContain("litres");
+    expect(offered("water the fern")).not.toContain("litres");
+  });
+
   it("answers a question from what it read, and changes nothing", () => {
     const messages = [user("did I water the fern?"), ...called("find_plants", { query: "fern" }, FOUND)];
     expect(nextTool(messages, { topics: ["water"], question: 2 })).toBeUndefined();

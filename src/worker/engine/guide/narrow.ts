@@ -1,6 +1,6 @@
 import { wordsOf } from "../../../agent/words";
 import { options, type Member, type Shape } from "../grammar/shape";
-import type { Word } from "./lexicon";
+import { numbersIn, type Word } from "./lexicon";
 import { literalsOf, type Profile } from "./profile";
 import { candidatesFor, isReference } from "./references";
 import type { Situation } from "./situation";
@@ -21,7 +21,10 @@ const limitedTo = (member: Member, values: readonly unknown[]): Member =>
 
 /** A small model makes ids up, and takes the first choice of a list whatever was said. This leaves it less room to. */
 export function narrow(profile: Profile, situation: Situation, words: readonly Word[]): Narrowed {
-  const found = profile.members.map((member) => {
+  // An optional number that the request does not hold would be made up, so the model is not asked for one.
+  const isOpen = ({ required, shape }: Member) =>
+    required || !["integer", "number"].includes(shape.kind) || numbersIn(situation.request).length > 0;
+  const found = profile.members.filter(isOpen).map((member) => {
     if (!isReference(member)) return { member: limitedTo(member, choicesMeant(member, profile, situation)) };
     const { values, matched } = candidatesFor(member, situation, words);
     const takesText = options(member.shape).some(({ kind }) => kind === "string");

@@ -11,7 +11,7 @@ import type { Cost } from "../reply";
 import type { Piece, Turn, Vocabulary } from "../vocabulary";
 
 /** A small model finds a fact in a result up to `whole` characters long. Of a longer one it can use only the `best` part. */
-const READ = { whole: 900, best: 260 };
+const READ = { whole: 900, best: 400, share: 0.75 };
 /** One short line that is not data. */
 const SENTENCE = /^[^\n{}[\]]{6,160}$/;
 
@@ -29,7 +29,7 @@ export function conversation(vocabulary: Vocabulary, prompt: Prompt): Piece[] {
   if (result) {
     turns.splice(-1, 1, {
       role: "user",
-      content: `${result.length > READ.whole ? excerpt(result, request, READ.best) : result}\n\nAnswer from the text above: ${request}`,
+      content: `${result.length > READ.whole ? excerpt(result, request, READ.best, READ.share) : result}\n\nAnswer from the text above: ${request}`,
     });
   }
   return vocabulary.chat(turns);
