@@ -37,7 +37,7 @@ function turn({ role, content }: ProviderMessage): Turn {
 }
 
 /** Tools that score this close to the best are left for the model to choose between. */
-const CLOSE = 4;
+const CLOSE = 2;
 const MOST_SHOWN = 3;
 const OPENING = "<tool_call>[";
 
