@@ -1,6 +1,6 @@
 import { fold, keywordsOf } from "./words";
 
-const CUT_NOTE = "\n[Cut: the rest was too long to show.]";
+export const CUT_NOTE = "\n[Cut: the rest was too long to show.]";
 const GAP = " … ";
 const SEARCHED_CHARS = 2_000_000;
 const PASSAGE_CHARS = 240;

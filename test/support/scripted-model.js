@@ -24,6 +24,24 @@ export function scriptedReply(script) {
   return { reply, asked, wanted };
 }
 
+/** A reply from a model that leans toward going on as `wanted` does, wherever the text after `prompt` still follows it. */
+export function leaningReply(prompt, wanted, strength = 12) {
+  const log = {
+    held: () => 0,
+    async logitsAfter(tokens) {
+      const written = vocabulary.decode(tokens).slice(prompt.length);
+      const logits = new Float32Array(PADDED_SIZE).fill(-strength);
+      // Once it has been led off its text, it ends whatever it is in.
+      const next = wanted.startsWith(written)
+        ? [wanted.slice(written.length)]
+        : ['")', ")", "]", "}", "\n\n"];
+      for (const text of next) logits[vocabulary.encode([text])[0]] = wanted.startsWith(written) ? 0 : -1;
+      return logits;
+    },
+  };
+  return new Reply({ ...parts, log }, new AbortController().signal);
+}
+
 /** Runs a format's `answer` against a script, and collects what comes out. */
 export async function answerTo(format, prompt, script) {
   const { reply, ...rest } = scriptedReply(script);

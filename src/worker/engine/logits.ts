@@ -10,7 +10,7 @@ export function maskOf(allowed: readonly number[]): Mask {
 }
 
 /** The likeliest allowed token, or -1 if none is allowed. */
-export function likeliest(logits: Logits, mask: Mask): number {
+function likeliest(logits: Logits, mask: Mask): number {
   let [best, highest] = [-1, -Infinity];
   for (let token = 0, end = Math.min(logits.length, mask.length * 32); token < end; token++) {
     if (logits[token]! > highest && mask[token >> 5]! & (1 << token))
@@ -20,11 +20,13 @@ export function likeliest(logits: Logits, mask: Mask): number {
 }
 
 const MOST_COSTED = 24;
+/** While every token so far has been ruled out by its cost. */
+const MOST_SOUGHT = 1000;
 
 /** The likeliest allowed token once each has paid its cost, which is worked out only for those that could win. Uses up `mask`. */
 export function likeliestAtCost(logits: Logits, mask: Mask, costOf: (token: number) => number): number {
   let [best, highest] = [-1, -Infinity];
-  for (let tried = 0; tried < MOST_COSTED; tried++) {
+  for (let tried = 0; tried < (best < 0 ? MOST_SOUGHT : MOST_COSTED); tried++) {
     const token = likeliest(logits, mask);
     if (token < 0 || logits[token]! <= highest) break;
     const cost = costOf(token);

@@ -3,9 +3,9 @@ import type { Usage } from "../../types/widget";
 import { draft } from "./draft";
 import { toEbnf, type Layout } from "./grammar/ebnf";
 import type { Grammars } from "./grammar/grammars";
-import { readArguments } from "./grammar/notation";
+import { readValue } from "./grammar/notation";
 import type { Shape } from "./grammar/shape";
-import { likeliest, likeliestAtCost, maskOf, type Mask } from "./logits";
+import { likeliestAtCost, logTotal, type Mask } from "./logits";
 import type { Logits } from "./network";
 import type { TokenLog } from "./token-log";
 import type { Piece, Vocabulary } from "./vocabulary";
@@ -21,6 +21,13 @@ export interface Decoder {
 /** What to take off the logit of a token that would turn the text `before` into the text `after`. */
 export type Cost = (before: string, after: string) => number;
 
+/** One spelling of an outcome, and what to take off its logits. */
+export interface Way<Outcome> {
+  readonly outcome: Outcome;
+  readonly pieces: readonly Piece[];
+  readonly cost: number;
+}
+
 const free: Cost = () => 0;
 
 export const MAX_REPLY_TOKENS = 256;
@@ -28,7 +35,7 @@ export const MAX_REPLY_TOKENS = 256;
 /** A call cannot be finished: the reply reached its limit, or the model gave no allowed token a score. */
 export class CutShort extends Error {}
 
-/** One reply as it is written, greedily. A format composes it from three moves: choose, values and prose. */
+/** One reply as it is written, greedily. A format composes it from three moves: a choice, a value and prose. */
 export class Reply {
   private tokens: number[] = [];
   private length = 0;
@@ -63,25 +70,54 @@ export class Reply {
     return this.decoder.log.logitsAfter(this.tokens, this.signal, guess);
   }
 
+  /** The log-probability that `text` comes next. It takes one pass, and writes nothing. */
+  async likelihood(text: string): Promise<number> {
+    const { log, vocabulary } = this.decoder;
+    const tokens = vocabulary.encode([text]);
+    this.uncached += tokens.length;
+    let total = 0;
+    for (const [at, token] of tokens.entries()) {
+      const before = [...this.tokens, ...tokens.slice(0, at)];
+      const logits = await log.logitsAfter(before, this.signal, tokens.slice(at, -1));
+      total += logits[token]! - logTotal(logits);
+    }
+    return total;
+  }
+
   /** Writes the option that the model prefers, and returns its index. The model is asked only where options part. */
   async choose(options: readonly (readonly Piece[])[]): Promise<number> {
-    let open = options.map((pieces, index) => ({ index, tokens: this.decoder.vocabulary.encode(pieces) }));
+    const start = this.tokens.length;
+    const index = await this.prefer(options.map((pieces, outcome) => ({ pieces, outcome, cost: 0 })));
+    this.write(...this.decoder.vocabulary.encode(options[index]!).slice(this.tokens.length - start));
+    return index;
+  }
+
+  /** Follows the likeliest of `ways`, once each has paid its cost, only until one outcome is left. */
+  async prefer<Outcome>(ways: readonly Way<Outcome>[]): Promise<Outcome> {
+    let open = ways.map((way) => ({ ...way, tokens: this.decoder.vocabulary.encode(way.pieces) }));
     for (let at = 0; ; at++) {
-      const written = open.find(({ tokens }) => tokens.length === at);
-      if (written) return written.index;
-      const next = [...new Set(open.map(({ tokens }) => tokens[at]!))];
-      const token = next.length > 1 ? likeliest(await this.logits(), maskOf(next)) : next[0]!;
-      if (token < 0) throw new CutShort();
+      const first = open.find(({ tokens }) => tokens.length === at) ?? open[0]!;
+      if (first.tokens.length === at || open.every(({ outcome }) => outcome === first.outcome))
+        return first.outcome;
+      let token = first.tokens[at]!;
+      if (open.some(({ tokens }) => tokens[at] !== token)) {
+        const logits = await this.logits();
+        const scores = open.map(({ tokens, cost }) => logits[tokens[at]!]! - cost);
+        const best = open[scores.indexOf(Math.max(...scores))];
+        if (!best) throw new CutShort();
+        token = best.tokens[at]!;
+      }
       this.write(token);
       open = open.filter(({ tokens }) => tokens[at] === token);
     }
   }
 
-  /** Writes a call's arguments under their grammar, and returns them with the text that followed. */
-  async values(shape: Shape, layout: Layout, cost = free) {
+  /** Writes a value under its grammar, and returns it. `cost` is shown the text from the value's start. */
+  async value(shape: Shape, layout: Layout, cost = free): Promise<unknown> {
     const { vocabulary, grammars } = this.decoder;
     const start = this.tokens.length;
-    const written = (...next: number[]) => vocabulary.decode([...this.tokens.slice(start), ...next]);
+    const written = (...next: number[]) =>
+      vocabulary.decode([...this.tokens.slice(start), ...next]).slice(layout.before.length);
     const matcher = await grammars.matcher(toEbnf(shape, layout));
     try {
       while (!matcher.isTerminated()) {
@@ -102,12 +138,7 @@ export class Reply {
     } finally {
       matcher.dispose();
     }
-    const text = written();
-    const after = layout.after.find((ending) => text.endsWith(ending))!;
-    return {
-      values: readArguments(text.slice(0, text.length - after.length).trimStart(), layout.notation),
-      after,
-    };
+    return readValue(written(), layout.pad);
   }
 
   /** Streams free text. Returns true if it stopped at the control token that opens a call. */

@@ -1,11 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import {
-  JSON_OBJECT,
-  KEYWORDS,
-  readArguments,
-  writeArguments,
-} from "../../../src/worker/engine/grammar/notation";
+import { readValue, spacedJson } from "../../../src/worker/engine/grammar/notation";
 import { argumentsShape } from "../../../src/worker/engine/grammar/shape";
 import { scriptedReply } from "../../support/scripted-model";
 
@@ -13,15 +8,15 @@ const object = (properties, rest) => ({ type: "object", properties, ...rest });
 const text = { type: "string" };
 
 /** What comes out of the grammar when the model wants to write `wanted`. */
-async function decode(schema, wanted, notation = JSON_OBJECT) {
-  const { reply } = scriptedReply(`${writeArguments(wanted, notation)};`);
-  return (await reply.values(argumentsShape(schema), { before: "", notation, after: [";"] })).values;
+function decode(schema, wanted, pad) {
+  const { reply } = scriptedReply(`${spacedJson(wanted, pad)})`);
+  return reply.value(argumentsShape(schema), { before: "", pad });
 }
 
 describe.each([
-  ["JSON", JSON_OBJECT],
-  ["keywords", KEYWORDS],
-])("in %s", (_, notation) => {
+  ["plain JSON", ""],
+  ["JSON with padded strings", " "],
+])("in %s", (_, pad) => {
   it.each([
     ["no schema", {}, {}],
     ["any subset of optional members", object({ a: text, b: text, c: text }), { b: "x", c: 'y="z", w=1' }],
@@ -73,7 +68,7 @@ describe.each([
       { n: 25 },
     ],
   ])("lets through %s", async (_, schema, values) => {
-    expect(await decode(schema, values, notation)).toEqual(values);
+    expect(await decode(schema, values, pad)).toEqual(values);
   });
 
   it("holds a model to the choices and to what is required", async () => {
@@ -81,7 +76,7 @@ describe.each([
       { size: { enum: ["S", "M"] }, kind: { const: "box" } },
       { required: ["size", "kind"] },
     );
-    expect(await decode(schema, { size: "enormous" }, notation)).toEqual({
+    expect(await decode(schema, { size: "enormous" }, pad)).toEqual({
       size: expect.stringMatching(/^[SM]$/),
       kind: "box",
     });
@@ -89,16 +84,23 @@ describe.each([
 
   it("holds a date to its written form", async () => {
     const schema = object({ on: { type: "string", format: "date" } }, { required: ["on"] });
-    expect(await decode(schema, { on: "2030-05-17" }, notation)).toEqual({ on: "2030-05-17" });
-    expect((await decode(schema, { on: "17 May" }, notation)).on).toMatch(/^\d{4}-\d\d-\d\d$/);
+    expect(await decode(schema, { on: "2030-05-17" }, pad)).toEqual({ on: "2030-05-17" });
+    expect((await decode(schema, { on: "17 May" }, pad)).on).toMatch(/^\d{4}-\d\d-\d\d$/);
+  });
+
+  it.each([
+    ["a time", "^[0-9]{2}:[0-9]{2}$", "15:00", "3 PM"],
+    ["a code", "^[A-Z]{3}$", "OSL", "Oslo"],
+  ])("holds %s to its written form", async (_, pattern, right, wrong) => {
+    const schema = object({ at: { type: "string", pattern } }, { required: ["at"] });
+    expect(await decode(schema, { at: right }, pad)).toEqual({ at: right });
+    expect((await decode(schema, { at: wrong }, pad)).at).toMatch(new RegExp(pattern));
   });
 
   it("reads back any arguments", () => {
     fc.assert(
       fc.property(fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 2 })), (values) => {
-        expect(JSON.stringify(readArguments(writeArguments(values, notation), notation))).toBe(
-          JSON.stringify(values),
-        );
+        expect(JSON.stringify(readValue(`${spacedJson(values, pad)}}, [`, pad))).toBe(JSON.stringify(values));
       }),
       { seed: 9 },
     );

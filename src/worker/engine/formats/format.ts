@@ -1,7 +1,6 @@
 import type { Call } from "../../../agent/markup";
 import type { Opening, Prompt, ProviderTool } from "../../../types/provider";
-import type { Layout } from "../grammar/ebnf";
-import { JSON_OBJECT, spacedJson } from "../grammar/notation";
+import { spacedJson } from "../grammar/notation";
 import type { Reply } from "../reply";
 import type { Piece } from "../vocabulary";
 
@@ -25,11 +24,6 @@ export interface Output {
 export const toolJson = ({ name, description, parameters }: ProviderTool) =>
   spacedJson({ type: "function", function: { name, description, parameters } });
 
-/** A call as the trained families write it, and the same in two parts for decoding. */
+/** A call as the trained families write it, and the part of it before the arguments. */
 export const callJson = (call: Call) => spacedJson({ name: call.name, arguments: call.arguments });
 export const callHead = (name: string) => `{"name": ${JSON.stringify(name)}, "arguments":`;
-export const callTail = (...endings: string[]): Layout => ({
-  before: " ",
-  notation: JSON_OBJECT,
-  after: endings.map((ending) => `}${ending}`),
-});

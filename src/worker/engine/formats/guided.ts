@@ -1,29 +1,32 @@
 import { writeCall, type Call } from "../../../agent/markup";
 import type { Prompt } from "../../../types/provider";
-import { ground } from "../guide/grounding";
-import { impressionOf } from "../guide/impression";
-import { weighWords } from "../guide/lexicon";
-import { plan, type Evidence, type Option } from "../guide/plan";
+import { gather, type Evidence } from "../guide/evidence";
+import { contenders, optionsOf, rescored, type Option } from "../guide/options";
+import { plan, runnerUp } from "../guide/plan";
 import { Prober } from "../guide/probes";
 import { profilesOf, type Profile } from "../guide/profile";
+import { questionFor } from "../guide/questions";
 import { situationOf } from "../guide/situation";
-import { transcript } from "../guide/transcript";
-import { confirmationOf, conversation, questionFor, ramblingCost } from "../guide/wording";
+import { exchange, transcript } from "../guide/transcript";
+import type { Brief } from "../guide/values/brief";
+import type { Written } from "../guide/values/calls";
+import { conversation, ramblingCost } from "../guide/conversation";
+import { afterword, settledReply, sourceOf, WHOLE_CHARS } from "../guide/wording";
 import type { Reply } from "../reply";
 import type { Piece, Vocabulary } from "../vocabulary";
-import type { Format } from "./format";
+import type { Format, Output } from "./format";
 
-/** How a family writes calls, once the guide has shortlisted tools for it. */
+/** How a family writes calls, once the guide has chosen a tool for it. */
 export interface Caller {
   /** How much readier the model is to say "question" than "command" of a request that is neither. */
   readonly leanToQuestion: number;
-  /** The score that a tool needs to be shortlisted. A model that can decline a call is shown more. */
+  /** The score that a tool needs to be tried. A model that can decline a call is shown more. */
   readonly bar: number;
-  /** How many tools one prompt may hold. */
-  readonly mostShown: number;
-  render(prompt: Prompt, tools: readonly Profile[]): Piece[];
-  /** `shortlist` is never empty, and its best option is first. */
-  write(reply: Reply, prompt: Prompt, shortlist: readonly Option[]): Promise<Call[]>;
+  /** Whether it can work out a value that the request only means, and answer from a text without misquoting it. */
+  readonly trusted: boolean;
+  /** `result` is the part of the last result that the model has to see, if any. */
+  render(setting: Pick<Evidence, "system" | "situation">, profile: Profile, result?: string): Piece[];
+  write(reply: Reply, brief: Brief): Promise<Written>;
 }
 
 /** Calls to make, or words to say, or neither where the model should write the reply. */
@@ -36,31 +39,71 @@ interface Decision {
 export function guided(vocabulary: Vocabulary, caller: Caller): Format {
   const prober = new Prober(vocabulary);
 
-  async function decide(reply: Reply, prompt: Prompt): Promise<Decision> {
-    const situation = situationOf(prompt);
-    const evidence: Evidence = {
-      situation,
-      profiles: profilesOf(prompt),
-      words: weighWords(vocabulary, situation.request),
-      impression: impressionOf(
-        vocabulary,
-        await prober.about(reply, situation.atRequest),
-        caller.leanToQuestion,
-      ),
+  async function rank(reply: Reply, evidence: Evidence): Promise<readonly Option[]> {
+    const options = optionsOf(evidence);
+    const fits = new Map<Option, number>();
+    for (const option of contenders(options, evidence, caller.trusted ? 6 : 4))
+      fits.set(option, await prober.fit(reply, evidence.english, option.profile));
+    return rescored(options, fits);
+  }
+
+  /** The planned tool's calls. Where it lacks a value, a close runner-up is tried before the person is asked. */
+  async function write(reply: Reply, evidence: Evidence): Promise<Written> {
+    const options = await rank(reply, evidence);
+    const first = plan(options, evidence, caller.bar);
+    if (!first) return { calls: [] };
+    const written = await caller.write(reply, briefFor(reply, evidence, first));
+    const second = written.missing && runnerUp(first, options, evidence, caller.bar);
+    const other = second && (await caller.write(reply, briefFor(reply, evidence, second)));
+    return other?.calls.length ? other : written;
+  }
+
+  const briefFor = (reply: Reply, evidence: Evidence, option: Option): Brief => ({
+    ...evidence,
+    option,
+    trusted: caller.trusted,
+    support: (slot, value) => prober.support(reply, evidence.english, option.profile, slot, value),
+  });
+
+  async function decide(reply: Reply, evidence: Evidence): Promise<Decision> {
+    const { attempts } = evidence.situation;
+    const { calls: written, missing } = await write(reply, evidence);
+    if (missing) return { words: questionFor(missing) };
+    const made = attempts.map(writeCall);
+    const calls = [...new Map(written.map((call) => [writeCall(call), call]))].flatMap(([text, call]) =>
+      made.includes(text) ? [] : call,
+    );
+    if (calls.length > 0) return { calls };
+    // After a failure the loop words the reply, so there is nothing to write.
+    return { words: attempts.at(-1)?.failed ? "" : settledReply(evidence, caller.trusted) };
+  }
+
+  async function speak(reply: Reply, prompt: Prompt, output: Output, evidence?: Evidence) {
+    const source = evidence && sourceOf(evidence);
+    let answer = "";
+    const say = (piece: string) => {
+      answer += piece;
+      output.text(piece);
     };
-    const shortlist = plan(evidence, caller.bar);
-    const written = shortlist.length > 0 ? await caller.write(reply, prompt, shortlist) : [];
-    return vet(written, evidence);
+    const cost = ramblingCost(evidence?.situation ?? situationOf(prompt));
+    await reply.after(conversation(vocabulary, prompt, source)).prose(say, cost);
+    if (source) say(afterword(answer, source, evidence));
   }
 
   return {
-    render: (prompt) => transcript(vocabulary, prompt),
-    detours: (prompt) => [
-      conversation(vocabulary, prompt),
-      ...(prompt.tools.length > 0
-        ? [caller.render(prompt, largest(profilesOf(prompt), caller.mostShown))]
-        : []),
-    ],
+    render: (prompt) => transcript(vocabulary, exchange(situationOf(prompt))),
+
+    detours(prompt) {
+      const situation = situationOf(prompt);
+      const largest = prompt.tools.toSorted((a, b) => JSON.stringify(b).length - JSON.stringify(a).length);
+      const calls = profilesOf({ system: "", tools: largest.slice(0, 1) }).map((profile) =>
+        caller.render({ system: prompt.system, situation }, profile),
+      );
+      return [
+        conversation(vocabulary, prompt, situation.attempts.at(-1)?.result.slice(0, WHOLE_CHARS)),
+        ...calls,
+      ];
+    },
 
     async warm(reply, { system }) {
       await reply.after(vocabulary.unfinished([{ role: "system", content: system }])).logits();
@@ -68,35 +111,12 @@ export function guided(vocabulary: Vocabulary, caller: Caller): Format {
     },
 
     async answer(reply, prompt, output) {
-      const { calls, words } = prompt.tools.length > 0 ? await decide(reply, prompt) : {};
+      const sources = { vocabulary, prober, leanToQuestion: caller.leanToQuestion };
+      const evidence = prompt.tools.length > 0 ? await gather(sources, reply, prompt) : undefined;
+      const { calls, words } = evidence ? await decide(reply, evidence) : {};
       if (calls) calls.forEach(output.call);
       else if (words !== undefined) output.text(words);
-      else
-        await reply
-          .after(conversation(vocabulary, prompt))
-          .prose(output.text, ramblingCost(situationOf(prompt)));
+      else await speak(reply, prompt, output, evidence);
     },
   };
 }
-
-function vet(written: readonly Call[], evidence: Evidence): Decision {
-  const { attempts, heard } = evidence.situation;
-  const calls: Call[] = [];
-  for (const { name, arguments: given } of written) {
-    const { values, missing } = ground(
-      given,
-      evidence.profiles.find(({ tool }) => tool.name === name)!,
-      heard,
-    );
-    if (missing) return calls.length > 0 ? { calls } : { words: questionFor(missing) };
-    const call = { name, arguments: values };
-    if (![...attempts, ...calls].some((earlier) => writeCall(earlier) === writeCall(call))) calls.push(call);
-  }
-  if (calls.length > 0) return { calls };
-  // After a failure the loop words the reply, so there is nothing to write.
-  return { words: attempts.at(-1)?.failed ? "" : confirmationOf(evidence) };
-}
-
-const sizeOf = ({ tool }: Profile) => JSON.stringify(tool).length;
-const largest = (profiles: Profile[], count: number) =>
-  profiles.sort((a, b) => sizeOf(b) - sizeOf(a)).slice(0, count);

@@ -1,8 +1,8 @@
-import { splitCalls } from "../../../agent/markup";
+import { splitCalls, type Call } from "../../../agent/markup";
 import type { Opening, Prompt, ProviderMessage } from "../../../types/provider";
 import { argumentsShape } from "../grammar/shape";
 import type { Piece, Vocabulary } from "../vocabulary";
-import { callHead, callJson, callTail, toolJson, type Format } from "./format";
+import { callHead, callJson, toolJson, type Format } from "./format";
 
 const TOOLS_START = `# Tools
 
@@ -74,8 +74,8 @@ export function qwen3(vocabulary: Vocabulary): Format {
       do {
         const { name, parameters } =
           tools[await reply.choose(tools.map(({ name }) => [`\n${callHead(name)}`]))]!;
-        const { values } = await reply.values(argumentsShape(parameters), callTail("\n"));
-        output.call({ name, arguments: values });
+        const values = await reply.value(argumentsShape(parameters), { before: " ", after: "}\n" });
+        output.call({ name, arguments: values as Call["arguments"] });
       } while ((await reply.choose([another, done])) === 0);
     },
   };

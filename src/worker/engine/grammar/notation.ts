@@ -1,5 +1,3 @@
-type Values = Record<string, unknown>;
-
 /** JSON spaced as Python writes it, which is what models were trained on. `pad` starts each string value. */
 export function spacedJson(value: unknown, pad = ""): string {
   const indented = JSON.stringify(
@@ -11,44 +9,17 @@ export function spacedJson(value: unknown, pad = ""): string {
   return indented.replace(/(,?)\n */g, (_, comma: string) => comma && ", ");
 }
 
-/** How a call's arguments are written. Their values are always JSON. */
-export interface Notation {
-  readonly open: string;
-  readonly close: string;
-  readonly assign: string;
-  /** Names that need no quotes. */
-  readonly bare?: RegExp;
-  /** What every string value starts with, and loses when it is read. */
-  readonly pad: string;
-}
+const STRING_OR_MARK = /"(?:[^"\\]|\\.)*"|[[{\]}),]/g;
 
-export const JSON_OBJECT: Notation = { open: "{", close: "}", assign: ": ", pad: "" };
-
-/**
- * `(city=" Oslo", days=2)`, which a model with no tool training knows from code. With the space, a value is the very
- * tokens that stood in the request, and a small model copies those far better than it respells them.
- */
-export const KEYWORDS: Notation = { open: "(", close: ")", assign: "=", bare: /^\w+$/, pad: " " };
-
-export const writeKey = (name: string, { assign, bare }: Notation): string =>
-  (bare?.test(name) ? name : JSON.stringify(name)) + assign;
-
-export function writeArguments(values: Values, notation: Notation): string {
-  const members = Object.entries(values).map(
-    ([name, value]) => writeKey(name, notation) + spacedJson(value, notation.pad),
-  );
-  return notation.open + members.join(", ") + notation.close;
-}
-
-const STRING_OR_BARE_KEY = /("(?:[^"\\]|\\.)*")(=?)|(\w+)=/g;
-
-export function readArguments(text: string, { pad }: Notation): Values {
-  const members = text
-    .slice(1, -1)
-    .replace(STRING_OR_BARE_KEY, (_, quoted: string, assign: string, bare?: string) =>
-      bare ? `"${bare}":` : quoted + (assign && ":"),
-    );
-  return JSON.parse(`{${members}}`, (_, each: unknown) =>
+/** The JSON value that `text` starts with, which a comma or a bracket must follow. Each string loses its `pad`. */
+export function readValue(text: string, pad = ""): unknown {
+  let depth = 0;
+  const end = [...text.matchAll(STRING_OR_MARK)].find(([mark]) => {
+    if (mark === "[" || mark === "{") depth++;
+    else if (!mark.startsWith('"')) return depth === 0 || (mark !== "," && --depth < 0);
+    return false;
+  });
+  return JSON.parse(text.slice(0, end?.index), (_, each: unknown) =>
     typeof each === "string" ? each.slice(pad.length) : each,
-  ) as Values;
+  );
 }

@@ -6,7 +6,8 @@ import type { JsonSchema } from "../../../types/widget";
  * enforced "at most 20" would quietly turn a request for 25 into one for 2.
  */
 export type Shape =
-  | { readonly kind: "any" | "map" | "string" | "date" | "number" | "integer" | "boolean" }
+  | { readonly kind: "any" | "map" | "string" | "date" | "time" | "number" | "integer" | "boolean" }
+  | { readonly kind: "code"; readonly length: number }
   | { readonly kind: "literal"; readonly value: unknown }
   | { readonly kind: "union"; readonly options: readonly Shape[] }
   | { readonly kind: "array"; readonly items: Shape }
@@ -52,9 +53,8 @@ export function argumentsShape(root: JsonSchema): Shape {
   }
 
   function typed(type: unknown, schema: JsonSchema, depth: number): Shape {
-    if (type === "string" && isDate(schema)) return { kind: "date" };
-    if (type === "string" || type === "number" || type === "integer" || type === "boolean")
-      return { kind: type };
+    if (type === "string") return stringShape(schema);
+    if (type === "number" || type === "integer" || type === "boolean") return { kind: type };
     if (type === "null") return { kind: "literal", value: null };
     if (type === "array")
       return { kind: "array", items: schema.prefixItems ? ANY : shapeOf(schema.items, depth + 1) };
@@ -84,9 +84,14 @@ export function argumentsShape(root: JsonSchema): Shape {
   return objects.length ? union(objects) : { kind: "map" };
 }
 
-/** The one format that a grammar does hold to, since it only decides how a value is written. */
-const isDate = ({ format, pattern }: JsonSchema) =>
-  format === "date" || String(pattern).replaceAll("[0-9]", "\\d") === String.raw`^\d{4}-\d{2}-\d{2}$`;
+/** The few forms that a grammar does hold to, since they only decide how a value is written. */
+function stringShape({ format, pattern }: JsonSchema): Shape {
+  const form = String(pattern).replaceAll("[0-9]", "\\d");
+  if (format === "date" || form === String.raw`^\d{4}-\d{2}-\d{2}$`) return { kind: "date" };
+  if (form === String.raw`^\d{2}:\d{2}$`) return { kind: "time" };
+  const letters = /^\^\[A-Z\]\{([2-4])\}\$$/.exec(form)?.[1];
+  return letters ? { kind: "code", length: Number(letters) } : { kind: "string" };
+}
 
 export const options = (shape: Shape): readonly Shape[] => (shape.kind === "union" ? shape.options : [shape]);
 

@@ -1,77 +1,73 @@
-import { wordsOf } from "../../../agent/words";
-import { appealsOf, holds, type Appeal } from "./appeal";
-import type { Impression } from "./impression";
-import { isAmong, isTelling, sum, type Word } from "./lexicon";
-import { narrow, type Narrowed } from "./narrow";
-import type { Profile } from "./profile";
+import type { Evidence } from "./evidence";
+import { isCommand, isQuestion } from "./impression";
+import { sum, type Word } from "./lexicon";
+import { bearsOn, bestLook, readerNamedIn, readers, secondTry, sourceFor, WORTH_A_LOOK } from "./looks";
+import { changesOf, doneOf, type Option } from "./options";
+import { holds } from "./profile";
+import { isAskedFor } from "./risk";
 
-import { isReference } from "./references";
-import type { Attempt, Situation } from "./situation";
+/** The scores that a change needs. */
+const NEEDS = {
+  usually: -0.1,
+  /** Where nothing else comes near it. */
+  alone: -1,
+  /** To be made before the record that it is about has been opened. */
+  unopened: 1,
+  /** More for each look after the second: the further a search wanders, the likelier that a tool suits by chance. */
+  perLook: 0.6,
+};
+/** Two scores that differ by less than this are about as good. */
+const CLOSE = 1;
+const MOST_LOOKS = 4;
 
-export interface Evidence {
-  readonly situation: Situation;
-  readonly profiles: readonly Profile[];
-  readonly words: readonly Word[];
-  readonly impression: Impression;
+/** What a step is planned from. */
+interface Table {
+  readonly evidence: Evidence;
+  readonly all: readonly Option[];
+  /** Those that may be called, best first. */
+  readonly open: readonly Option[];
+  /** The likeliest change, if one was asked for. Where that one cannot be made, a lesser one is no substitute. */
+  readonly change?: Option;
 }
 
-/** A tool that could be called next. */
-export interface Option extends Appeal, Narrowed {
-  readonly profile: Profile;
-}
+const isReady = ({ lacks, matched }: Option) => !lacks && matched !== false;
+const isChange = ({ profile, used }: Option) => !profile.looks && !used;
 
-/** Looking costs only time, so it needs less to go on than a change. */
-const WORTH_A_LOOK = -1;
-const MOST_BLIND_LOOKS = 2;
-
-/** The tools worth calling now, best first. With none, it is time to reply. `bar` is the score needed to begin. */
-export function plan(evidence: Evidence, bar: number): Option[] {
+/** The tool to call now. With none, it is time to reply. `bar` is the score needed to begin. */
+export function plan(all: readonly Option[], evidence: Evidence, bar: number): Option | undefined {
   const { attempts } = evidence.situation;
-  const done = attempts.filter(({ failed }) => !failed);
-  const options = inOrderAsked(optionsFor(evidence, done), evidence.words);
+  const done = doneOf(evidence);
+  const allowed = all.filter(
+    (each) => !each.used && (!each.profile.destructive || isAskedFor(each, all, evidence)),
+  );
+  const open = inOrderAsked(allowed, evidence.words);
   const last = attempts.at(-1);
 
   if (last?.failed) {
-    if (attempts.length - done.length > 1) return [];
-    const remedy = readerNamedIn(last.result, options);
-    if (remedy) return [remedy];
+    if (attempts.length - done.length > 1) return undefined;
+    const remedy = readerNamedIn(last.result, open);
     // Arguments that broke the schema can be mended. Any other failure is for the person to hear.
-    if (!last.result.startsWith("Error [invalid_input]")) return [];
+    if (remedy ?? !last.result.startsWith("Error [invalid_input]")) return remedy;
   }
-  if (done.length === 0) return toBegin(options, bar);
-  return changesAmong(done, evidence.profiles).length > 0
-    ? afterChanging(options)
-    : afterLooking(options, done, evidence);
+  if (changesOf(evidence).length > 0) return open.find(isAlsoAskedFor);
+
+  const best = isQuestion(evidence.impression) ? undefined : open.find(isChange);
+  const barred = all.find((each) => isChange(each) && !open.includes(each));
+  const change = best && barred && barred.score > best.score + CLOSE ? undefined : best;
+  const table = { evidence, all, open, change };
+  return done.length === 0 ? toBegin(table, bar) : afterLooking(table);
 }
 
-/** A tool that has left the page is taken to have changed something. */
-export const changesAmong = (done: readonly Attempt[], profiles: readonly Profile[]): Attempt[] =>
-  done.filter(({ name }) => !profiles.some(({ tool, looks }) => tool.name === name && looks));
-
-function optionsFor(evidence: Evidence, done: readonly Attempt[]): Option[] {
-  const { situation, profiles, words, impression } = evidence;
-  const used = profiles.filter(({ tool }) => done.some(({ name }) => name === tool.name));
-  const passed = wordsOf(
-    JSON.stringify(changesAmong(done, profiles).map((call) => Object.values(call.arguments))),
-  );
-  // A word that one call has dealt with is no reason for another.
-  const left = words.filter(
-    ({ text }) => !isAmong(text, passed) && !used.some((each) => !each.looks && holds(each, text)),
-  );
-  return appealsOf(profiles, left, impression)
-    .map((appeal, at) => {
-      const narrowed = narrow(profiles[at]!, situation, words);
-      return {
-        ...appeal,
-        ...narrowed,
-        profile: profiles[at]!,
-        score: appeal.score + (narrowed.matched ? 1 : 0),
-      };
-    })
-    .filter(
-      ({ profile }) => !used.includes(profile) && (!profile.destructive || isAskedFor(profile, evidence)),
-    )
-    .sort((a, b) => b.score - a.score);
+/** What to try where `first` turns out to need a value that nobody gave: another look, or a tool about as likely. */
+export function runnerUp(
+  first: Option,
+  all: readonly Option[],
+  evidence: Evidence,
+  bar: number,
+): Option | undefined {
+  const others = all.filter(({ profile }) => profile.tool !== first.profile.tool);
+  const second = plan(others, evidence, bar);
+  return second && (first.profile.readOnly || second.score > first.score - CLOSE) ? second : undefined;
 }
 
 /** Where a request names several tools by their leading word, the one that it names first goes first. */
@@ -79,84 +75,62 @@ function inOrderAsked(options: readonly Option[], words: readonly Word[]): reado
   const place = ({ profile }: Option) => words.findIndex(({ text }) => text === profile.words.name[0]);
   const phrase = (option: Option) =>
     sum(words.slice(place(option), place(option) + 4).map(({ text }) => holds(option.profile, text)));
-  const named = options.filter((option) => place(option) >= 0 && option.overlap > 1 && option.score > 1);
+  const named = options.filter((option) => place(option) >= 0 && phrase(option) > 1.5 && option.score > -2);
   if (named[0] !== options[0]) return options;
   return [...new Set([...named.sort((a, b) => place(a) - place(b) || phrase(b) - phrase(a)), ...options])];
 }
 
-/** A destructive tool needs a command with a word that only its name has, or one that is wholly in its words. */
-function isAskedFor(profile: Profile, { profiles, words, impression }: Evidence): boolean {
-  const shared = profiles.flatMap((other) =>
-    other === profile ? [] : [...other.words.name, ...other.words.members],
-  );
-  const own = profile.words.name.filter((word) => !shared.includes(word));
-  const telling = words.filter(isTelling);
-  const inItsWords = telling.length > 0 && telling.every(({ text }) => holds(profile, text));
-  return impression.question < 0 && (inItsWords || words.some(({ text }) => isAmong(text, own)));
+function toBegin({ open, change }: Table, bar: number): Option | undefined {
+  const [first, second] = open;
+  if (!first) return undefined;
+  // What is in view can be changed with no further look.
+  if (change?.matched && change.score > Math.max(NEEDS.usually, first.score - 2 * CLOSE)) return change;
+  const look = bestLook(open, WORTH_A_LOOK.first);
+  const hasLooks = open.some(({ profile }) => profile.readOnly);
+  if (hasLooks && isChange(first) && first !== change) return look;
+  const isAlone = hasLooks && first === change && first.score > second!.score + CLOSE;
+  const needed = first.profile.readOnly ? WORTH_A_LOOK.first : isAlone ? Math.min(bar, NEEDS.alone) : bar;
+  // One that was named first goes on the strength of the best.
+  if (Math.max(...open.map(({ score }) => score)) <= needed) return look;
+  return isReady(first) ? first : (sourceFor(first, open) ?? first);
 }
 
-const readers = (options: readonly Option[]) =>
-  options.filter(({ profile, lacks }) => profile.looks && !lacks);
-const worthALook = (options: readonly Option[]) =>
-  readers(options).filter(({ profile, score }) => profile.readOnly && score > WORTH_A_LOOK);
-
-const readerNamedIn = (text: string, options: readonly Option[]) =>
-  readers(options).find(({ profile }) => profile.words.name.length > 1 && text.includes(profile.tool.name));
-
-function toBegin(options: readonly Option[], bar: number): Option[] {
-  const wanted = options.filter(({ score }) => score > bar);
-  const [best] = wanted;
-  if (!best) return worthALook(options).slice(0, 1);
-  if (!best.lacks) return wanted.filter(({ lacks }) => !lacks);
-  // The id has to be looked up first, preferably where the tool says that it comes from.
-  const hints = `${best.lacks.description ?? ""} ${best.profile.tool.description}`;
-  return [readerNamedIn(hints, options) ?? readers(options)[0] ?? best];
-}
-
-function afterLooking(options: readonly Option[], done: readonly Attempt[], evidence: Evidence): Option[] {
-  const usable = options.filter(({ lacks, matched }) => !lacks && matched !== false);
-  // Only the likeliest change counts: if that one cannot be made yet, a lesser one is no substitute.
-  const change = evidence.impression.question < 0 && options.find(({ profile }) => !profile.looks);
-  const sure = usable.filter((option) => (option === change || option.profile.looks) && isSure(option));
-  if (sure.length > 0) return sure;
-
+function afterLooking({ evidence, all, open, change }: Table): Option | undefined {
+  const done = doneOf(evidence);
+  const commands = isCommand(evidence.impression);
   // Opening the record that the request names shows more, and often brings the tools for it.
-  const closer = readers(usable).find(({ matched }) => matched);
-  const isOpen = done.some(({ name }) =>
-    evidence.profiles.some(({ tool, members }) => tool.name === name && members.some(isReference)),
+  const isOpened = all.some(({ used, references }) => used && references.size > 0);
+  const opener = readers(open).find(
+    ({ matched, profile }) => matched && !isOpened && !(commands && profile.recites),
   );
-  if (closer && !isOpen) return [closer];
+
+  if (change && isReady(change)) {
+    const { profile, references, overlap, score } = change;
+    const needed = opener && !profile.ofPage ? NEEDS.unopened : NEEDS.usually;
+    // A change that needed no look was passed over once already, so it now needs words of its own.
+    const isNew = profile.ofPage || references.size > 0 || overlap > 1.2;
+    if (isNew && score > needed + Math.max(done.length - 2, 0) * NEEDS.perLook) return change;
+  }
+  // A reader that the last call brought onto the page is probably why that call was made.
+  const closer =
+    readers(open).find((each) => each.profile.ofPage && isReady(each) && each.score > 0) ?? opener;
+  if (closer) return closer;
+
   const last = done.at(-1)!;
-  if (bearsOn(last, evidence)) return [];
-  return [...unfiltered(last, evidence), ...(done.length < MOST_BLIND_LOOKS ? worthALook(usable) : [])].slice(
-    0,
-    1,
+  const found = isOpened || bearsOn(last, evidence);
+  if (done.length >= MOST_LOOKS || (found && !commands)) return undefined;
+  const isWaiting = change && !isReady(change) && change.score > NEEDS.usually;
+  return (
+    (found ? undefined : secondTry(last, all, evidence)) ??
+    (isWaiting ? sourceFor(change, open) : undefined) ??
+    bestLook(open, commands ? undefined : Math.max(WORTH_A_LOOK.further, all[0]!.score - 2 * CLOSE))
   );
 }
 
-/** A tool that the last call brought onto the page needs less: it is probably why that call was made. */
-const isSure = ({ profile, score, overlap, matched = false }: Option): boolean =>
-  profile.ofPage ? overlap > 0.5 || (matched && score > 0) : !profile.looks && score > 1 && overlap > 0.9;
-
-/** Whether a result mentions what the request is about, leaving aside the words that name tools. */
-function bearsOn({ result }: Attempt, { words, profiles }: Evidence): boolean {
-  const [found, names] = [wordsOf(result), profiles.flatMap((each) => each.words.name)];
-  return words.filter(isTelling).some(({ text }) => isAmong(text, found) && !isAmong(text, names));
+/** After a change, only a second thing that the person named is worth doing, or the step that completes the first. */
+function isAlsoAskedFor(option: Option): boolean {
+  const { profile, matched, named, overlap, score } = option;
+  const completes = profile.ofPage && named > 0 && score > 1;
+  const isNamed = (named > 0 || matched === true) && overlap > 0.7 && score > 0;
+  return isChange(option) && isReady(option) && (completes || isNamed);
 }
-
-/** A listing that found nothing is worth asking for again without its filters. */
-const unfiltered = (call: Attempt, { profiles }: Evidence): Option[] =>
-  profiles
-    .filter(
-      ({ tool, readOnly, members }) =>
-        tool.name === call.name && readOnly && !members.some(({ required }) => required),
-    )
-    .filter(() => Object.keys(call.arguments).length > 0)
-    .map((profile) => ({ profile, shape: { kind: "object", members: [] }, score: 0, overlap: 0, named: 0 }));
-
-/** After a change, only a second thing that the person named is worth doing. */
-const afterChanging = (options: readonly Option[]): Option[] =>
-  options.filter(
-    ({ profile, lacks, named, overlap, score }) =>
-      !profile.looks && !lacks && named > 0 && overlap > 0.7 && score > 0,
-  );

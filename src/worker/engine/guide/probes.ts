@@ -1,8 +1,11 @@
-import type { Prompt } from "../../../types/provider";
+import { wordsOf } from "../../../agent/words";
 import type { Logits } from "../network";
 import type { Reply } from "../reply";
 import type { Vocabulary } from "../vocabulary";
-import { transcript } from "./transcript";
+import type { Profile } from "./profile";
+import { oneLine } from "./signature";
+import { sayingsOf, type Slot } from "./slots";
+import { requestLine, transcript } from "./transcript";
 
 /** The logits for the topic of a request, for that of one that says nothing, and for the request's kind. */
 export interface Probes {
@@ -11,37 +14,87 @@ export interface Probes {
   readonly kind: Logits;
 }
 
-type Chat = Pick<Prompt, "messages">;
+const LONGEST = { purpose: 140, request: 200 };
 
-const BLANK: Chat = { messages: [{ role: "user", content: "N/A" }] };
-const ANSWERS_KEPT = 12;
+export const purposeOf = ({ tool, words }: Profile): string =>
+  oneLine(tool.description)
+    .split(/(?<=\.) /)[0]!
+    .slice(0, LONGEST.purpose) || `${words.name.join(" ")}.`;
+
+/** Keeps the answers that were used last. */
+function remembering<Answer>(count: number) {
+  const answers = new Map<string, Answer>();
+  return async (question: string, ask: () => Promise<Answer>): Promise<Answer> => {
+    const answer = answers.get(question) ?? (await ask());
+    // A map keeps the order of insertion, so its first key is the one unused for longest.
+    answers.delete(question);
+    answers.set(question, answer);
+    if (answers.size > count) answers.delete(answers.keys().next().value!);
+    return answer;
+  };
+}
 
 /** Asks the model about a request. Every step needs the answers, and asking again would roll the cache back. */
 export class Prober {
-  private readonly answers = new Map<string, Logits>();
+  private readonly logits = remembering<Logits>(12);
+  private readonly likelihoods = remembering<number>(64);
+  private readonly translations = remembering<string>(4);
 
   constructor(private readonly vocabulary: Vocabulary) {}
 
   blank(reply: Reply): Promise<Logits> {
-    return this.ask(reply, BLANK, "Topic:");
+    return this.ask(reply, [requestLine("N/A"), "Topic:"]);
   }
 
-  async about(reply: Reply, chat: Chat): Promise<Probes> {
+  async about(reply: Reply, exchange: readonly string[]): Promise<Probes> {
     return {
       blank: await this.blank(reply),
-      topic: await this.ask(reply, chat, "Topic:"),
-      kind: await this.ask(reply, chat, "Kind:"),
+      topic: await this.ask(reply, [...exchange, "Topic:"]),
+      kind: await this.ask(reply, [...exchange, "Kind:"]),
     };
   }
 
-  private async ask(reply: Reply, chat: Chat, line: string): Promise<Logits> {
-    const prompt = transcript(this.vocabulary, chat, line);
-    const key = prompt.join();
-    const logits = this.answers.get(key) ?? (await reply.after(prompt).logits()).slice();
-    // A map keeps the order of insertion, so its first key is the one unused for longest.
-    this.answers.delete(key);
-    this.answers.set(key, logits);
-    if (this.answers.size > ANSWERS_KEPT) this.answers.delete(this.answers.keys().next().value!);
-    return logits;
+  /**
+   * The log-probability of the request, from someone who wants this tool. Asked to pick a tool, a small model goes by
+   * habit. This way round it has to account for every word of the request.
+   */
+  fit(reply: Reply, request: string, profile: Profile): Promise<number> {
+    return this.given(reply, purposeOf(profile), request);
+  }
+
+  /** How much likelier the request is from someone who wants the tool with this value than without. */
+  async support(
+    reply: Reply,
+    request: string,
+    profile: Profile,
+    { name }: Slot,
+    value: unknown,
+  ): Promise<number> {
+    const purpose = purposeOf(profile);
+    const detail = `${wordsOf(name).join(" ")}: ${(sayingsOf(value).at(-1) ?? [value]).join(" ")}`;
+    const detailed = `${purpose.replace(/\.$/, "")} (${detail}).`;
+    return (await this.given(reply, detailed, request)) - (await this.given(reply, purpose, request));
+  }
+
+  english(reply: Reply, request: string): Promise<string> {
+    const lines = [requestLine(request.slice(0, LONGEST.request)), "English translation:"];
+    return this.translations(request, async () => {
+      reply.after(transcript(this.vocabulary, lines));
+      return (await reply.value({ kind: "string" }, { before: " ", after: "\n" })) as string;
+    });
+  }
+
+  private given(reply: Reply, purpose: string, request: string): Promise<number> {
+    const lines = [`Purpose: ${purpose}`, "Request:"];
+    const text = ` ${oneLine(request.slice(0, LONGEST.request))}`;
+    return this.likelihoods(lines.join() + text, () =>
+      reply.after(transcript(this.vocabulary, lines)).likelihood(text),
+    );
+  }
+
+  private ask(reply: Reply, lines: readonly string[]): Promise<Logits> {
+    return this.logits(lines.join("\n"), async () =>
+      (await reply.after(transcript(this.vocabulary, lines)).logits()).slice(),
+    );
   }
 }

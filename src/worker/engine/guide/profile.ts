@@ -1,58 +1,98 @@
 import { wordsOf } from "../../../agent/words";
 import type { Opening, ProviderTool } from "../../../types/provider";
-import { argumentsShape, options, type Member, type Shape } from "../grammar/shape";
+import { argumentsShape, type Shape } from "../grammar/shape";
+import { isAmong, presence } from "./lexicon";
+import { DESCRIPTION_CHARS, leavesOf, sayingsOf, slotsOf, type Slot } from "./slots";
 
 /** A tool, with the words that it can be recognised by. */
 export interface Profile {
   readonly tool: ProviderTool;
   readonly shape: Shape;
-  readonly members: readonly Member[];
+  readonly slots: readonly Slot[];
   readonly readOnly: boolean;
-  /** Whether its result is something to answer from. Pages often give no hints, and then its name has to say. */
+  /** Whether its result is something to answer from. Pages often give no hints, and then its first words have to say. */
   readonly looks: boolean;
+  /** Whether its name says that it returns a text to read, which leads to no change. */
+  readonly recites: boolean;
+  /** Whether its name says that it changes something. */
+  readonly alters: boolean;
   readonly destructive: boolean;
   /** Whether it came with this page, and is not one of the lasting tools. */
   readonly ofPage: boolean;
   readonly words: Readonly<Record<Field, readonly string[]>>;
 }
 
-export type Field = "name" | "description" | "members" | "values";
+/** `notes` are the sentences of the site's instructions that speak of the tool. */
+export type Field = "name" | "description" | "members" | "values" | "notes";
 
 /** The verbs that programmers put in the name of a function that only reads. */
 const LOOKING = /^(get|list|search|find|show|view|read|fetch|lookup)$/;
-/** A description says what matters at its start. */
-const DESCRIPTION_CHARS = 300;
+const RECITING = /^(help|faqs?|guide|manual|docs|polic(y|ies)|terms|rules|reviews|comments|history|report)$/;
+const ALTERING =
+  /^(add|create|set|update|edit|delete|remove|cancel|void|clear|reset|send|submit|book|reserve|pay|buy|move|rename)$/;
 
-export function literalsOf(shape: Shape): unknown[] {
-  return options(shape).flatMap((option) =>
-    option.kind === "literal" ? [option.value] : option.kind === "array" ? literalsOf(option.items) : [],
-  );
+/** How much a word of the request counts for a tool, by where the tool has it. */
+const SAID: Record<Field, number> = { name: 1, values: 1, description: 0.7, members: 0.4, notes: 0.5 };
+
+/** How strongly a tool's own words hold `word`, from 0 to 1. */
+export const holds = ({ words }: Profile, word: string): number =>
+  Math.max(...(Object.keys(SAID) as Field[]).map((field) => SAID[field] * presence(word, words[field])));
+
+/** Whether the tool's name, choices or description have `word`. */
+export const isOwnWord = (profile: Profile, word: string): boolean =>
+  holds(profile, word) >= SAID.description;
+
+const distinct = (...texts: string[]) => [
+  ...new Set(texts.flatMap((text) => wordsOf(text.slice(0, DESCRIPTION_CHARS)))),
+];
+
+export function profilesOf({ system, tools, lastingTools }: Opening): Profile[] {
+  const sentences = system.split(/\n|(?<=[.!?]) /).map((text) => ({ text, words: wordsOf(text) }));
+  const toolWords = (name: string) => tools.flatMap((other) => (other.name === name ? [] : other.name));
+  return tools.map((tool, at) => {
+    const name = wordsOf(tool.name);
+    const notes = sentences
+      .filter(({ words }) => name.length > 1 && name.every((word) => isAmong(word, words)))
+      .map(({ text }) => toolWords(tool.name).reduce((rest, other) => rest.replaceAll(other, ""), text));
+    return profileOf(tool, at >= (lastingTools || tools.length), notes);
+  });
 }
 
-export const profilesOf = ({ tools, lastingTools }: Opening): Profile[] =>
-  tools.map((tool, at) => profileOf(tool, at >= (lastingTools || tools.length)));
-
-function profileOf(tool: ProviderTool, ofPage: boolean): Profile {
+function profileOf(tool: ProviderTool, ofPage: boolean, notes: readonly string[]): Profile {
   const shape = argumentsShape(tool.parameters);
-  const members = shape.kind === "object" ? shape.members : [];
-  const distinct = (...texts: string[]) => [
-    ...new Set(texts.flatMap((text) => wordsOf(text.slice(0, DESCRIPTION_CHARS)))),
-  ];
+  const slots = slotsOf(shape, tool);
   const { readOnlyHint, destructiveHint, consequentialHint } = tool.annotations ?? {};
   const destructive = readOnlyHint !== true && (destructiveHint === true || consequentialHint === true);
+  const alters =
+    destructive ||
+    ALTERING.test(wordsOf(tool.name).find((word) => ALTERING.test(word) || LOOKING.test(word)) ?? "");
+  const verb = wordsOf(tool.description.slice(0, 20))
+    .slice(0, 1)
+    .map((word) => word.replace(/s$/, ""));
   return {
     tool,
     shape,
-    members,
+    slots,
     readOnly: readOnlyHint === true,
-    looks: readOnlyHint === true || (!destructive && wordsOf(tool.name).some((word) => LOOKING.test(word))),
+    looks:
+      readOnlyHint === true ||
+      (!alters && [...wordsOf(tool.name), ...verb].some((word) => LOOKING.test(word))),
+    recites: wordsOf(tool.name).some((word) => RECITING.test(word)),
+    alters,
     destructive,
     ofPage,
     words: {
       name: distinct(tool.name),
       description: distinct(tool.description),
-      members: distinct(...members.flatMap(({ name, description = "" }) => [name, description])),
-      values: distinct(...members.flatMap(({ shape }) => literalsOf(shape).map(String))),
+      members: distinct(...slots.flatMap(({ name, description = "" }) => [name, description])),
+      values: [
+        ...new Set(
+          leavesOf(slots).flatMap(({ kind, choices }) =>
+            kind === "choice" ? choices.flatMap(sayingsOf).flat() : [],
+          ),
+        ),
+      ],
+      notes: distinct(...notes),
     },
   };
 }

@@ -1,94 +1,126 @@
 import { wordsOf } from "../../../agent/words";
-import { options, type Member } from "../grammar/shape";
-import { isAmong, overlaps, type Word } from "./lexicon";
-import type { Situation } from "./situation";
+import { strangeWords, type Evidence } from "./evidence";
+import { identifiersIn, isReference, namesReference, typedIdentifiers } from "./identifiers";
+import { isAmong, type Word } from "./lexicon";
+import type { Profile } from "./profile";
+import { matching, recordsIn, singledOut, type Entry } from "./records";
+import type { Attempt } from "./situation";
+import type { Slot } from "./slots";
 
-/** How schemas end the name of a member that points at something. */
-const REFERENCE_NAME = /^(id|uuid|guid|slug|sku|ref|reference|handle)$/;
-/** A run of characters that no sentence has: one with digits, or with parts joined by a mark. */
-const IDENTIFIER = /(?<![\w:-])(?=[\w:-]{0,60}?(?:\d|\w[_:-]\w))\w[\w:-]+\w/g;
-/** A flat JSON object, or else a line. */
-const RECORD = /\{[^{}]*\}|^[^{}\n]+$/gm;
-const JSON_PAIR = /"([^"]+)":\s*(?:"([^"]+)"|(\d+))/g;
-
-/** Less overlap than this comes from words like "the". */
-const MATCH = 0.3;
-
-const namesReference = (name: string) => REFERENCE_NAME.test(wordsOf(name).at(-1) ?? "");
-
-/** Whether a member's value can only be copied from somewhere, never worked out from the request. */
-export const isReference = ({ name, shape }: Member): boolean =>
-  namesReference(name) && options(shape).some(({ kind }) => ["string", "integer", "number"].includes(kind));
-
-/** Prose has hyphenated words too, so one without digits counts only on a line that says what it is. */
-function identifiersInProse(line: string, member: string): string[] {
-  const labelled = wordsOf(line).includes(wordsOf(member).at(-1)!);
-  return (line.match(IDENTIFIER) ?? []).filter((each) => /\d/.test(each) || (labelled && each !== member));
+/** The ids that a member can take, and whether the person's own words picked them out. */
+export interface Candidates {
+  readonly values: readonly (string | number)[];
+  readonly matched: boolean;
 }
 
-function identifiersIn(record: string, member: string): string[] {
-  const pairs = [...record.matchAll(JSON_PAIR)].map(([, key = "", text, digits = ""]) => ({
-    key,
-    value: text ?? digits,
-  }));
-  if (pairs.length === 0) return identifiersInProse(record, member);
-  // `order_id` is found under its own name or as `id`, but `line_id` is another thing.
-  const name = wordsOf(member).join(" ");
-  const under = (test: (key: string) => boolean) =>
-    pairs.filter(({ key }) => test(wordsOf(key).join(" "))).map(({ value }) => value);
-  const exact = under((key) => key === name);
-  return exact.length > 0
-    ? exact
-    : under((key) => key === "id" || ` ${name}`.endsWith(` ${key}`) || key.endsWith(` ${name}`));
+interface Listed extends Entry {
+  readonly ids: readonly string[];
+  readonly from: Attempt;
+}
+
+/** The calls whose results can hold ids for `slot`. Where it names a tool, only that one, or one about the same thing. */
+function sourcesOf(slot: Slot, { situation, profiles }: Evidence): Attempt[] {
+  const named = profiles.flatMap(({ tool, words }) =>
+    words.name.length > 1 && slot.description?.includes(tool.name) ? tool.name : [],
+  );
+  const thing = wordsOf(slot.name).filter((word) => word !== "id");
+  const isAbout = ({ name, result }: Attempt) =>
+    wordsOf(`${name} ${result.slice(0, 40)}`).some((word) => isAmong(word, thing));
+  return situation.recent.filter(
+    (call) =>
+      !call.failed &&
+      (named.length === 0 ||
+        named.includes(call.name) ||
+        isAbout(call) ||
+        Object.hasOwn(call.arguments, slot.name)),
+  );
+}
+
+function listedBy(from: Attempt, slot: Slot): Listed[] {
+  const records = recordsIn(from.result).filter((record) => /\w/.test(record));
+  const given = isReference(slot) ? from.arguments[slot.name] : undefined;
+  return [
+    // A call that was given an id answered about that thing.
+    {
+      from,
+      text: records.length === 1 ? from.result : "",
+      ids: typeof given === "string" || typeof given === "number" ? [String(given)] : [],
+    },
+    ...records.map((text) => ({ from, text, ids: identifiersIn(text, slot) })),
+  ].filter(({ ids }) => ids.length > 0);
+}
+
+/** The records of recent results that hold an id for `slot`, latest first. */
+function listedFor(slot: Slot, { ofPage }: Profile, evidence: Evidence): Listed[] {
+  const all = sourcesOf(slot, evidence).flatMap((from) => listedBy(from, slot));
+  // An id that was passed under another name belongs to another kind of thing, as do those listed with it.
+  const others = evidence.situation.recent.flatMap((call) =>
+    Object.entries(call.arguments).flatMap(([key, value]) =>
+      key !== slot.name && namesReference(key) ? String(value) : [],
+    ),
+  );
+  const ofOthers = all.flatMap(({ ids, from }) => (ids.some((id) => others.includes(id)) ? from : []));
+  const own = all.filter(({ from, text }) => !ofOthers.includes(from) || text.includes(`"${slot.name}":`));
+  // A page's own tool works on what the page lists.
+  const page = own.find(({ text }) => text)?.from;
+  return ofPage ? own.filter(({ from }) => from === page) : own;
+}
+
+/** Of `listed`, the records that the request is about, or else the one before it. */
+function meant(
+  listed: readonly Listed[],
+  evidence: Evidence,
+): { entries: readonly Listed[]; matched: boolean } {
+  const { situation, words, english, profiles } = evidence;
+  const before = situation.previous?.request ?? "";
+  // The words of tools and of their choices say what to do, more than which record to do it to.
+  const [names, choices] = [
+    profiles.flatMap((each) => each.words.name),
+    profiles.flatMap((each) => each.words.values),
+  ];
+  const share = (text: string) =>
+    choices.includes(text) || /^\d$/.test(text) ? 0.3 : isAmong(text, names) ? 0.5 : 1;
+  const about = (asked: readonly Word[]) =>
+    asked.map((word) => ({ ...word, weight: word.weight * share(word.text) }));
+  const earlier = wordsOf(before).map((text) => ({ text, weight: text.length > 3 ? 0.5 : 0 }));
+  const suited = [words, earlier]
+    .map((asked) => matching(listed, about(asked)))
+    .find((each) => each.length > 0);
+
+  const { from } = (suited ?? listed)[0]!;
+  const latest = (suited ?? listed).filter((entry) => entry.from === from);
+  const single = singledOut(latest, `${english} ${before}`);
+  const entries = single ? [single] : latest;
+  // The one thing that a search found, or that is in view when nothing else is named, needs no word in common.
+  const isOnly = new Set(entries.flatMap(({ ids }) => ids)).size === 1;
+  const wasSought = wordsOf(JSON.stringify(Object.values(from.arguments))).some(
+    (word) => !choices.includes(word),
+  );
+  return {
+    entries,
+    matched: suited !== undefined || (isOnly && (wasSought || strangeWords(evidence).length < 2)),
+  };
 }
 
 /** Those that the person typed, or else those of the latest records that suit the request best. */
-export function candidatesFor(
-  { name }: Member,
-  { request, previous, recent }: Situation,
-  words: readonly Word[],
-) {
-  // An id that was passed under another name belongs to another kind of thing, as do those listed with it.
-  const others = recent.flatMap((call) =>
-    Object.entries(call.arguments).flatMap(([key, value]) =>
-      key !== name && namesReference(key) ? String(value) : [],
-    ),
-  );
-  const all = recent
-    .filter(({ failed }) => !failed)
-    .flatMap(({ result, arguments: given }, age) => [
-      // A call that was given an id answered about that thing.
-      {
-        values: identifiersIn(JSON.stringify(given), name),
-        text: result.match(RECORD)?.length === 1 ? result : "",
-        age,
-      },
-      ...(result.match(RECORD) ?? []).map((text) => ({ values: identifiersIn(text, name), text, age })),
-    ])
-    .filter(({ values }) => values.length > 0)
-    .map((record) => ({ ...record, words: wordsOf(record.text) }));
-  const ofOthers = all
-    .filter(({ values }) => values.some((value) => others.includes(value)))
-    .map(({ age }) => age);
-  const records = all.filter(({ age }) => !ofOthers.includes(age));
-
-  const typed = (request.match(IDENTIFIER) ?? []).filter(
-    (each) => /\d/.test(each) && !/^[\d:]+[-:][\d:-]+$/.test(each),
-  );
+export function candidatesFor(slot: Slot, profile: Profile, evidence: Evidence): Candidates {
+  const candidates = (ids: readonly string[], matched: boolean) => ({
+    values: [
+      ...new Set<string | number>(slot.kind === "number" ? ids.map(Number).filter(Number.isFinite) : ids),
+    ],
+    matched,
+  });
+  const listed = listedFor(slot, profile, evidence);
+  const typed = isReference(slot) ? typedIdentifiers(evidence.situation.request) : [];
   // A bare number is as likely a price or a year, so it yields to ids that were seen.
   const sure = typed.filter(
-    (each) => /[a-z]/i.test(each) || records.some(({ values }) => values.includes(each)),
+    (id) => /^[a-z]|[a-z]\W?\d/i.test(id) || listed.some(({ ids }) => ids.includes(id)),
   );
-  if (sure.length > 0 || records.length === 0)
-    return { values: sure.length > 0 ? sure : typed, matched: sure.length > 0 };
-
-  const scoresFor = (asked: readonly Word[]) =>
-    overlaps(asked, records, (record, word) => Number(isAmong(word, record.words)));
-  const earlier = wordsOf(previous).map((text) => ({ text, weight: text.length > 3 ? 0.5 : 0 }));
-  const scores =
-    [scoresFor(words), scoresFor(earlier)].find((each) => Math.max(...each) > MATCH) ?? records.map(() => 0);
-  const best = Math.max(...scores);
-  const suited = records.filter((_, at) => scores[at]! >= 0.8 * best);
-  const latest = suited.filter(({ age }) => age === suited[0]!.age);
-  return { values: [...new Set(latest.flatMap(({ values }) => values))], matched: best > 0 };
+  if (sure.length > 0) return candidates(sure, true);
+  if (listed.length === 0) return candidates(typed, false);
+  const { entries, matched } = meant(listed, evidence);
+  return candidates(
+    entries.flatMap(({ ids }) => ids),
+    matched,
+  );
 }

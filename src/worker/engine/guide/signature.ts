@@ -1,12 +1,15 @@
-import { KEYWORDS, spacedJson } from "../grammar/notation";
+import { spacedJson } from "../grammar/notation";
 import type { Member, Shape } from "../grammar/shape";
 import type { Profile } from "./profile";
+import { KEYWORDS } from "./values/notation";
 
 const TYPES = {
   any: "any",
   map: "dict",
   string: "str",
   date: "date",
+  time: "time",
+  code: "str",
   number: "float",
   integer: "int",
   boolean: "bool",
@@ -19,15 +22,15 @@ const LABEL_WORDS = 4;
 export const oneLine = (text: string) => text.replace(/\s+/g, " ").trim();
 
 /** A tool as Python would declare it, in about a third of the tokens that its JSON Schema takes. */
-export function signature({ tool, shape, members }: Profile): string {
+export function signature({ tool, shape, slots }: Profile): string {
   const parameter = ({ name, shape, required }: Member) =>
     `${name}: ${typeOf(shape)}${required ? "" : " = None"}`;
-  const notes = members.flatMap(({ name, description }) =>
+  const notes = slots.flatMap(({ name, description }) =>
     description && oneLine(description).split(" ").length > LABEL_WORDS
       ? `\n- ${name}: ${oneLine(description).slice(0, NOTE_CHARS)}`
       : [],
   );
-  return `${tool.name}(${shape.kind === "object" ? members.map(parameter).join(", ") : typeOf(shape)})${notes.join("")}`;
+  return `${tool.name}(${shape.kind === "object" ? slots.map(parameter).join(", ") : typeOf(shape)})${notes.join("")}`;
 }
 
 function typeOf(shape: Shape): string {

@@ -1,5 +1,6 @@
 import { splitCalls, type Call } from "../../../agent/markup";
 import type { Prompt, ProviderMessage } from "../../../types/provider";
+import { isOurQuestion } from "./questions";
 
 export interface Attempt extends Call {
   readonly result: string;
@@ -8,17 +9,18 @@ export interface Attempt extends Call {
 
 /** Where the conversation stands, in the terms that the guide decides by. */
 export interface Situation {
+  /** What the person typed, with their answers to any questions that it drew. */
   readonly request: string;
+  /** What came with it about the page. */
+  readonly notes: string;
   /** The request before it, which a word like "it" leans on. */
-  readonly previous: string;
+  readonly previous?: { readonly request: string; readonly attempts: readonly Attempt[] };
   /** The calls made for this request so far. */
   readonly attempts: readonly Attempt[];
   /** The calls of the last few requests and of this one, latest first. */
   readonly recent: readonly Attempt[];
   /** Everything that the person has said lately, and that the page has answered. */
   readonly heard: string;
-  /** The prompt as it was before any call for this request. */
-  readonly atRequest: Prompt;
 }
 
 const RECENT_REQUESTS = 6;
@@ -34,17 +36,22 @@ function attemptsIn(messages: readonly ProviderMessage[]): Attempt[] {
   );
 }
 
-export function situationOf(prompt: Prompt): Situation {
-  const { messages } = prompt;
+export function situationOf({ messages, request }: Pick<Prompt, "messages" | "request">): Situation {
   const requests = messages.flatMap(({ role }, at) => (role === "user" ? at : []));
-  const last = requests.at(-1) ?? 0;
+  const [last = 0, before] = requests.toReversed();
   const lately = messages.slice(requests.at(-RECENT_REQUESTS) ?? 0);
+  const content = messages[last]?.content ?? "";
+  const typed = request ?? content;
+  const answers = before !== undefined && isOurQuestion(messages[last - 1]!.content);
   return {
-    request: prompt.request ?? messages[last]?.content ?? "",
-    previous: messages[requests.at(-2) ?? -1]?.content ?? "",
+    request: answers ? `${messages[before]!.content}\n${typed}` : typed,
+    notes: content.slice(0, Math.max(content.lastIndexOf(typed), 0)),
+    previous:
+      before === undefined || answers
+        ? undefined
+        : { request: messages[before]!.content, attempts: attemptsIn(messages.slice(before, last)) },
     attempts: attemptsIn(messages.slice(last)),
     recent: attemptsIn(lately).reverse(),
     heard: lately.flatMap(({ role, content }) => (role === "assistant" ? [] : content)).join("\n"),
-    atRequest: { ...prompt, messages: messages.slice(0, last + 1) },
   };
 }

@@ -1,60 +1,84 @@
-import { excerpt } from "../../../agent/excerpt";
-import { splitCalls } from "../../../agent/markup";
+import { CUT_NOTE, excerpt } from "../../../agent/excerpt";
 import { isDelegate } from "../../../agent/offer";
 import { proseOf } from "../../../agent/reader";
 import { wordsOf } from "../../../agent/words";
-import type { Member } from "../grammar/shape";
-import type { Prompt } from "../../../types/provider";
-import { changesAmong, type Evidence } from "./plan";
-import { situationOf, type Situation } from "./situation";
-import type { Cost } from "../reply";
-import type { Piece, Turn, Vocabulary } from "../vocabulary";
+import type { Evidence } from "./evidence";
+import { isOrder, isQuestion } from "./impression";
+import { isAmong, overlaps, presence, textsOf } from "./lexicon";
+import { changesOf, doneOf } from "./options";
+import { matching, readable, recordsIn, singledOut } from "./records";
+import type { Attempt } from "./situation";
 
-/** A small model finds a fact in a result up to `whole` characters long. Of a longer one it can use only the `best` part. */
-const READ = { whole: 900, best: 400, share: 0.75 };
+/** A small model finds a fact in a result up to this long. Of a longer one it can use only the `BEST` part. */
+export const WHOLE_CHARS = 900;
+const BEST = { chars: 480, share: 0.5 };
 /** One short line that is not data. */
 const SENTENCE = /^[^\n{}[\]]{6,160}$/;
+const DATA = /[{[]\s*"/;
 
-/** The chat as people would have it, without calls. The latest result comes first, as a text to answer from. */
-export function conversation(vocabulary: Vocabulary, prompt: Prompt): Piece[] {
-  const { atRequest, attempts, request } = situationOf(prompt);
-  const turns: Turn[] = [{ role: "system", content: prompt.system }];
-  for (const { role, content } of atRequest.messages) {
-    const text = role === "assistant" ? splitCalls(content).text : content;
-    if (role === "tool" || !text) continue;
-    // Many templates insist that speakers alternate.
-    turns.push({ role, content: turns.at(-1)!.role === role ? `${turns.pop()!.content}\n${text}` : text });
-  }
-  const result = attempts.at(-1)?.result;
-  if (result) {
-    turns.splice(-1, 1, {
-      role: "user",
-      content: `${result.length > READ.whole ? excerpt(result, request, READ.best, READ.share) : result}\n\nAnswer from the text above: ${request}`,
-    });
-  }
-  return vocabulary.chat(turns);
+/** The text to answer from: the latest result, or an earlier one where that bears much more on the request. */
+export function sourceOf(evidence: Evidence): string | undefined {
+  const { words, english } = evidence;
+  const done = doneOf(evidence);
+  // A record that was opened is about the request, whatever words it uses.
+  const opened = done.findLastIndex((call) => Object.keys(call.arguments).length > 0);
+  const results = done
+    .slice(Math.max(opened, 0))
+    .map(({ result }) => result)
+    .reverse();
+  const held = results.map((result) => [...new Set(wordsOf(result))]);
+  const scores = overlaps(words, held, (own, word) => presence(word, own));
+  const result =
+    opened >= 0 && opened < done.length - 1 ? results[0] : results[scores.indexOf(Math.max(...scores))];
+  const part = result && DATA.test(result) ? readable(bestRecords(result, evidence)) : result;
+  if (!part || part.length <= WHOLE_CHARS) return part;
+  // "How long" says what kind of answer is wanted, and not where it is.
+  const best = excerpt(part, english.replace(/\bhow \w+/i, ""), BEST.chars, BEST.share);
+  return best
+    .replace(CUT_NOTE, "")
+    .replace(/(\s*…)+\s*/g, " … ")
+    .replace(/^ … /, "");
+}
+
+/** Of a list of records, those that the request is about. */
+function bestRecords(result: string, { words, english }: Evidence): string {
+  const entries = recordsIn(result).flatMap((text) => (/":\s*["\d]/.test(text) ? { text } : []));
+  const isList = entries.length > 1 && new Set(entries.map(({ text }) => text.split(":")[0])).size === 1;
+  const hasIds = entries.every(({ text }) => /^\{\s*"\w*(id|slug|reference|name)"/i.test(text));
+  if (!isList || !hasIds) return result;
+  const matched = matching(entries, words);
+  const single = singledOut(matched.length > 0 ? matched : entries, english);
+  return (single ? [single] : matched).map(({ text }) => text).join("\n") || result;
 }
 
 /**
- * The reply after a change, in the tool's own words where it gave a sentence. Asked to report a change, a small
- * model denies that it can make one, or describes another.
+ * The reply, where it is too easy to get wrong to be left to the model. Asked to report a change, a small model denies
+ * that it can make one, or describes another. With none made, it claims one. An untrained one misquotes a text.
  */
-export function confirmationOf({ situation, profiles, impression }: Evidence): string | undefined {
-  const changes = changesAmong(
-    situation.attempts.filter(({ failed }) => !failed),
-    profiles,
-  );
-  if (changes.length === 0 || impression.question >= 0) return undefined;
-  return proseOf(
-    [
-      ...new Set(
-        changes.map(({ name, arguments: values, result }) =>
-          SENTENCE.test(result) || isDelegate(name) ? result : `Done: ${described(name, values)}.`,
-        ),
-      ),
-    ].join("\n"),
-  );
+export function settledReply(evidence: Evidence, trusted: boolean): string | undefined {
+  const { impression } = evidence;
+  const changes = changesOf(evidence);
+  if (changes.length > 0)
+    return !isQuestion(impression) ? proseOf([...new Set(changes.map(confirmation))].join("\n")) : undefined;
+
+  const source = sourceOf(evidence);
+  if (source === undefined) return undefined;
+  const quoted = proseOf(source);
+  if (isQuestion(impression)) return trusted ? undefined : quoted;
+  return isOrder(impression) ? `I changed nothing. This is what I found:\n${quoted}` : quoted;
 }
+
+/** What to add to an answer that took nothing from its source, as when the model says that the text does not tell. */
+export function afterword(answer: string, source: string, { words }: Evidence): string {
+  const [asked, said] = [textsOf(words), wordsOf(answer)];
+  const facts = wordsOf(source.replace(/(^|, )[\p{L} ]+: /gmu, " ")).filter(
+    (word) => /\d|.{4}/.test(word) && !isAmong(word, asked),
+  );
+  return facts.some((fact) => said.includes(fact)) ? "" : `\n\n${proseOf(source)}`;
+}
+
+const confirmation = ({ name, arguments: values, result }: Attempt) =>
+  SENTENCE.test(result) || isDelegate(name) ? result : `Done: ${described(name, values)}.`;
 
 function described(name: string, values: Record<string, unknown>): string {
   const given = Object.values(values).map((value) =>
@@ -62,19 +86,3 @@ function described(name: string, values: Record<string, unknown>): string {
   );
   return wordsOf(name).join(" ") + (given.length > 0 ? ` (${given.join(", ")})` : "");
 }
-
-const REPEATED_CHARS = 20;
-
-/** Left to itself, a small model goes round in circles, and given a text it echoes data, talks about itself or invents figures. */
-export function ramblingCost({ attempts, heard }: Situation): Cost {
-  const figures = heard.match(/[1-9]\d*/g) ?? [];
-  return (before, after) => {
-    if (after.length <= before.length) return 0;
-    const figure = /[1-9]\d*$/.exec(after)?.[0];
-    const isMadeUp = figure !== undefined && !figures.some((each) => each.startsWith(figure));
-    if (attempts.length > 0 && (isMadeUp || /^([{["]|I$)/.test(after))) return 6;
-    return after.length > REPEATED_CHARS && before.includes(after.slice(-REPEATED_CHARS)) ? 3 : 0;
-  };
-}
-
-export const questionFor = ({ name }: Member): string => `What ${wordsOf(name).join(" ")} should I use?`;

@@ -1,0 +1,63 @@
+import {
+  de,
+  en,
+  es,
+  fr,
+  it,
+  ja,
+  nl,
+  pt,
+  ru,
+  zh,
+  type ParsedComponents,
+  type ParsedResult,
+} from "chrono-node";
+import type { Mention } from "./mentions";
+
+const CALENDARS = [en, de, es, fr, it, nl, pt, ru, ja, zh];
+/** chrono takes "4 to 9" and "at 5" for times, which they are only now and then. */
+const BARE_FIGURES = /^(at |from )?[\d.]+(\s*(-|to|through|until)\s*[\d.]+)?$/i;
+
+const padded = (...numbers: (number | null)[]) => numbers.map((number) => String(number).padStart(2, "0"));
+
+function momentsOf({ start, end, text: said, index }: ParsedResult, text: string): Mention[] {
+  const place = { text, start: index, end: index + said.length };
+  const at = (moment: ParsedComponents): Mention[] => {
+    const date = padded(moment.get("year"), moment.get("month"), moment.get("day")).join("-");
+    const time = padded(moment.get("hour"), moment.get("minute")).join(":");
+    const isRelative = [...moment.tags()].some((tag) => /^(casual|result)/.test(tag));
+    const hasDay = moment.isCertain("day");
+    return [
+      ...(hasDay || moment.isCertain("weekday")
+        ? [{ kind: "date" as const, readings: [date], place, faint: isRelative || !hasDay }]
+        : []),
+      ...(moment.isCertain("hour")
+        ? [
+            {
+              kind: "time" as const,
+              readings: [time],
+              place,
+              faint: (hasDay && isRelative) || BARE_FIGURES.test(said),
+            },
+          ]
+        : []),
+    ];
+  };
+  const moments = [...at(start), ...(end ? at(end) : [])];
+  const seconds = end && (end.date().getTime() - start.date().getTime()) / 1000;
+  return [
+    ...new Map(moments.map((moment) => [moment.readings[0], moment])).values(),
+    ...(seconds && !BARE_FIGURES.test(said)
+      ? [{ kind: "number" as const, readings: [], place, seconds, faint: true }]
+      : []),
+  ];
+}
+
+/** The dates and times of whichever language's calendar reads the most of `text`, and how long each range lasts. */
+export function momentsIn(text: string, foreign: boolean): Mention[] {
+  const length = (entries: ParsedResult[]) => entries.map((entry) => entry.text).join("").length;
+  return (foreign ? CALENDARS : [en])
+    .map((calendar) => calendar.parse(text))
+    .reduce((best, entries) => (length(entries) > length(best) ? entries : best))
+    .flatMap((entry) => momentsOf(entry, text));
+}

@@ -1,0 +1,68 @@
+import { wordsOf } from "../../../agent/words";
+import { overlaps, presence, type Word } from "./lexicon";
+
+/** One thing that a result lists. */
+export interface Entry {
+  readonly text: string;
+}
+
+const FLAT_OBJECT = /\{[^{}]*\}/g;
+/** Less overlap than this comes from words like "the". */
+const MATCH = 0.35;
+
+const PRICE =
+  /(?:price|cost|fee|rate|rent|amount|usd|eur|gbp)\w*"?:\s*"?\p{Sc}?([\d.]+)|\p{Sc} ?([\d.]+)|([\d.]+) ?(?:\p{Sc}|[A-Z]{3}\b)/iu;
+const DAY = /\b(\d{4}-\d\d-\d\d)|(?<![\w-])((?:19|20)\d\d)\b/;
+
+/** The words that pick a record by comparing it with the rest: what is compared, and whether the most wins. */
+const EXTREMES = [
+  { said: /\b(cheapest|least expensive|lowest price)/i, by: PRICE, sign: -1 },
+  { said: /\b(priciest|dearest|most expensive)/i, by: PRICE, sign: 1 },
+  { said: /\b(newest|latest|most recent|last)\b/i, by: DAY, sign: 1 },
+  { said: /\b(oldest|earliest|soonest|next|first)\b/i, by: DAY, sign: -1 },
+];
+const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
+
+/** Each JSON object without those inside it, and then each line. A result may have been cut, so it cannot be parsed. */
+export function recordsIn(result: string): string[] {
+  const objects = result.match(FLAT_OBJECT);
+  return objects
+    ? [...objects, ...recordsIn(result.replace(FLAT_OBJECT, ""))]
+    : (result.match(/.*\S.*/g) ?? []);
+}
+
+const JSON_PART = /("(?:[^"\\]|\\.)*")(\s*:\s*)?|\s*[{}]\s*,?|[[\]]|,\s*/g;
+
+/** JSON, whole or cut, as people read it: a line for each record, with its keys in words. */
+export function readable(json: string): string {
+  const text = json.replace(JSON_PART, (mark, quoted?: string, colon?: string) => {
+    if (!quoted) return /[{}]/.test(mark) ? "\n" : mark.startsWith(",") ? ", " : "";
+    const inner = quoted.slice(1, -1).replace(/\\(["\\/])|\\[nrt]/g, (_, escaped?: string) => escaped ?? " ");
+    return colon ? `${wordsOf(inner).join(" ")}: ` : inner;
+  });
+  return (text.match(/[^\s,](.*[^\s,])?/g) ?? []).join("\n");
+}
+
+const withMonth = (date: string, month: string) =>
+  `${date} ${new Date(2000, Number(month) - 1).toLocaleString("en", { month: "long" })}`;
+
+/** The entries that share the most with `words`, or none where nothing is shared. */
+export function matching<Each extends Entry>(entries: readonly Each[], words: readonly Word[]): Each[] {
+  // A record's keys are the same in every record.
+  const held = entries.map(({ text }) =>
+    wordsOf(text.replace(/"[^"]*":/g, " ").replace(/\b\d{4}-(\d\d)-\d\d/g, withMonth)),
+  );
+  const scores = overlaps(words, held, (own, word) => presence(word, own) ** 2);
+  const best = Math.max(...scores);
+  return best > MATCH ? entries.filter((_, at) => scores[at]! >= 0.85 * best) : [];
+}
+
+/** The entry that `request` singles out by comparison or by its place, if it does. */
+export function singledOut<Each extends Entry>(entries: readonly Each[], request: string): Each | undefined {
+  const { by, sign = 0 } = EXTREMES.find(({ said }) => said.test(request)) ?? {};
+  const figures = entries.map(
+    ({ text }) => sign * Number(by?.exec(text)?.findLast(Boolean)?.replaceAll("-", "")),
+  );
+  const extreme = entries[figures.indexOf(Math.max(...figures.filter(Number.isFinite)))];
+  return extreme ?? entries[ORDINALS.findIndex((ordinal) => wordsOf(request).includes(ordinal))];
+}
