@@ -24,6 +24,8 @@ const STATE_BY_CODE = new Map<string | undefined, Outcome["state"]>([
 
 export const DECLINED = "Error [cancelled]: The call was not approved.";
 
+/** How every failed result begins. */
+export const ERROR_LABEL = /^Error(:| \[)/;
 export const ERROR_CODE = /^Error \[(\w+)\]:?\s*/;
 
 function blockText(block: unknown): string {
@@ -76,6 +78,6 @@ export function outcomeOf(part: ToolPart, request: string): Outcome {
     };
   }
   const state = STATE_BY_CODE.get(ERROR_CODE.exec(error)?.[1]) ?? "failed";
-  const labelled = error.startsWith("Error") ? error : `Error: ${error}`;
+  const labelled = ERROR_LABEL.test(error) ? error : `Error: ${error}`;
   return { ...call, state, result: excerpt(labelled, request, RESULT_CHARS) };
 }

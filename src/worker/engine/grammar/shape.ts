@@ -95,6 +95,19 @@ function stringShape({ format, pattern }: JsonSchema): Shape {
 
 export const options = (shape: Shape): readonly Shape[] => (shape.kind === "union" ? shape.options : [shape]);
 
+/** A union of objects as one object, whose members are required only where every branch requires them. */
+export function merged(shape: Shape): Shape {
+  const branches = options(shape).flatMap((option) => (option.kind === "object" ? [option.members] : []));
+  if (shape.kind !== "union" || branches.length === 0) return shape;
+  const members = [...new Set(branches.flat().map(({ name }) => name))].map((name) => {
+    const same = branches.flat().filter((member) => member.name === name);
+    const shapes = new Map(same.map((member) => [JSON.stringify(member.shape), member.shape]));
+    const required = same.length === branches.length && same.every((member) => member.required);
+    return { ...same[0]!, required, shape: union([...shapes.values()]) };
+  });
+  return { kind: "object", members };
+}
+
 function union(shapes: readonly Shape[]): Shape {
   const flat = shapes.flatMap(options);
   return flat.length > 1 ? { kind: "union", options: flat } : (flat[0] ?? ANY);

@@ -18,6 +18,9 @@ const CALENDARS = [en, de, es, fr, it, nl, pt, ru, ja, zh];
 /** chrono takes "4 to 9" and "at 5" for times, which they are only now and then. */
 const BARE_FIGURES = /^(at |from )?[\d.]+(\s*(-|to|through|until)\s*[\d.]+)?$/i;
 
+/** Otherwise "Thursday" and "20 October" are the next ones. */
+const PAST_OR_DATED = /\b(did|was|were|had|last|ago|since|spent|paid|\d{4})\b/i;
+
 const padded = (...numbers: (number | null)[]) => numbers.map((number) => String(number).padStart(2, "0"));
 
 function momentsOf({ start, end, text: said, index }: ParsedResult, text: string): Mention[] {
@@ -57,7 +60,7 @@ function momentsOf({ start, end, text: said, index }: ParsedResult, text: string
 export function momentsIn(text: string, foreign: boolean): Mention[] {
   const length = (entries: ParsedResult[]) => entries.map((entry) => entry.text).join("").length;
   return (foreign ? CALENDARS : [en])
-    .map((calendar) => calendar.parse(text))
+    .map((calendar) => calendar.parse(text, undefined, { forwardDate: !PAST_OR_DATED.test(text) }))
     .reduce((best, entries) => (length(entries) > length(best) ? entries : best))
     .flatMap((entry) => momentsOf(entry, text));
 }

@@ -19,9 +19,15 @@ export const isReference = ({ name, kind, description = "" }: Slot): boolean =>
 const lookalikesIn = (text: string) =>
   [...text.matchAll(IDENTIFIER)].filter(([each]) => !DATE_OR_TIME.test(each));
 
-/** What a person typed that could be an id. Prose has hyphenated words too, so it takes a digit. */
-export const typedIdentifiers = (request: string): string[] =>
-  lookalikesIn(request).flatMap(([each]) => (/\d/.test(each) ? each : []));
+/** What a person typed that could be an id. Prose has hyphenated words too, so it takes a digit, and a short one a label. */
+export function typedIdentifiers(request: string, { name }: Slot): string[] {
+  const labels = [...wordsOf(name), "number"];
+  const short = [...request.matchAll(/(?:#|\b(\p{L}{1,20}) )(\d\d?)(?![\w.:-]?\w)/gu)];
+  return [
+    ...lookalikesIn(request).flatMap(([each]) => (/\d/.test(each) ? each : [])),
+    ...short.flatMap(([, label, id = ""]) => (!label || labels.includes(label.toLowerCase()) ? id : [])),
+  ];
+}
 
 /** What a line labels with the member's name. Failing that, whatever in it looks most like an id. */
 function identifiersInProse(line: string, slot: Slot): string[] {

@@ -7,6 +7,8 @@ export interface Word {
   readonly weight: number;
   /** Whether a word like "not" stands just before it. */
   readonly denied?: boolean;
+  /** Whether it names what is to be left out, as after "except". */
+  readonly excluded?: boolean;
   /** Whether the request only implies it. */
   readonly implied?: boolean;
 }
@@ -39,9 +41,14 @@ const COURTESIES =
 const DENIED =
   /\b(?:no|not|never|without|except|excluding|instead of|\w+n['’]t|dont)\b((?: +(?!(?:and|but|with|so|in|for)\b)[\p{L}\p{N}-]+){1,4})/giu;
 
+const EXCLUDED =
+  /\b(?:except|excluding|instead of|(?:other|rather) than|(?<=, |but |and )not)\b([^,.;]{0,40})/gi;
+
 export function weighWords(vocabulary: Vocabulary, text: string): Word[] {
   const said = keywordsOf(text);
-  const denied = [...text.matchAll(DENIED)].flatMap(([, words = ""]) => wordsOf(words));
+  const [denied = [], excluded = []] = [DENIED, EXCLUDED].map((form) =>
+    [...text.matchAll(form)].flatMap(([, words = ""]) => wordsOf(words)),
+  );
   const implied = impliedBy(text).filter((word) => !said.includes(word));
   return [
     ...said.map((word) => {
@@ -52,6 +59,7 @@ export function weighWords(vocabulary: Vocabulary, text: string): Word[] {
         text: word,
         weight: /\d/.test(word) ? 1 : Math.min(Math.max(weight, 0), COURTESIES.test(word) ? 0.25 : 1),
         denied: denied.includes(word),
+        excluded: excluded.includes(word),
       };
     }),
     ...implied.map((text) => ({ text, weight: 0.5, implied: true })),

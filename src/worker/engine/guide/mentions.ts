@@ -25,6 +25,7 @@ export interface Mention {
 }
 
 const LONGEST_READ = 2000;
+const DOTTED_THOUSANDS = /(?<=\b[1-9]\d{0,2})\.(?=\d{3}\b)/g;
 const EMAIL = /(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g;
 /** Words in quotes, or capitalised ones that do not merely begin a sentence. */
 const NAME =
@@ -52,7 +53,7 @@ export function timestampsOf(mentions: readonly Mention[]): string {
 
 /** `foreign` has dates looked for in other languages than English too. */
 export function mentionsIn(whole: string, foreign = false): Mention[] {
-  const text = inFigures(whole.slice(-LONGEST_READ));
+  const text = inFigures(whole.slice(-LONGEST_READ).replace(DOTTED_THOUSANDS, foreign ? "," : "."));
   const emails = [...text.matchAll(EMAIL)].map((found): Mention => ({
     kind: "email",
     readings: [found[0]],

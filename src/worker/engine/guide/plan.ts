@@ -4,7 +4,7 @@ import { sum, type Word } from "./lexicon";
 import { bearsOn, bestLook, readerNamedIn, readers, secondTry, sourceFor, WORTH_A_LOOK } from "./looks";
 import { changesOf, doneOf, type Option } from "./options";
 import { holds } from "./profile";
-import { isAskedFor } from "./risk";
+import { isAllowed } from "./risk";
 
 /** The scores that a change needs. */
 const NEEDS = {
@@ -37,15 +37,16 @@ const isChange = ({ profile, used }: Option) => !profile.looks && !used;
 export function plan(all: readonly Option[], evidence: Evidence, bar: number): Option | undefined {
   const { attempts } = evidence.situation;
   const done = doneOf(evidence);
-  const allowed = all.filter(
-    (each) => !each.used && (!each.profile.destructive || isAskedFor(each, all, evidence)),
-  );
+  const allowed = all.filter((each) => !each.used && isAllowed(each, all, evidence));
   const open = inOrderAsked(allowed, evidence.words);
   const last = attempts.at(-1);
 
   if (last?.failed) {
     if (attempts.length - done.length > 1) return undefined;
-    const remedy = readerNamedIn(last.result, open);
+    const remedy = readerNamedIn(
+      last.result,
+      open.filter(({ profile }) => profile.readOnly),
+    );
     // Arguments that broke the schema can be mended. Any other failure is for the person to hear.
     if (remedy ?? !last.result.startsWith("Error [invalid_input]")) return remedy;
   }

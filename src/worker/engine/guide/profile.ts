@@ -1,6 +1,6 @@
 import { wordsOf } from "../../../agent/words";
 import type { Opening, ProviderTool } from "../../../types/provider";
-import { argumentsShape, type Shape } from "../grammar/shape";
+import { argumentsShape, merged, type Shape } from "../grammar/shape";
 import { isAmong, presence } from "./lexicon";
 import { DESCRIPTION_CHARS, leavesOf, sayingsOf, slotsOf, type Slot } from "./slots";
 
@@ -26,10 +26,11 @@ export interface Profile {
 export type Field = "name" | "description" | "members" | "values" | "notes";
 
 /** The verbs that programmers put in the name of a function that only reads. */
-const LOOKING = /^(get|list|search|find|show|view|read|fetch|lookup)$/;
+const LOOKING = /^(get|list|search|find|show|view|read|fetch|retrieve|look|lookup)$/;
 const RECITING = /^(help|faqs?|guide|manual|docs|polic(y|ies)|terms|rules|reviews|comments|history|report)$/;
-const ALTERING =
-  /^(add|create|set|update|edit|delete|remove|cancel|void|clear|reset|send|submit|book|reserve|pay|buy|move|rename)$/;
+export const DESTROYING =
+  /\b(delete|remove|cancel|void|clear|empty|erase|wipe|close|reset|revoke|discard|drop)\b/i;
+const ALTERING = /\b(add|create|set|update|edit|mark|send|submit|book|reserve|pay|buy|move|rename)\b/;
 
 /** How much a word of the request counts for a tool, by where the tool has it. */
 const SAID: Record<Field, number> = { name: 1, values: 1, description: 0.7, members: 0.4, notes: 0.5 };
@@ -59,25 +60,24 @@ export function profilesOf({ system, tools, lastingTools }: Opening): Profile[] 
 }
 
 function profileOf(tool: ProviderTool, ofPage: boolean, notes: readonly string[]): Profile {
-  const shape = argumentsShape(tool.parameters);
+  const shape = merged(argumentsShape(tool.parameters));
   const slots = slotsOf(shape, tool);
   const { readOnlyHint, destructiveHint, consequentialHint } = tool.annotations ?? {};
   const destructive = readOnlyHint !== true && (destructiveHint === true || consequentialHint === true);
+  const [name = [], description = []] = [tool.name.replace(/.*\./, ""), tool.description.slice(0, 20)].map(
+    wordsOf,
+  );
+  const isNamedToLook = LOOKING.test(name[0] ?? "");
   const alters =
-    destructive ||
-    ALTERING.test(wordsOf(tool.name).find((word) => ALTERING.test(word) || LOOKING.test(word)) ?? "");
-  const verb = wordsOf(tool.description.slice(0, 20))
-    .slice(0, 1)
-    .map((word) => word.replace(/s$/, ""));
+    destructive || (!isNamedToLook && [DESTROYING, ALTERING].some((verbs) => verbs.test(name.join(" "))));
+  const seemsToLook = !alters && (isNamedToLook || LOOKING.test(description[0]?.replace(/s$/, "") ?? ""));
   return {
     tool,
     shape,
     slots,
     readOnly: readOnlyHint === true,
-    looks:
-      readOnlyHint === true ||
-      (!alters && [...wordsOf(tool.name), ...verb].some((word) => LOOKING.test(word))),
-    recites: wordsOf(tool.name).some((word) => RECITING.test(word)),
+    looks: readOnlyHint ?? seemsToLook,
+    recites: name.some((word) => RECITING.test(word)),
     alters,
     destructive,
     ofPage,

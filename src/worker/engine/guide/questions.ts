@@ -5,4 +5,10 @@ import type { Member } from "../grammar/shape";
 export const questionFor = ({ name }: Member): string =>
   `What should I use for "${wordsOf(name).join(" ")}"?`;
 
-export const isOurQuestion = (reply: string): boolean => /^What should I use for ".*"\?$/.test(reply);
+const QUESTION = /^What should I use for ".*"\?$/;
+const BACKING_OUT =
+  /\?\s*$|^\W*(no|nope|nothing|never ?mind|forget|cancel|stop|skip|leave it|(i )?don.?t|actually)\b/i;
+
+/** Whether `typed` gives the value that `reply` asked for. */
+export const isAnswer = (reply: string, typed: string): boolean =>
+  QUESTION.test(reply) && !BACKING_OUT.test(typed);

@@ -7,6 +7,10 @@ export interface Entry {
 }
 
 const FLAT_OBJECT = /\{[^{}]*\}/g;
+/** A record's keys are the same in every record. */
+const KEYS = /"[^"]*":/g;
+const KEYS_AND_REMARKS =
+  /"\w*(?:comment|note|description|body|review|message)s?":\s*"(?:[^"\\]|\\.)*"|"[^"]*":/gi;
 /** Less overlap than this comes from words like "the". */
 const MATCH = 0.35;
 
@@ -46,15 +50,38 @@ export function readable(json: string): string {
 const withMonth = (date: string, month: string) =>
   `${date} ${new Date(2000, Number(month) - 1).toLocaleString("en", { month: "long" })}`;
 
-/** The entries that share the most with `words`, or none where nothing is shared. */
-export function matching<Each extends Entry>(entries: readonly Each[], words: readonly Word[]): Each[] {
-  // A record's keys are the same in every record.
+function sharingMost<Each extends Entry>(
+  entries: readonly Each[],
+  words: readonly Word[],
+  ignored: RegExp,
+): Each[] {
   const held = entries.map(({ text }) =>
-    wordsOf(text.replace(/"[^"]*":/g, " ").replace(/\b\d{4}-(\d\d)-\d\d/g, withMonth)),
+    wordsOf(text.replace(ignored, " ").replace(/\b\d{4}-(\d\d)-\d\d/g, withMonth)),
   );
   const scores = overlaps(words, held, (own, word) => presence(word, own) ** 2);
   const best = Math.max(...scores);
   return best > MATCH ? entries.filter((_, at) => scores[at]! >= 0.85 * best) : [];
+}
+
+/** The entries that share the most with `words`, or none where nothing is shared. What anyone can write counts last. */
+export function matching<Each extends Entry>(entries: readonly Each[], words: readonly Word[]): Each[] {
+  const unwanted = sharingMost(
+    entries,
+    words.filter(({ excluded }) => excluded),
+    KEYS,
+  );
+  const left = entries.filter((entry) => !unwanted.includes(entry));
+  const wanted = words.filter(({ excluded }) => !excluded);
+  const byName = sharingMost(left, wanted, KEYS_AND_REMARKS);
+  return byName.length > 0 ? byName : sharingMost(left, wanted, KEYS);
+}
+
+/** Whether a record is of the same sort as what was named, but another: a "Lemon tree" for "the apple tree". */
+export function isAnother({ text }: Entry, words: readonly Word[], strange: readonly Word[]): boolean {
+  const own = wordsOf(text);
+  const at = words.findIndex((word) => strange.includes(word) && presence(word.text, own) === 1);
+  const isQualified = at > 0 && strange.includes(words[at - 1]!);
+  return isQualified && new RegExp(`\\p{L} ${words[at]!.text}`, "iu").test(text);
 }
 
 /** The entry that `request` singles out by comparison or by its place, if it does. */

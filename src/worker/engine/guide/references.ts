@@ -1,9 +1,10 @@
 import { wordsOf } from "../../../agent/words";
 import { strangeWords, type Evidence } from "./evidence";
 import { identifiersIn, isReference, namesReference, typedIdentifiers } from "./identifiers";
-import { isAmong, type Word } from "./lexicon";
+import { isAmong, isTelling, type Word } from "./lexicon";
+import { mentionsIn } from "./mentions";
 import type { Profile } from "./profile";
-import { matching, recordsIn, singledOut, type Entry } from "./records";
+import { isAnother, matching, recordsIn, singledOut, type Entry } from "./records";
 import type { Attempt } from "./situation";
 import type { Slot } from "./slots";
 
@@ -11,6 +12,7 @@ import type { Slot } from "./slots";
 export interface Candidates {
   readonly values: readonly (string | number)[];
   readonly matched: boolean;
+  readonly typed: boolean;
 }
 
 interface Listed extends Entry {
@@ -66,13 +68,14 @@ function listedFor(slot: Slot, { ofPage }: Profile, evidence: Evidence): Listed[
   return ofPage ? own.filter(({ from }) => from === page) : own;
 }
 
+const POINTS_BACK = /\b(it|them|that|this|those|these|one|same|first|second|third|last|other|\w{3,}est)\b/i;
+
 /** Of `listed`, the records that the request is about, or else the one before it. */
-function meant(
-  listed: readonly Listed[],
-  evidence: Evidence,
-): { entries: readonly Listed[]; matched: boolean } {
+function meant(listed: readonly Listed[], { destructive }: Profile, evidence: Evidence) {
   const { situation, words, english, profiles } = evidence;
-  const before = situation.previous?.request ?? "";
+  const strange = strangeWords(evidence);
+  const pointsBack = strange.length === 0 || POINTS_BACK.test(english);
+  const before = (pointsBack && situation.previous?.request) || "";
   // The words of tools and of their choices say what to do, more than which record to do it to.
   const [names, choices] = [
     profiles.flatMap((each) => each.words.name),
@@ -91,36 +94,53 @@ function meant(
   const latest = (suited ?? listed).filter((entry) => entry.from === from);
   const single = singledOut(latest, `${english} ${before}`);
   const entries = single ? [single] : latest;
-  // The one thing that a search found, or that is in view when nothing else is named, needs no word in common.
   const isOnly = new Set(entries.flatMap(({ ids }) => ids)).size === 1;
+  // What cannot be undone is done only to the one record that was plainly meant.
+  if (destructive)
+    return {
+      entries,
+      matched:
+        isOnly && (suited ? !isAnother(entries[0]!, words, strange) : pointsBack && strange.length < 2),
+    };
+  // The one thing that a search found, or that is in view when nothing else is named, needs no word in common.
   const wasSought = wordsOf(JSON.stringify(Object.values(from.arguments))).some(
     (word) => !choices.includes(word),
   );
-  return {
-    entries,
-    matched: suited !== undefined || (isOnly && (wasSought || strangeWords(evidence).length < 2)),
-  };
+  const isInView = situation.attempts.length > 0 ? wasSought || strange.length < 2 : pointsBack;
+  return { entries, matched: suited !== undefined || (isOnly && isInView) };
 }
 
 /** Those that the person typed, or else those of the latest records that suit the request best. */
 export function candidatesFor(slot: Slot, profile: Profile, evidence: Evidence): Candidates {
-  const candidates = (ids: readonly string[], matched: boolean) => ({
+  const candidates = (ids: readonly string[], matched: boolean, typed = false) => ({
     values: [
       ...new Set<string | number>(slot.kind === "number" ? ids.map(Number).filter(Number.isFinite) : ids),
     ],
     matched,
+    typed,
   });
   const listed = listedFor(slot, profile, evidence);
-  const typed = isReference(slot) ? typedIdentifiers(evidence.situation.request) : [];
-  // A bare number is as likely a price or a year, so it yields to ids that were seen.
-  const sure = typed.filter(
-    (id) => /^[a-z]|[a-z]\W?\d/i.test(id) || listed.some(({ ids }) => ids.includes(id)),
-  );
-  if (sure.length > 0) return candidates(sure, true);
-  if (listed.length === 0) return candidates(typed, false);
-  const { entries, matched } = meant(listed, evidence);
+  const typed = isReference(slot) ? typedIdentifiers(evidence.situation.request, slot) : [];
+  const isListed = (id: string) => listed.some(({ ids }) => ids.includes(id));
+  // A bare number is as likely a price or a year, and what a record holds besides its id is a name.
+  const isCode = (id: string) =>
+    /^[a-z]|[a-z]\W?\d/i.test(id) && !listed.some(({ text }) => text.includes(id));
+  const sure = typed.filter((id) => isListed(id) || isCode(id));
+  if (sure.length > 0) return candidates(sure, true, true);
+  if (listed.length === 0) return candidates(typed, false, true);
+  const { entries, matched } = meant(listed, profile, evidence);
   return candidates(
     entries.flatMap(({ ids }) => ids),
     matched,
+  );
+}
+
+/** The addresses of the people in recent results whom the request names. */
+export function addressesMeant({ situation, words }: Evidence): unknown[] {
+  const entries = situation.recent.flatMap(({ result }) =>
+    recordsIn(result).flatMap((text) => (text.includes("@") ? { text } : [])),
+  );
+  return matching(entries, words.filter(isTelling)).flatMap(({ text }) =>
+    mentionsIn(text).flatMap(({ kind, readings }) => (kind === "email" ? readings : [])),
   );
 }

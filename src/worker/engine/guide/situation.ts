@@ -1,6 +1,7 @@
 import { splitCalls, type Call } from "../../../agent/markup";
+import { ERROR_LABEL } from "../../../agent/results";
 import type { Prompt, ProviderMessage } from "../../../types/provider";
-import { isOurQuestion } from "./questions";
+import { isAnswer } from "./questions";
 
 export interface Attempt extends Call {
   readonly result: string;
@@ -30,7 +31,7 @@ function attemptsIn(messages: readonly ProviderMessage[]): Attempt[] {
     role === "assistant"
       ? splitCalls(content).calls.map((call, nth) => {
           const result = messages[at + 1 + nth]?.content ?? "";
-          return { ...call, result, failed: result.startsWith("Error") };
+          return { ...call, result, failed: ERROR_LABEL.test(result) };
         })
       : [],
   );
@@ -38,19 +39,23 @@ function attemptsIn(messages: readonly ProviderMessage[]): Attempt[] {
 
 export function situationOf({ messages, request }: Pick<Prompt, "messages" | "request">): Situation {
   const requests = messages.flatMap(({ role }, at) => (role === "user" ? at : []));
-  const [last = 0, before] = requests.toReversed();
-  const lately = messages.slice(requests.at(-RECENT_REQUESTS) ?? 0);
+  const last = requests.at(-1) ?? 0;
   const content = messages[last]?.content ?? "";
   const typed = request ?? content;
-  const answers = before !== undefined && isOurQuestion(messages[last - 1]!.content);
+  const textAt = (at: number) => (at === last ? typed : messages[at]!.content);
+  // The answer to a question of ours is part of the request that drew it.
+  const [first = 0, before] = requests
+    .filter((at) => !isAnswer(messages[at - 1]?.content ?? "", textAt(at)))
+    .reverse();
+  const lately = messages.slice(requests.at(-RECENT_REQUESTS) ?? 0);
   return {
-    request: answers ? `${messages[before]!.content}\n${typed}` : typed,
+    request: requests.flatMap((at) => (at >= first ? textAt(at) : [])).join("\n"),
     notes: content.slice(0, Math.max(content.lastIndexOf(typed), 0)),
     previous:
-      before === undefined || answers
+      before === undefined
         ? undefined
-        : { request: messages[before]!.content, attempts: attemptsIn(messages.slice(before, last)) },
-    attempts: attemptsIn(messages.slice(last)),
+        : { request: textAt(before), attempts: attemptsIn(messages.slice(before, first)) },
+    attempts: attemptsIn(messages.slice(first)),
     recent: attemptsIn(lately).reverse(),
     heard: lately.flatMap(({ role, content }) => (role === "assistant" ? [] : content)).join("\n"),
   };

@@ -106,7 +106,8 @@ const STANDARDS = [
 export function sayingsOf(choice: unknown): string[][] {
   const code = String(choice);
   const name = STANDARDS.find(([form]) => form.test(code))?.[1].of(code);
-  return [...(code.length > 2 || typeof choice === "number" ? [code] : []), ...(name ? [name] : [])].map(
-    wordsOf,
-  );
+  return [
+    ...(code.length > (name ? 2 : 1) || typeof choice === "number" ? [code] : []),
+    ...(name ? [name] : []),
+  ].map(wordsOf);
 }

@@ -14,6 +14,8 @@ export const WHOLE_CHARS = 900;
 const BEST = { chars: 480, share: 0.5 };
 /** One short line that is not data. */
 const SENTENCE = /^[^\n{}[\]]{6,160}$/;
+/** A failure that a tool reports in its data, and not as an error. */
+const SETBACK = /"(success|ok)":\s*false|"errors?":\s*["{[][^"\]]|"status":\s*"(error|fail)/i;
 const DATA = /[{[]\s*"/;
 
 /** The text to answer from: the latest result, or an earlier one where that bears much more on the request. */
@@ -77,8 +79,12 @@ export function afterword(answer: string, source: string, { words }: Evidence): 
   return facts.some((fact) => said.includes(fact)) ? "" : `\n\n${proseOf(source)}`;
 }
 
-const confirmation = ({ name, arguments: values, result }: Attempt) =>
-  SENTENCE.test(result) || isDelegate(name) ? result : `Done: ${described(name, values)}.`;
+function confirmation({ name, arguments: values, result }: Attempt): string {
+  if (SENTENCE.test(result) || isDelegate(name)) return result;
+  return SETBACK.test(result)
+    ? `I tried to ${described(name, values)}, and got: ${readable(result)}`
+    : `Done: ${described(name, values)}.`;
+}
 
 function described(name: string, values: Record<string, unknown>): string {
   const given = Object.values(values).map((value) =>

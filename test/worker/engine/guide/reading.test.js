@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { mentionsIn } from "../../../../src/worker/engine/guide/mentions";
 import { questionFor } from "../../../../src/worker/engine/guide/questions";
 import { situationOf } from "../../../../src/worker/engine/guide/situation";
@@ -56,11 +56,24 @@ it("mends a slip toward the page's words, and leaves real words and addresses al
   );
 });
 
-it("joins an answer to the request that drew the question", () => {
+it("joins answers to the request that drew the questions, with the calls already made for it", () => {
   const asked = { role: "assistant", content: questionFor({ name: "name" }) };
-  expect(situationOf({ messages: [user("rename the garden"), asked, user("Eden")] }).request).toBe(
-    "rename the garden\nEden",
-  );
+  const before = [user("sow and rename"), ...called("sow", {}, "Sown."), asked];
+  expect(situationOf({ messages: [...before, user("Eden"), asked, user("East")] })).toMatchObject({
+    request: "sow and rename\nEden\nEast",
+    attempts: [{ name: "sow" }],
+  });
+  expect(situationOf({ messages: [...before, user("never mind")] }).request).toBe("never mind");
+});
+
+it("takes a day with no year for the next one, unless the request looks back", () => {
+  vi.useFakeTimers({ now: new Date(2030, 0, 5) });
+  onTestFinished(() => vi.useRealTimers());
+  const dayOf = (text) => mentionsIn(text)[0].readings[0];
+  expect(["sow on 20 October", "what did I sow on 20 October"].map(dayOf)).toEqual([
+    "2030-10-20",
+    "2029-10-20",
+  ]);
 });
 
 it("keeps what a person types on its own line of the transcript", () => {
@@ -77,6 +90,7 @@ describe("the reply", () => {
     const set = (result) => after("metric please", called("set_units", { units: "metric" }, result));
     expect(set("Units are metric now.")).toBe("Units are metric now.");
     expect(set('{"ok":true}')).toBe("Done: set units (metric).");
+    expect(set('{"success":false,"error":"Locked"}')).toMatch(/^I tried to .*Locked$/);
     expect(set('Fine <tool_call>"x"</tool_call>')).not.toContain("tool_call");
   });
 

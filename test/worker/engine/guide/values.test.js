@@ -28,6 +28,8 @@ async function written(request, target, wanted, { strength, before = [] } = {}) 
 describe("whatever the model would write", () => {
   it.each([
     ["a date", "on 9 May 2031", { on: date }, { on: "2031-05-09" }],
+    ["a short choice", "turn the mister on", { state: { enum: ["off", "on"] } }, { state: "on" }],
+    ["nothing for a constant", "go", { kind: { const: "seed" } }, { kind: "seed" }],
     ["a time", "at quarter past seven", { at: time }, { at: "07:15" }],
     ["an address", "tell ann@example.org", { email: text }, { email: "ann@example.org" }],
     [
@@ -118,7 +120,34 @@ describe("a model that is unsure", () => {
   });
 });
 
+it("takes an address from the record of the person named, and not from an earlier call", async () => {
+  const before = [
+    user("tell ann@example.org"),
+    ...called("other", { email: "ann@example.org" }, "Told."),
+    ...called("people", {}, '[{"name":"Bertil","email":"b@example.org"}]'),
+  ];
+  const tell = (request) => written(request, sow({ email: text }), '(email=" ann@example.org")', { before });
+  expect(await tell("tell Bertil")).toEqual([{ email: "b@example.org" }]);
+  expect(await tell("tell Cosima")).toBe("ask email");
+});
+
+it("grounds the values of a union of objects too", async () => {
+  const branch = (members) => sow(members).parameters;
+  const target = {
+    ...sow(),
+    parameters: { anyOf: [branch({ rows: number, bed: text }), branch({ rows: number })] },
+  };
+  expect(await written("sow some", target, '(rows=500, bed=" X")', { strength: 40 })).toBe("ask rows");
+  expect(await written("sow 3", target, "(rows=3)")).toEqual([{ rows: 3 }]);
+});
+
 describe("a run of calls", () => {
+  it("has one for each id that is listed", async () => {
+    expect(
+      await written("sow p-17 and p-42", sow({ bed_id: text }), '(bed_id=" p-17")', { strength: 2 }),
+    ).toEqual([{ bed_id: "p-17" }, { bed_id: "p-42" }]);
+  });
+
   const target = sow({ rows: number, herb: { enum: ["mint", "basil"] } });
 
   it("has one for each thing that is listed, and keeps what is said once", async () => {

@@ -2,6 +2,9 @@ import type { Evidence } from "../evidence";
 import type { Option } from "../options";
 import type { Slot } from "../slots";
 
+/** `support` takes a pass over the request, so no more values than this are compared by it. */
+export const MOST_WEIGHED = 5;
+
 /** What a call's values are written from. */
 export interface Brief extends Evidence {
   readonly option: Option;

@@ -35,7 +35,7 @@ export async function writeCalls(
 ): Promise<Written> {
   const { profile } = brief.option;
   const { name } = profile.tool;
-  // Arguments with no fixed members are written whole, as one JSON object.
+  // Arguments with no fixed members can only be written whole, as one JSON object.
   if (profile.shape.kind !== "object") {
     const values = await pen.write(first + notation.open.replace("{", ""), profile.shape);
     return { calls: [{ name, arguments: values as Call["arguments"] }] };

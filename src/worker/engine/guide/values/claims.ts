@@ -1,9 +1,11 @@
+import { wordsOf } from "../../../../agent/words";
 import { isAmong, isTelling, presence, textsOf, type Word } from "../lexicon";
 import { wordsIn, type Mention } from "../mentions";
 import type { Profile } from "../profile";
+import type { Candidates } from "../references";
 import { leavesOf, sayingsOf, type Slot } from "../slots";
 import { mentionsFor } from "./readings";
-import { kinship } from "./setting";
+import { affinity, kinship } from "./setting";
 
 /** What a request has said that no value accounts for yet. */
 export interface Rest {
@@ -28,6 +30,12 @@ export const spelledChoices = ({ choices }: Slot, rest: Rest): unknown[] =>
     .filter(({ words }) => words.length > 0 && !words.some(({ denied }) => denied))
     .sort((a, b) => rest.words.indexOf(a.words[0]!) - rest.words.indexOf(b.words[0]!))
     .map(({ choice }) => choice);
+
+/** The ids that the person typed and that no value has taken. */
+export const unusedIds = ({ values, typed }: Candidates, { words }: Rest): Candidates["values"] =>
+  values.filter(
+    (id) => typed && wordsOf(String(id)).some((word) => /\d/.test(word) && textsOf(words).includes(word)),
+  );
 
 /** The words that speak of `slot` itself. */
 export const cuesFor = ({ cues }: Slot, { words }: Rest): Word[] =>
@@ -69,4 +77,6 @@ export function peersFor(slot: Slot, { taken, mentions }: Rest): Mention[] {
 export const peersOfOthers = (slot: Slot, rest: Rest): Mention[] =>
   [...rest.taken.keys()]
     .flatMap((other) => (other !== slot && other.required ? peersFor(other, rest) : []))
-    .filter(({ kind }) => kind === "number" || kind === "name");
+    .filter(
+      (mention) => mention.kind === "name" || (mention.kind === "number" && affinity(slot, mention) <= 0),
+    );

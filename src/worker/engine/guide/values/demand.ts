@@ -49,7 +49,7 @@ export function demandFor(slot: Slot, rest: Rest, brief: Brief): Demand {
     case "code": {
       const isCode = (name: string) =>
         /^[A-Z]+$/.test(name) && shape.kind === "code" && name.length === shape.length;
-      return signs(names.some(isCode), names.length > 0, mayGuess);
+      return signs(names.some(isCode), names.length > 0, false);
     }
     default:
       return signs(false, names.length > 0 || isNamed, hasSpare);

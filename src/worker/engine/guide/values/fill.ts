@@ -65,8 +65,8 @@ export class Filler {
     const lead = (slot: Slot) => (entries.length > 0 ? ", " : "") + notation.key(slot.name);
     let [text, rest, open] = [spot.text + notation.open, spot.rest, slots];
 
-    const pickOptional = () => {
-      const { stop, members } = nextMembers(open, rest, this.brief, entries.length === 0);
+    const pickOptional = async () => {
+      const { stop, members } = await nextMembers(open, rest, this.brief, entries.length === 0);
       return this.pen.pick<Slot | undefined>(text, [
         { outcome: undefined, texts: closings, cost: stop },
         ...members.map(({ slot, cost }) => ({ outcome: slot, texts: [lead(slot).trimEnd()], cost })),

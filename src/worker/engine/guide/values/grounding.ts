@@ -3,9 +3,10 @@ import { wordsOf } from "../../../../agent/words";
 import { isAmong, piecesOf, textsOf } from "../lexicon";
 import { mentionsIn, timestampsOf, type Mention } from "../mentions";
 import { isOwnWord } from "../profile";
+import { addressesMeant } from "../references";
 import { isYes, type Slot } from "../slots";
 import type { Brief } from "./brief";
-import { claimedWords, cuesFor, peersOfOthers, spareWords, spelling, type Rest } from "./claims";
+import { claimedWords, cuesFor, peersOfOthers, spareWords, spelling, unusedIds, type Rest } from "./claims";
 import { readingsFor } from "./readings";
 
 /**
@@ -77,6 +78,7 @@ function groundOfFigure(slot: Slot, value: unknown, rest: Rest, brief: Brief): G
   if (isIn(rest.mentions.filter(({ faint }) => faint))) return "heard";
   // One number is not two values, unless this is a later call of a run.
   if (isIn(brief.mentions)) return rest.taken.has(slot) || slot.kind !== "number" ? "heard" : "none";
+  if (slot.kind === "email") return addressesMeant(brief).includes(value) ? "heard" : "none";
   if (isIn(mentionsIn(`${brief.situation.heard} ${brief.english}`))) return "heard";
   // "500 g" is 0.5 where kilos are wanted, and "7 in the evening" is a time.
   const numbers = rest.mentions.flatMap(({ kind, faint, piece, readings }) =>
@@ -92,7 +94,9 @@ function groundOfFigure(slot: Slot, value: unknown, rest: Rest, brief: Brief): G
 
 function groundInWords(slot: Slot, value: unknown, rest: Rest, brief: Brief): Ground {
   const { option, situation } = brief;
-  if (option.references.has(slot)) return "heard";
+  const reference = option.references.get(slot);
+  if (reference) return unusedIds(reference, rest).includes(value as string) ? "said" : "heard";
+  if (slot.required && slot.choices.length === 1) return "heard";
   const isSaidAgain = rest.mentions.some((each) => readingsFor(slot, each).includes(value));
   if (rest.taken.get(slot)?.value === value && !isSaidAgain) return "kept";
   const meant = spareWords(rest, option.profile).length > 0 ? "meant" : "none";
@@ -127,7 +131,10 @@ export async function groundOf(slot: Slot, value: unknown, rest: Rest, brief: Br
   const ground = groundInWords(slot, value, rest, brief);
   if (ground !== "meant" || slot.kind === "code") return ground;
   const support = await brief.support(slot, value);
-  if (support > SUPPORT.meant) return "meant";
+  // Any detail makes a request likelier, so an optional choice has to beat another as well.
+  const other = slot.required ? undefined : slot.choices.findLast((choice) => choice !== value);
+  const rival = other === undefined || support <= SUPPORT.meant ? 0 : await brief.support(slot, other);
+  if (support - Math.max(rival, 0) > SUPPORT.meant) return "meant";
   return support > SUPPORT.guessed || (slot.required && slot.kind !== "choice") ? "guessed" : "none";
 }
 

@@ -1,9 +1,10 @@
 import { wordsOf } from "../../../../agent/words";
 import { isAmong, textsOf } from "../lexicon";
 import type { Mention } from "../mentions";
+import { addressesMeant } from "../references";
 import { isNo, isYes, sayingsOf, type Slot } from "../slots";
-import type { Brief } from "./brief";
-import { cuesFor, spelledChoices, spelling, type Rest } from "./claims";
+import { MOST_WEIGHED, type Brief } from "./brief";
+import { cuesFor, spelledChoices, spelling, unusedIds, type Rest } from "./claims";
 import { readingsFor } from "./readings";
 
 /** The values that a slot is limited to, each with what to take off its logit. */
@@ -16,7 +17,6 @@ const SWITCHES_OFF =
 const ENDS = /^(end|ends|to|until|before|max|last|latest|out|checkout|return|inbound)$/;
 
 const COSTS = { unsaid: 3, saidLater: 2, contrary: 2 };
-const MOST_WEIGHED = 5;
 
 const costed = (
   values: readonly unknown[],
@@ -66,9 +66,15 @@ async function weighed(slot: Slot, list: Shortlist, { trusted, support }: Brief)
 }
 
 /** Dates, times and addresses: those not yet used, or else the one from before. */
-function mentioned(slot: Slot, rest: Rest, { mentions, situation }: Brief): Shortlist {
+function mentioned(slot: Slot, rest: Rest, brief: Brief): Shortlist {
+  const { mentions, situation } = brief;
   const readings = (from: readonly Mention[]) => from.flatMap((mention) => readingsFor(slot, mention));
-  const before = [rest.taken.get(slot)?.value, ...situation.recent.map((call) => call.arguments[slot.name])];
+  const before = [
+    rest.taken.get(slot)?.value,
+    ...(slot.kind === "email"
+      ? addressesMeant(brief)
+      : situation.recent.map((call) => call.arguments[slot.name])),
+  ];
   const lists = [
     readings(rest.mentions),
     before.filter((value) => typeof value === "string").slice(0, 1),
@@ -82,7 +88,8 @@ function mentioned(slot: Slot, rest: Rest, { mentions, situation }: Brief): Shor
 /** An empty list leaves the value for the model to write. */
 export async function shortlistFor(slot: Slot, rest: Rest, brief: Brief): Promise<Shortlist> {
   const reference = brief.option.references.get(slot);
-  if (reference) return costed(reference.values);
+  if (reference)
+    return costed(unusedIds(reference, rest).length > 0 ? unusedIds(reference, rest) : reference.values);
   if (slot.kind === "flag") return flags(slot, rest, brief);
   if (slot.kind === "choice") return weighed(slot, choices(slot, rest, brief), brief);
   return ["date", "time", "email"].includes(slot.kind) ? mentioned(slot, rest, brief) : costed([]);
