@@ -23,10 +23,19 @@ const PAST_OR_DATED = /\b(did|was|were|had|last|ago|since|spent|paid|\d{4})\b/i;
 
 const padded = (...numbers: (number | null)[]) => numbers.map((number) => String(number).padStart(2, "0"));
 
-function momentsOf({ start, end, text: said, index }: ParsedResult, text: string): Mention[] {
+function momentsOf(
+  { start, end, text: said, index }: ParsedResult,
+  text: string,
+  statedYear?: number,
+): Mention[] {
   const place = { text, start: index, end: index + said.length };
+  // "3 May 2031, back on 10 May" gives the year once.
+  const year =
+    start.isCertain("month") && ![start, end].some((moment) => moment?.isCertain("year"))
+      ? statedYear
+      : undefined;
   const at = (moment: ParsedComponents): Mention[] => {
-    const date = padded(moment.get("year"), moment.get("month"), moment.get("day")).join("-");
+    const date = padded(year ?? moment.get("year"), moment.get("month"), moment.get("day")).join("-");
     const time = padded(moment.get("hour"), moment.get("minute")).join(":");
     const isRelative = [...moment.tags()].some((tag) => /^(casual|result)/.test(tag));
     const hasDay = moment.isCertain("day");
@@ -59,8 +68,11 @@ function momentsOf({ start, end, text: said, index }: ParsedResult, text: string
 /** The dates and times of whichever language's calendar reads the most of `text`, and how long each range lasts. */
 export function momentsIn(text: string, foreign: boolean): Mention[] {
   const length = (entries: ParsedResult[]) => entries.map((entry) => entry.text).join("").length;
-  return (foreign ? CALENDARS : [en])
+  const entries = (foreign ? CALENDARS : [en])
     .map((calendar) => calendar.parse(text, undefined, { forwardDate: !PAST_OR_DATED.test(text) }))
-    .reduce((best, entries) => (length(entries) > length(best) ? entries : best))
-    .flatMap((entry) => momentsOf(entry, text));
+    .reduce((best, each) => (length(each) > length(best) ? each : best));
+  const statedYear = entries
+    .find((entry) => /\d{4}/.test(entry.text) && entry.start.isCertain("month"))
+    ?.start.get("year");
+  return entries.flatMap((entry) => momentsOf(entry, text, statedYear ?? undefined));
 }

@@ -11,7 +11,7 @@ const NUMBER_WORDS = "zero one two three four five six seven eight nine ten elev
 const SPELLED = NUMBER_WORDS.join("|");
 
 const NUMBER = new RegExp(
-  String.raw`(?<![a-z\d.])(?:((?<![^\s(\[=:])-)?(\d+,\d\d?(?!,\d)|\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)(?!\.?\d)(e[-+]?\d+)?|(${SPELLED})\b)` +
+  String.raw`(?<![a-z\d.])(?:((?<![^\s(\[=:])-)?(\d+,\d\d?(?!,\d| and \d)|\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)(?!\.?\d)(e[-+]?\d+)?|(${SPELLED})\b)` +
     String.raw`(?:[ -]?(%|(?:percent|k|thousand|[mb]illion)\b|${[...SECONDS_IN.keys()].join("|")}))?`,
   "g",
 );
@@ -27,7 +27,7 @@ export const inFigures = (text: string): string =>
     .replace(/\bhalf an hour\b/gi, "30 minutes")
     .replace(/\ban? (hour|day|week) and a half\b/gi, "1.5 $1s")
     .replace(/\b(twice|a (couple|pair) of)\b/gi, "two")
-    .replace(/\b((just|only) me|myself|alone|an?(?= (hour|day|week|month|year)\b))\b/gi, "one");
+    .replace(/\b((just|only) (for )?me|myself|alone|an?(?= (hour|day|week|month|year)\b))\b/gi, "one");
 
 /** A comma before three digits groups thousands, and before fewer is a decimal mark or a list's. */
 function valuesOf(digits: string): string[] {

@@ -18,6 +18,7 @@ describe("mentions", () => {
   it.each([
     ["date", "from 12 to 15 June 2031", ["2031-06-12", "2031-06-15"]],
     ["date", "bitte pflanze sie am 3. Juli 2032 wieder ein", ["2032-07-03"]],
+    ["date", "out on 3 May 2031, back on 10 May", ["2031-05-03", "2031-05-10"]],
     ["time", "between 9 AM and 1:30 pm", ["09:00", "13:30"]],
     ["number", "On 2 May 2031, print pages 4 through 9", [4, 9]],
     ["number", "$1,800 or 21,5 or -3 or 6.5% or 2 million", [1800, 21.5, -3, 0.065, 2e6]],

@@ -170,6 +170,14 @@ describe("a run of calls", () => {
   });
 });
 
+it("spells a word as its member's description does, and takes no pronoun for a language", async () => {
+  const target = sow(
+    { scale: { ...text, description: "'meters' or 'feet'" } },
+    { labels: { enum: ["it-IT", "en-US"] } },
+  );
+  expect(await written("sow it by the meter", target, '(scale=" meter")')).toEqual([{ scale: "meters" }]);
+});
+
 it("completes half a name", async () => {
   expect(await written("sow for Ada Lovelace", sow({ owner: text }), '(owner=" Lovelace")')).toEqual([
     { owner: "Ada Lovelace" },

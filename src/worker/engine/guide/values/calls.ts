@@ -3,7 +3,7 @@ import type { Slot } from "../slots";
 import type { Brief } from "./brief";
 import { Filler } from "./fill";
 import { missingFrom } from "./grounding";
-import { withWholeNames } from "./names";
+import { withWholeNames } from "./tidying";
 import { writeArguments, type Notation } from "./notation";
 import type { Pen } from "./pen";
 import { wholeRequest } from "./rest";
@@ -50,7 +50,7 @@ export async function writeCalls(
       grounds,
       rest: left,
     } = await filler.group(profile.slots, { text, rest, ends: [between, end] }, notation);
-    const missing = missingFrom(grounds);
+    const missing = missingFrom(grounds, brief);
     if (calls.length === 0 && missing) return { calls, missing };
     const isNew = grounds.some(
       ({ ground, slot }) => ground === "said" || (slot.kind === "code" && ground === "meant"),

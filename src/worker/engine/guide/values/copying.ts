@@ -120,8 +120,8 @@ function numberCost(slot: Slot, rest: Rest, brief: Brief): Cost {
 }
 
 /** Leans the model toward what was really said, and away from what it would make up. */
-export function copyingCost(slot: Slot, rest: Rest, brief: Brief): Cost | undefined {
+export function copyingCost(slot: Slot, rest: Rest, brief: Brief, strictness: number): Cost | undefined {
   if (slot.kind !== "number" && slot.kind !== "text") return undefined;
   const cost = (slot.kind === "number" ? numberCost : textCost)(slot, rest, brief);
-  return (before, after) => cost(before, after) / (brief.trusted ? 2 : 1);
+  return (before, after) => strictness * cost(before, after);
 }

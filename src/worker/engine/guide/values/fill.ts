@@ -5,6 +5,7 @@ import type { Rest } from "./claims";
 import { copyingCost } from "./copying";
 import { DEMAND, demandFor } from "./demand";
 import { groundOf, isWanted, type Grounded } from "./grounding";
+import { tidied } from "./tidying";
 import { JSON_OBJECT, type Notation } from "./notation";
 import type { Pen } from "./pen";
 import { restAfter, restAfterGuess } from "./rest";
@@ -28,6 +29,9 @@ export interface Filled<Value = unknown> {
 
 /** After this many optional values that were made up, the model is not asked for more. */
 const MOST_REFUSALS = 2;
+/** How hard the model is held to the request's own words. */
+const STRICTNESS = { trusted: 0.5, usual: 1, again: 4 };
+const BEYOND_DOUBT = 4;
 
 /** Writes a call's values one at a time, so that each is checked against the request before the next is begun. */
 export class Filler {
@@ -45,8 +49,12 @@ export class Filler {
     if (slot.kind === "group") return this.group(slot.parts, spot, JSON_OBJECT);
     if (slot.kind === "list") return this.list(slot.parts[0]!, spot);
 
-    const value = await this.single(slot, spot);
-    const ground = await groundOf(slot, value, rest, this.brief);
+    const first = await this.single(slot, spot, this.brief.trusted ? STRICTNESS.trusted : STRICTNESS.usual);
+    // Where the tool is beyond doubt, a value that was made up is probably there to be copied.
+    const mayRetry = slot.required && this.brief.option.score > BEYOND_DOUBT && !slot.nullable;
+    const second =
+      first.ground === "none" && mayRetry ? await this.single(slot, spot, STRICTNESS.again) : undefined;
+    const { value, ground } = second?.ground === "said" ? second : first;
     const after =
       ground === "meant" || ground === "guessed"
         ? restAfterGuess(rest, slot, value, this.brief.option.profile)
@@ -114,14 +122,20 @@ export class Filler {
     return { value: items, rest, grounds };
   }
 
-  private async single(slot: Slot, { text, rest, ends }: Spot): Promise<unknown> {
+  private async single(slot: Slot, { text, rest, ends }: Spot, strictness: number) {
     const turnings = Array.from(await shortlistFor(slot, rest, this.brief), ([outcome, cost]) => ({
       outcome,
       cost,
       texts: ends.map((end) => spacedJson(outcome, this.pen.pad) + end),
     }));
-    if (turnings.length > 0) return this.pen.pick(text, turnings);
-    const written = await this.pen.write(text, slot.shape, copyingCost(slot, rest, this.brief));
-    return typeof written === "string" ? written.trim() : written;
+    const value =
+      turnings.length > 0
+        ? await this.pen.pick(text, turnings)
+        : tidied(
+            await this.pen.write(text, slot.shape, copyingCost(slot, rest, this.brief, strictness)),
+            slot,
+          );
+    const ground = await groundOf(slot, value, rest, this.brief);
+    return { value, ground };
   }
 }

@@ -23,6 +23,7 @@ export interface Grounded {
 
 /** A code such as "NY" or "GBP" stands for words that it does not spell. */
 const CODE = /^[A-Z]{2,3}$/;
+const DOUBTFUL = 1;
 const CONVERSIONS = [-1, 7, 12, 24, 60, 100, 1e3, 1e6];
 
 /** Whether a text only echoes the request or the tool's name: "rename the list" does not ask for the name "list". */
@@ -40,11 +41,12 @@ function isEcho(
     (!takesRequests && parts.length > 2 && parts.join() === wordsOf(situation.request).join()) ||
     found.every(isOwn) ||
     /^(to|for|into|as|with) /.test(text) ||
+    /^(the|an|any)$/i.test(text) ||
     (text.length > 1 && parts.every((word) => little.includes(word)))
   );
 }
 
-function groundOfText(value: unknown, rest: Rest, brief: Brief): Ground {
+function groundOfText({ description = "" }: Slot, value: unknown, rest: Rest, brief: Brief): Ground {
   const { situation, english, option } = brief;
   const text =
     typeof value === "string"
@@ -55,6 +57,7 @@ function groundOfText(value: unknown, rest: Rest, brief: Brief): Ground {
   const said = piecesOf([situation.previous?.request, situation.notes, situation.request, english].join(" "));
   // A result holds so many words that only a phrase taken whole shows anything.
   const isQuoted = `,${piecesOf(`${situation.heard} ${english}`).join()},`.includes(`,${parts.join()},`);
+  if (!isQuoted && parts.length > 3 && wordsOf(description).join().includes(parts.join())) return "none";
   const found = isQuoted ? parts : parts.filter((word) => isAmong(word, said));
   const hasMadeUpFigure =
     parts.length < 3 && parts.some((word) => /^\d+$/.test(word) && !found.includes(word));
@@ -62,7 +65,10 @@ function groundOfText(value: unknown, rest: Rest, brief: Brief): Ground {
 
   const claimed = claimedWords(rest, option.profile);
   const fresh = rest.words.filter(
-    (word) => word.weight > 0.3 && !claimed.includes(word.text) && !isOwnWord(option.profile, word.text),
+    (word) =>
+      (word.weight > 0.3 || /^[A-Z]$/.test(text)) &&
+      !claimed.includes(word.text) &&
+      !isOwnWord(option.profile, word.text),
   );
   return (isQuoted || parts.length < 4) && found.some((word) => isAmong(word, textsOf(fresh)))
     ? "said"
@@ -117,7 +123,7 @@ function groundInWords(slot: Slot, value: unknown, rest: Rest, brief: Brief): Gr
         (wasPassed ? "heard" : value === 0 || value === 1 ? meant : "none")
       );
     default: {
-      const ground = groundOfText(value, rest, brief);
+      const ground = groundOfText(slot, value, rest, brief);
       if (ground === "heard" && cuesFor(slot, rest).some(({ implied }) => implied)) return "said";
       return ground === "none" && CODE.test(String(value)) ? meant : ground;
     }
@@ -154,7 +160,7 @@ export function isWanted(
 }
 
 /** The required member to ask the person for, if the call rests too much on what the model made up. */
-export function missingFrom(grounds: readonly Grounded[]): Slot | undefined {
+export function missingFrom(grounds: readonly Grounded[], { option }: Brief): Slot | undefined {
   const needed = grounds.filter(
     ({ slot }) => slot.required && slot.kind !== "flag" && slot.kind !== "choice",
   );
@@ -162,6 +168,14 @@ export function missingFrom(grounds: readonly Grounded[]): Slot | undefined {
   if (grounds.every(({ ground }) => ground === "kept")) return needed[0]?.slot;
   if (grounds.every(({ ground, slot }) => ground === "none" && slot.kind === "choice"))
     return grounds[0]?.slot;
+  // A doubtful tool whose choices the request does not bear out is the wrong tool.
+  const unborne = grounds.find(
+    ({ slot }) =>
+      slot.required &&
+      slot.kind === "choice" &&
+      grounds.every((each) => each.slot !== slot || ["none", "guessed"].includes(each.ground)),
+  );
+  if (unborne && option.score < DOUBTFUL) return unborne.slot;
   const madeUp = needed.find(({ slot }) =>
     grounds.every((each) => each.slot !== slot || each.ground === "none"),
   );

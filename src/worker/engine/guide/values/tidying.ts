@@ -1,7 +1,20 @@
 import type { Call } from "../../../../agent/markup";
 import { wordsOf } from "../../../../agent/words";
+import { presence } from "../lexicon";
 import { isOwnWord } from "../profile";
+import type { Slot } from "../slots";
 import type { Brief } from "./brief";
+
+/** A text without the comma or the label that was copied with it, and spelled as the member's description has it. */
+export function tidied(value: unknown, { name, description = "" }: Slot): unknown {
+  if (typeof value !== "string") return value;
+  const bare = value.trim().replace(/[,;]$/, "");
+  const text = /^\d/.test(bare) && bare.endsWith(` ${name}`) ? bare.slice(0, -name.length - 1) : bare;
+  const offered = /^[a-z]{4,}$/.test(text) ? (description.match(/(?<=['"])[a-z]+(?=['"])/g) ?? []) : [];
+  return (
+    offered.find((word) => word === text) ?? offered.find((word) => presence(word, [text]) === 1) ?? text
+  );
+}
 
 /** An untrained model often copies half a name, or an article with it. This mends that where no other value objects. */
 export function withWholeNames(
