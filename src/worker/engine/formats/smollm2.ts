@@ -34,7 +34,7 @@ The example format is as follows. Please make sure the parameter type is correct
 const [OPENING, CLOSING] = ["<tool_call>[", "]</tool_call>"];
 
 /** A tool that scores `upTo` is put to the model twice more, and the three opinions together must reach `needed`. */
-const DOUBT = { upTo: 4.5, needed: 1.5 };
+const DOUBT = { upTo: 4.5, needed: 1.5, ifHinted: -0.5 };
 
 const VERDICTS = `Decide whether a tool does the very thing that a request asks for.
 
@@ -91,7 +91,8 @@ export function smolLm2(vocabulary: Vocabulary): Caller {
     if (option.profile.readOnly || option.score > DOUBT.upTo || situation.attempts.length > 0) return false;
     const belief =
       option.score + 2 * (await verdict(reply, brief)) + (await willingness(reply.after(prompt)));
-    return belief < DOUBT.needed;
+    // Where a page marks its lookups, a doubtful request has gone to one of those already.
+    return belief < (brief.profiles.some(({ readOnly }) => readOnly) ? DOUBT.ifHinted : DOUBT.needed);
   }
 
   return {

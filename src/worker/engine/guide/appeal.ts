@@ -3,9 +3,10 @@ import type { Evidence } from "./evidence";
 import { isCommand, isOrder } from "./impression";
 import { isAmong, isTelling, overlaps, sum, textsOf, type Word } from "./lexicon";
 import type { Mention } from "./mentions";
-import { holds, type Field, type Profile } from "./profile";
+import { DESTROYING, holds, type Field, type Profile } from "./profile";
 import { isReference } from "./identifiers";
-import { leavesOf, sayingsOf, type Kind } from "./slots";
+import { leavesOf, type Kind } from "./slots";
+import { sayingsOf } from "./standards";
 
 /** How much the model's idea of the topic counts for a tool, by where the tool has the word, as a logarithm. */
 const MEANT: Record<Field, number> = { name: 0, values: -1.5, description: -1, members: -2, notes: -2 };
@@ -30,6 +31,7 @@ const WEIGHTS = {
   again: 0.5,
   readForCommand: -1,
   textForCommand: -1.5,
+  textForName: -1,
   changeForQuestion: -0.5,
   // What holds for every tool alike.
   usualTopic: -0.3,
@@ -92,7 +94,8 @@ export function appealsOf(evidence: Evidence, left: readonly Word[]): Appeal[] {
   const unknown = Math.min(sum(strange.map(({ weight }) => weight)), 3);
   // Where no tool says that it only reads, the absence of that hint tells nothing.
   const hinted = profiles.some(({ readOnly }) => readOnly);
-  const isPersonal = said.some((word) => /^(my|our|mine|am)$/.test(word));
+  // What a person cancels or deletes is their own too.
+  const isPersonal = said.some((word) => /^(my|our|mine|am)$/.test(word) || DESTROYING.test(word));
   const topics = topicsOf(evidence);
   const usualTopic = Math.max(topics.toSorted((a, b) => b - a)[2] ?? 0, 0);
 
@@ -122,6 +125,12 @@ export function appealsOf(evidence: Evidence, left: readonly Word[]): Appeal[] {
       own: reads && isPersonal && !slots.some(({ required }) => required),
       readForCommand: reads && isCommand(impression),
       textForCommand: reads && profile.recites && isOrder(impression),
+      textForName:
+        reads &&
+        profile.recites &&
+        slots.length === 0 &&
+        !profile.ofPage &&
+        mentions.some(({ kind }) => kind === "name"),
       changeForQuestion: (hinted ? !looks : alters) && clamp(impression.question + 0.5, 0, 2),
       usualTopic,
       unhinted: !hinted,

@@ -20,6 +20,8 @@ export interface Evidence {
   readonly english: string;
   readonly foreign: boolean;
   readonly words: readonly Word[];
+  /** Those of the request before. */
+  readonly earlier: readonly Word[];
   readonly mentions: readonly Mention[];
   readonly impression: Impression;
 }
@@ -56,6 +58,7 @@ export async function gather(
     words: weighWords(vocabulary, english).map((word) =>
       untranslated.includes(word.text) ? { ...word, weight: /^[a-z]{1,3}$/.test(word.text) ? 0 : 0.5 } : word,
     ),
+    earlier: weighWords(vocabulary, situation.previous?.request ?? ""),
     mentions: mentionsIn(request, foreign),
     impression: impressionOf(
       vocabulary,

@@ -4,9 +4,11 @@ import type { Slot } from "./slots";
 
 /** How schemas end the name of a member that points at something, and how they begin its description. */
 const REFERENCE_NAME = /^(id|uuid|guid|slug|sku|ref|reference|handle)$/;
-const REFERENCE_NOTE = /^(\w+ ){0,2}(id\b|(code|number|key) from\b)|^from \w+[_.-]\w/i;
+const REFERENCE_NOTE =
+  /^(\w+ ){0,2}(([Ii][Dd]|[Ss]lug)\b|(code|number|key) from\b)|\b[Ff]rom \w+([_.-]|[a-z](?=[A-Z]))\w+\.?$/;
 /** A run of characters that no sentence has: one with digits, or with parts joined by a mark. */
 const IDENTIFIER = /(?<![\w:-])(?=[\w:-]{0,60}?(?:\d|\w[_:-]\w))\w[\w:-]+\w/g;
+const BRACKETED = /[[`]([\w.:-]+)[\]`]/;
 const DATE_OR_TIME = /^[\d:]+[-:][\d:-]+$/;
 const JSON_PAIR = /"([^"]+)":\s*(?:"([^"]+)"|(\d+))/g;
 
@@ -19,14 +21,15 @@ export const isReference = ({ name, kind, description = "" }: Slot): boolean =>
 const lookalikesIn = (text: string) =>
   [...text.matchAll(IDENTIFIER)].filter(([each]) => !DATE_OR_TIME.test(each));
 
-/** What a person typed that could be an id. Prose has hyphenated words too, so it takes a digit, and a short one a label. */
-export function typedIdentifiers(request: string, { name }: Slot): string[] {
+/** What a person typed that could be an id. Prose has hyphenated words too, so it takes a digit. */
+export const typedIdentifiers = (request: string): string[] =>
+  lookalikesIn(request).flatMap(([each]) => (/\d/.test(each) ? each : []));
+
+/** The numbers that a person called by the member's name, as in "order 12" or "#12". */
+export function labelledNumbers(request: string, { name }: Slot): string[] {
   const labels = [...wordsOf(name), "number"];
-  const short = [...request.matchAll(/(?:#|\b(\p{L}{1,20}) )(\d\d?)(?![\w.:-]?\w)/gu)];
-  return [
-    ...lookalikesIn(request).flatMap(([each]) => (/\d/.test(each) ? each : [])),
-    ...short.flatMap(([, label, id = ""]) => (!label || labels.includes(label.toLowerCase()) ? id : [])),
-  ];
+  const numbers = [...request.matchAll(/(?:#|\b(\p{L}{1,20}):? )(\d+)(?![\w.:-]?\w)/gu)];
+  return numbers.flatMap(([, label, id = ""]) => (!label || labels.includes(label.toLowerCase()) ? id : []));
 }
 
 /** What a line labels with the member's name. Failing that, whatever in it looks most like an id. */
@@ -35,6 +38,8 @@ function identifiersInProse(line: string, slot: Slot): string[] {
   const labelOf = (index: number) => wordsOf(line.slice(Math.max(index - 40, 0), index)).at(-1) ?? "";
   const labelled = all.filter(({ index }) => isAmong(labelOf(index), wordsOf(slot.name)));
   if (labelled.length > 0 || !isReference(slot)) return labelled.map(([each]) => each);
+  const bracketed = BRACKETED.exec(line)?.[1];
+  if (bracketed) return [bracketed];
   // A bare number is an id only where it opens the line or follows a "#".
   const coded = all.find(({ 0: each, index }) =>
     /^\d/.test(each) ? index < 4 || line[index - 1] === "#" : /\d/.test(each),

@@ -39,7 +39,7 @@ const COURTESIES =
   /^(please|pls|thanks?|hi|hey|hello|bye|there|who|all|ok|okay|actually|want|need|like|looking|show|tell|give|help|can|could|would|what|whats|just|only|me|you|your|i|im|m|d|ll|ve|s|t)$/;
 
 const DENIED =
-  /\b(?:no|not|never|without|except|excluding|instead of|\w+n['’]t|dont)\b((?: +(?!(?:and|but|with|so|in|for)\b)[\p{L}\p{N}-]+){1,4})/giu;
+  /\b(?:no|not|never|without|except|excluding|instead of|stop \w+ing|\w+n['’]t|dont)\b((?: +(?!(?:and|but|with|so|in|for)\b)[\p{L}\p{N}-]+){1,4})/giu;
 
 const EXCLUDED =
   /\b(?:except|excluding|instead of|(?:other|rather) than|(?<=, |but |and )not)\b([^,.;]{0,40})/gi;
@@ -68,7 +68,7 @@ export function weighWords(vocabulary: Vocabulary, text: string): Word[] {
 
 export const isTelling = ({ weight }: Word): boolean => weight > 0.55;
 
-const stem = (word: string) => word.replace(/(?<=...)(ies|ing|es|ed|[esy])$/, "");
+const stem = (word: string) => word.replace(/(?<=...)(ies|ing|es|ed|[esy])$/, "").replace(/(.)\1$/, "$1");
 
 /** 1 for two forms of a word or of a number, less for words that only begin alike, as a code and what it abbreviates do. */
 function likeness(a: string, b: string): number {

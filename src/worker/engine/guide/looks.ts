@@ -39,10 +39,15 @@ export function sourceFor({ profile }: Option, options: readonly Option[]): Opti
   return isOnTheWay ? limitedTo(source, ({ required, kind }) => required || kind === "text") : source;
 }
 
+/** A text this long holds a few of any request's words. */
+const LONG_TEXT = 800;
+
 /** Whether a result mentions what the request is about, leaving aside the words that name tools. */
-export function bearsOn({ result }: Attempt, { words, profiles }: Evidence): boolean {
+export function bearsOn({ result }: Pick<Attempt, "result">, { words, profiles }: Evidence): boolean {
   const [found, names] = [[...new Set(wordsOf(result))], profiles.flatMap((each) => each.words.name)];
-  return words.filter(isTelling).some(({ text }) => isAmong(text, found) && !isAmong(text, names));
+  const subject = words.filter((word) => isTelling(word) && !isAmong(word.text, names));
+  const isProse = result.length > LONG_TEXT && !result.includes('":');
+  return subject.filter(({ text }) => isAmong(text, found)).length > (isProse && subject.length > 1 ? 1 : 0);
 }
 
 /** A listing that found nothing is worth asking for again without its filters, and a search with other words. */

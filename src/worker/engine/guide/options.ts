@@ -74,7 +74,15 @@ export function optionsOf(evidence: Evidence): Option[] {
 }
 
 /** A leader is not in doubt with this `lead`, or with less and a `high` score. Below `hopeless`, nothing can come of it. */
-const CONTEST = { lead: 5, high: 2, leadIfHigh: 2, hopeless: -2.5, outsider: -4.5 };
+const CONTEST = {
+  lead: 5,
+  high: 2,
+  leadIfHigh: 2,
+  vague: 0.3,
+  mostIfVague: 8,
+  hopeless: -2.5,
+  outsider: -4.5,
+};
 /** What a score gains for each unit of log-likelihood over its rivals, up to `most` of them, and for being judged. */
 const FIT = { weight: 0.3, most: 10, base: 0.3 };
 
@@ -87,7 +95,10 @@ export function contenders(options: readonly Option[], evidence: Evidence, most:
   const open = options.filter(({ profile, used }) => !used && isInPlay(profile));
   const best = open[0]?.score ?? -Infinity;
   const needed = Math.max(best - (best > CONTEST.high ? CONTEST.leadIfHigh : CONTEST.lead), CONTEST.outsider);
-  const close = open.slice(0, most).filter(({ score }) => score > needed);
+  // Where no tool's words fit, the best is as likely to be far down the list.
+  const close = open
+    .slice(0, best < CONTEST.vague ? CONTEST.mostIfVague : most)
+    .filter(({ score }) => score > needed);
   return close.length > 1 && best > CONTEST.hopeless ? close : [];
 }
 

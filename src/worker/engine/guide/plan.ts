@@ -11,6 +11,8 @@ const NEEDS = {
   usually: -0.1,
   /** Where nothing else comes near it. */
   alone: -1,
+  /** To be made ahead of a search that scores a little better. */
+  overSearch: 0.2,
   /** To be made before the record that it is about has been opened. */
   unopened: 1,
   /** More for each look after the second: the further a search wanders, the likelier that a tool suits by chance. */
@@ -86,6 +88,9 @@ function toBegin({ open, change }: Table, bar: number): Option | undefined {
   if (!first) return undefined;
   // What is in view can be changed with no further look.
   if (change?.matched && change.score > Math.max(NEEDS.usually, first.score - 2 * CLOSE)) return change;
+  // Nor does a change that needs no id wait for a search, which any strange word makes look promising.
+  if (change && isReady(change) && change.score > Math.max(NEEDS.overSearch, first.score - 1.5 * CLOSE))
+    return change;
   const look = bestLook(open, WORTH_A_LOOK.first);
   const hasLooks = open.some(({ profile }) => profile.readOnly);
   if (hasLooks && isChange(first) && first !== change) return look;
@@ -93,7 +98,9 @@ function toBegin({ open, change }: Table, bar: number): Option | undefined {
   const needed = first.profile.readOnly ? WORTH_A_LOOK.first : isAlone ? Math.min(bar, NEEDS.alone) : bar;
   // One that was named first goes on the strength of the best.
   if (Math.max(...open.map(({ score }) => score)) <= needed) return look;
-  return isReady(first) ? first : (sourceFor(first, open) ?? first);
+  if (isReady(first)) return first;
+  // With nowhere to look its id up, a tool is tried as it is, which ends in a question if none was given.
+  return sourceFor(first, open) ?? (first.profile.destructive && !first.lacks ? undefined : first);
 }
 
 function afterLooking({ evidence, all, open, change }: Table): Option | undefined {

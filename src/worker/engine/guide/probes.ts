@@ -4,7 +4,8 @@ import type { Reply } from "../reply";
 import type { Vocabulary } from "../vocabulary";
 import type { Profile } from "./profile";
 import { oneLine } from "./signature";
-import { sayingsOf, type Slot } from "./slots";
+import { type Slot } from "./slots";
+import { sayingsOf } from "./standards";
 import { requestLine, transcript } from "./transcript";
 
 /** The logits for the topic of a request, for that of one that says nothing, and for the request's kind. */
@@ -14,12 +15,18 @@ export interface Probes {
   readonly kind: Logits;
 }
 
+const MOST_SETTINGS = 4;
 const LONGEST = { purpose: 140, request: 200 };
 
-export const purposeOf = ({ tool, words }: Profile): string =>
-  oneLine(tool.description)
-    .split(/(?<=\.) /)[0]!
-    .slice(0, LONGEST.purpose) || `${words.name.join(" ")}.`;
+/** A tool's first sentence. That of a tool of nothing but settings says little, so the settings follow it. */
+export function purposeOf({ tool, words, slots, looks }: Profile): string {
+  const sentence = oneLine(tool.description).split(/(?<=\.) /)[0] || `${words.name.join(" ")}.`;
+  const isSettings = !looks && slots.length <= MOST_SETTINGS && !slots.some(({ required }) => required);
+  const settings = isSettings
+    ? slots.flatMap(({ description }) => (description ? oneLine(description).replace(/\.?$/, ".") : []))
+    : [];
+  return [sentence, ...settings].join(" ").slice(0, LONGEST.purpose);
+}
 
 /** Keeps the answers that were used last. */
 function remembering<Answer>(count: number) {

@@ -2,7 +2,8 @@ import { wordsOf } from "../../../agent/words";
 import type { Opening, ProviderTool } from "../../../types/provider";
 import { argumentsShape, merged, type Shape } from "../grammar/shape";
 import { isAmong, presence } from "./lexicon";
-import { DESCRIPTION_CHARS, leavesOf, sayingsOf, slotsOf, type Slot } from "./slots";
+import { DESCRIPTION_CHARS, leavesOf, slotsOf, type Slot } from "./slots";
+import { sayingsOf } from "./standards";
 
 /** A tool, with the words that it can be recognised by. */
 export interface Profile {
@@ -27,7 +28,8 @@ export type Field = "name" | "description" | "members" | "values" | "notes";
 
 /** The verbs that programmers put in the name of a function that only reads. */
 const LOOKING = /^(get|list|search|find|show|view|read|fetch|retrieve|look|lookup)$/;
-const RECITING = /^(help|faqs?|guide|manual|docs|polic(y|ies)|terms|rules|reviews|comments|history|report)$/;
+const RECITING =
+  /^(help|faqs?|guide|info|manual|docs|polic(y|ies)|terms|rules|reviews|comments|history|report)$/;
 export const DESTROYING =
   /\b(delete|remove|cancel|void|clear|empty|erase|wipe|close|reset|revoke|discard|drop)\b/i;
 const ALTERING = /\b(add|create|set|update|edit|mark|send|submit|book|reserve|pay|buy|move|rename)\b/;

@@ -16,14 +16,16 @@ const MATCH = 0.35;
 
 const PRICE =
   /(?:price|cost|fee|rate|rent|amount|usd|eur|gbp)\w*"?:\s*"?\p{Sc}?([\d.]+)|\p{Sc} ?([\d.]+)|([\d.]+) ?(?:\p{Sc}|[A-Z]{3}\b)/iu;
-const DAY = /\b(\d{4}-\d\d-\d\d)|(?<![\w-])((?:19|20)\d\d)\b/;
+const RATING = /(?:rating|rated|stars|score)"?:? *([\d.]+)/i;
+const DAY = /\b(\d{4}-\d\d-\d\d(?:\D{1,12}\d\d:\d\d)?)|(?<![\w-])((?:19|20)\d\d)\b/;
 
 /** The words that pick a record by comparing it with the rest: what is compared, and whether the most wins. */
 const EXTREMES = [
   { said: /\b(cheapest|least expensive|lowest price)/i, by: PRICE, sign: -1 },
   { said: /\b(priciest|dearest|most expensive)/i, by: PRICE, sign: 1 },
-  { said: /\b(newest|latest|most recent|last)\b/i, by: DAY, sign: 1 },
-  { said: /\b(oldest|earliest|soonest|next|first)\b/i, by: DAY, sign: -1 },
+  { said: /\b(best|top|highest)[ -]r(at|eview)/i, by: RATING, sign: 1 },
+  { said: /\b(newest|latest|later|most recent|last)\b/i, by: DAY, sign: 1 },
+  { said: /\b(oldest|earliest|earlier|soonest|next|first)\b/i, by: DAY, sign: -1 },
 ];
 const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
 
@@ -50,13 +52,21 @@ export function readable(json: string): string {
 const withMonth = (date: string, month: string) =>
   `${date} ${new Date(2000, Number(month) - 1).toLocaleString("en", { month: "long" })}`;
 
+const withTimeOfDay = (time: string, hour: string) =>
+  `${time} ${Number(hour) % 12 || 12}${Number(hour) < 12 ? "am morning" : Number(hour) < 18 ? "pm afternoon" : "pm evening"}`;
+
 function sharingMost<Each extends Entry>(
   entries: readonly Each[],
   words: readonly Word[],
   ignored: RegExp,
 ): Each[] {
   const held = entries.map(({ text }) =>
-    wordsOf(text.replace(ignored, " ").replace(/\b\d{4}-(\d\d)-\d\d/g, withMonth)),
+    wordsOf(
+      text
+        .replace(ignored, " ")
+        .replace(/\b\d{4}-(\d\d)-\d\d/g, withMonth)
+        .replace(/\b(\d\d):\d\d\b/g, withTimeOfDay),
+    ),
   );
   const scores = overlaps(words, held, (own, word) => presence(word, own) ** 2);
   const best = Math.max(...scores);
@@ -73,7 +83,8 @@ export function matching<Each extends Entry>(entries: readonly Each[], words: re
   const left = entries.filter((entry) => !unwanted.includes(entry));
   const wanted = words.filter(({ excluded }) => !excluded);
   const byName = sharingMost(left, wanted, KEYS_AND_REMARKS);
-  return byName.length > 0 ? byName : sharingMost(left, wanted, KEYS);
+  const best = sharingMost(byName.length > 0 ? byName : left, wanted, KEYS);
+  return best.length > 0 ? best : byName;
 }
 
 /** Whether a record is of the same sort as what was named, but another: a "Lemon tree" for "the apple tree". */
@@ -88,7 +99,14 @@ export function isAnother({ text }: Entry, words: readonly Word[], strange: read
 export function singledOut<Each extends Entry>(entries: readonly Each[], request: string): Each | undefined {
   const { by, sign = 0 } = EXTREMES.find(({ said }) => said.test(request)) ?? {};
   const figures = entries.map(
-    ({ text }) => sign * Number(by?.exec(text)?.findLast(Boolean)?.replaceAll("-", "")),
+    ({ text }) =>
+      sign *
+      Number(
+        by
+          ?.exec(text)
+          ?.findLast(Boolean)
+          ?.replace(/[^\d.]/g, ""),
+      ),
   );
   const extreme = entries[figures.indexOf(Math.max(...figures.filter(Number.isFinite)))];
   return extreme ?? entries[ORDINALS.findIndex((ordinal) => wordsOf(request).includes(ordinal))];

@@ -1,6 +1,6 @@
 import { wordsOf } from "../../../agent/words";
 import { strangeWords, type Evidence } from "./evidence";
-import { identifiersIn, isReference, namesReference, typedIdentifiers } from "./identifiers";
+import { identifiersIn, isReference, labelledNumbers, namesReference, typedIdentifiers } from "./identifiers";
 import { isAmong, isTelling, type Word } from "./lexicon";
 import { mentionsIn } from "./mentions";
 import type { Profile } from "./profile";
@@ -68,12 +68,28 @@ function listedFor(slot: Slot, { ofPage }: Profile, evidence: Evidence): Listed[
   return ofPage ? own.filter(({ from }) => from === page) : own;
 }
 
-const POINTS_BACK = /\b(it|them|that|this|those|these|one|same|first|second|third|last|other|\w{3,}est)\b/i;
+const POINTS_BACK =
+  /\b(it|them|that|this|those|these|one|same|first|second|third|last|other|earlier|later|\w{3,}est)\b/i;
+
+/** The names of the two ends of a move, and the phrase of a request that speaks of each. */
+const ENDS = [
+  { name: /^(from|source)$/, phrase: /\b(?:from|out of) (.*?)(?= (?:to|into|in)\b|[,.;]|$)/i },
+  {
+    name: /^(to|destination|target)$/,
+    phrase: /\b(?:to|into|in) (?!.*\b(?:to|into) )(.*?)(?= from\b|[,.;]|$)/i,
+  },
+];
+
+function wordsFor({ name }: Slot, { words, english }: Evidence): readonly Word[] {
+  const phrase = ENDS.find((end) => end.name.test(wordsOf(name)[0] ?? ""))?.phrase.exec(english)?.[1];
+  return phrase ? words.filter(({ text }) => wordsOf(phrase).includes(text)) : words;
+}
 
 /** Of `listed`, the records that the request is about, or else the one before it. */
-function meant(listed: readonly Listed[], { destructive }: Profile, evidence: Evidence) {
-  const { situation, words, english, profiles } = evidence;
-  const strange = strangeWords(evidence);
+function meant(slot: Slot, listed: readonly Listed[], { destructive }: Profile, evidence: Evidence) {
+  const { situation, english, profiles } = evidence;
+  const words = wordsFor(slot, evidence);
+  const strange = strangeWords(evidence).filter((word) => words.includes(word));
   const pointsBack = strange.length === 0 || POINTS_BACK.test(english);
   const before = (pointsBack && situation.previous?.request) || "";
   // The words of tools and of their choices say what to do, more than which record to do it to.
@@ -85,7 +101,7 @@ function meant(listed: readonly Listed[], { destructive }: Profile, evidence: Ev
     choices.includes(text) || /^\d$/.test(text) ? 0.3 : isAmong(text, names) ? 0.5 : 1;
   const about = (asked: readonly Word[]) =>
     asked.map((word) => ({ ...word, weight: word.weight * share(word.text) }));
-  const earlier = wordsOf(before).map((text) => ({ text, weight: text.length > 3 ? 0.5 : 0 }));
+  const earlier = pointsBack ? evidence.earlier : [];
   const suited = [words, earlier]
     .map((asked) => matching(listed, about(asked)))
     .find((each) => each.length > 0);
@@ -120,15 +136,19 @@ export function candidatesFor(slot: Slot, profile: Profile, evidence: Evidence):
     typed,
   });
   const listed = listedFor(slot, profile, evidence);
-  const typed = isReference(slot) ? typedIdentifiers(evidence.situation.request, slot) : [];
+  const request = isReference(slot) ? evidence.situation.request : "";
+  const [typed, labelled] = [typedIdentifiers(request), labelledNumbers(request, slot)];
   const isListed = (id: string) => listed.some(({ ids }) => ids.includes(id));
   // A bare number is as likely a price or a year, and what a record holds besides its id is a name.
   const isCode = (id: string) =>
     /^[a-z]|[a-z]\W?\d/i.test(id) && !listed.some(({ text }) => text.includes(id));
-  const sure = typed.filter((id) => isListed(id) || isCode(id));
+  const sure = [
+    ...labelled.filter((id) => listed.length === 0 || isListed(id)),
+    ...typed.filter((id) => isListed(id) || isCode(id)),
+  ];
   if (sure.length > 0) return candidates(sure, true, true);
   if (listed.length === 0) return candidates(typed, false, true);
-  const { entries, matched } = meant(listed, profile, evidence);
+  const { entries, matched } = meant(slot, listed, profile, evidence);
   return candidates(
     entries.flatMap(({ ids }) => ids),
     matched,

@@ -20,7 +20,13 @@ export function isAllowed(option: Option, all: readonly Option[], evidence: Evid
   if (profile.looks) return true;
   const others = all.filter((other) => other !== option);
   const shared = others.flatMap((other) => [...other.profile.words.name, ...other.profile.words.members]);
-  const own = profile.words.name.filter((word) => !shared.includes(word));
+  const verbs = others.flatMap((other) =>
+    other.profile.looks ? [] : other.profile.words.description.slice(0, 1),
+  );
+  const own = [
+    ...profile.words.name.filter((word) => !shared.includes(word)),
+    ...profile.words.description.slice(0, 1).filter((verb) => !verbs.includes(verb) && profile.destructive),
+  ];
 
   // "Don't send me offers" is a request to a tool that can switch something off, and a refusal to any other.
   const canSwitch = profile.slots.some(({ choices }) => choices.length > 0) && !profile.destructive;
@@ -30,16 +36,16 @@ export function isAllowed(option: Option, all: readonly Option[], evidence: Evid
   return !profile.destructive || isAskedFor(option, own, others, evidence);
 }
 
-/** A destructive tool needs a command, and then a word that only its name has, or else to be the plain favourite. */
+/** A destructive tool needs a command, and then a word that only its name has, or its verb, or else to be the plain favourite. */
 function isAskedFor(
   option: Option,
   own: readonly string[],
   others: readonly Option[],
   evidence: Evidence,
 ): boolean {
-  const { words, impression, english } = evidence;
-  const { profile, score, matched } = option;
-  if (isQuestion(impression) || matched === false) return false;
+  const { words, mentions, impression, english } = evidence;
+  const { profile, score, matched, lacks } = option;
+  if (isQuestion(impression)) return false;
   // "Renew my subscription" shares a word with the tool that cancels it.
   if (
     DESTROYING.test(profile.words.name.join(" ")) &&
@@ -55,11 +61,18 @@ function isAskedFor(
   if (at >= 0) {
     const object = words.slice(at + 1, at + 1 + OBJECT_WORDS).filter(isTelling);
     const unknown = object.filter((word) => strange.includes(word));
-    return !isSweeping || profile.ofPage || unknown.length <= object.length / 2;
+    return !isSweeping || unknown.length <= object.length / 2;
   }
   const isInItsWords = words.some((word) => isTelling(word) && !word.denied && isOwnWord(profile, word.text));
   const leads = others.every(
     (other) => other.profile.looks || other.used || other.score < score - FAVOURITE.lead,
   );
-  return isInItsWords && leads && score > FAVOURITE.score && !(isSweeping && strange.length > 0);
+  // A sum of money and the very record that it is for say as much as a word would.
+  const hasItsFigure =
+    (matched !== undefined || lacks !== undefined) &&
+    profile.slots.some(({ kind, required }) => required && kind === "number") &&
+    mentions.some(({ kind, faint }) => kind === "number" && !faint);
+  return (
+    (isInItsWords || hasItsFigure) && leads && score > FAVOURITE.score && !(isSweeping && strange.length > 0)
+  );
 }

@@ -95,20 +95,3 @@ export function slotsOf(shape: Shape, tool = { name: "", description: "" }): Slo
 /** The slots that hold single values, however deep. */
 export const leavesOf = (slots: readonly Slot[]): Slot[] =>
   slots.flatMap((slot) => (slot.kind === "list" || slot.kind === "group" ? leavesOf(slot.parts) : slot));
-
-const STANDARDS = [
-  [/^[a-z]{2}(?=(-[A-Z]{2})?$)/, new Intl.DisplayNames("en", { type: "language", fallback: "none" })],
-  [/^[A-Z]{2}$/, new Intl.DisplayNames("en", { type: "region", fallback: "none" })],
-  [/^[A-Z]{3}$/, new Intl.DisplayNames("en", { type: "currency", fallback: "none" })],
-] as const;
-
-/** The ways to say a choice, each as its words. The code of a language, a country or a currency is also said by name. */
-export function sayingsOf(choice: unknown): string[][] {
-  const code = String(choice);
-  const name = STANDARDS.map(([form, names]) => form.exec(code)?.[0] && names.of(form.exec(code)![0])).find(
-    Boolean,
-  );
-  // The two letters of such a code are often a word, as "it" is.
-  const isSayable = name ? /^[A-Z]{3}$/.test(code) : code.length > 1 || typeof choice === "number";
-  return [...(isSayable ? [code] : []), ...(name ? [name] : [])].map(wordsOf);
-}

@@ -5,6 +5,7 @@ import { wordsOf } from "../../../agent/words";
 import type { Evidence } from "./evidence";
 import { isOrder, isQuestion } from "./impression";
 import { isAmong, overlaps, presence, textsOf } from "./lexicon";
+import { bearsOn } from "./looks";
 import { changesOf, doneOf } from "./options";
 import { matching, readable, recordsIn, singledOut } from "./records";
 import type { Attempt } from "./situation";
@@ -23,7 +24,9 @@ export function sourceOf(evidence: Evidence): string | undefined {
   const { words, english } = evidence;
   const done = doneOf(evidence);
   // A record that was opened is about the request, whatever words it uses.
-  const opened = done.findLastIndex((call) => Object.keys(call.arguments).length > 0);
+  const opened = done.findLastIndex(
+    (call) => Object.keys(call.arguments).length > 0 && (call.result.length > 80 || bearsOn(call, evidence)),
+  );
   const results = done
     .slice(Math.max(opened, 0))
     .map(({ result }) => result)
@@ -67,7 +70,11 @@ export function settledReply(evidence: Evidence, trusted: boolean): string | und
   if (source === undefined) return undefined;
   const quoted = proseOf(source);
   if (isQuestion(impression)) return trusted ? undefined : quoted;
-  return isOrder(impression) ? `I changed nothing. This is what I found:\n${quoted}` : quoted;
+  if (!isOrder(impression)) return quoted;
+  const isOfUse = doneOf(evidence).length === 1 || bearsOn({ result: source }, evidence);
+  return isOfUse
+    ? `I changed nothing. This is what I found:\n${quoted}`
+    : "I changed nothing, because I found no way to do that here.";
 }
 
 /** What to add to an answer that took nothing from its source, as when the model says that the text does not tell. */

@@ -46,6 +46,7 @@ export function evidenceFor(messages, { topics = [], question = -2, tools = TOOL
     impression: { question, topic: (word) => (topics.includes(word) ? 7 : -3) },
     profiles: profilesOf(prompt),
     words: weighWords(vocabulary, situation.request),
+    earlier: weighWords(vocabulary, situation.previous?.request ?? ""),
     mentions: mentionsIn(situation.request),
   };
 }

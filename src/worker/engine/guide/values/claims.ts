@@ -3,7 +3,8 @@ import { isAmong, isTelling, presence, textsOf, type Word } from "../lexicon";
 import { wordsIn, type Mention } from "../mentions";
 import type { Profile } from "../profile";
 import type { Candidates } from "../references";
-import { leavesOf, sayingsOf, type Slot } from "../slots";
+import { leavesOf, type Slot } from "../slots";
+import { sayingsOf } from "../standards";
 import { mentionsFor } from "./readings";
 import { affinity, kinship } from "./setting";
 

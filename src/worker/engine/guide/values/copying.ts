@@ -2,6 +2,7 @@ import { fold, wordsOf } from "../../../../agent/words";
 import type { Cost } from "../../reply";
 import { isTelling, piecesOf, textsOf } from "../lexicon";
 import { timestampsOf, type Mention } from "../mentions";
+import { DESTROYING } from "../profile";
 import { leavesOf, type Slot } from "../slots";
 import type { Brief } from "./brief";
 import { claimedWords, peersFor, peersOfOthers, type Rest } from "./claims";
@@ -80,7 +81,7 @@ function textCost(slot: Slot, rest: Rest, brief: Brief): Cost {
 }
 
 /** What each number that the request holds would cost in `slot`. */
-function pricesOfNumbers(slot: Slot, rest: Rest, { mentions, option }: Brief) {
+function pricesOfNumbers(slot: Slot, rest: Rest, { mentions, option, english }: Brief) {
   const [peers, others, earlier] = [peersFor(slot, rest), peersOfOthers(slot, rest), rest.taken.get(slot)];
   const suits = (each: Slot, mention: Mention) => affinity(each, mention) > 0;
   const rivals = leavesOf(option.profile.slots).filter((each) => each.kind === "number" && each !== slot);
@@ -103,6 +104,8 @@ function pricesOfNumbers(slot: Slot, rest: Rest, { mentions, option }: Brief) {
         cost: Math.min(costOf(mention) + at * COSTS.outOfOrder, COSTS.reused),
       })),
     ),
+    // Taking something away is often setting its count to 0.
+    ...(DESTROYING.test(english) ? [{ number: 0, cost: 0 }] : []),
     ...(earlier && peers.length === 0 ? [{ number: earlier.value, cost: 0 }] : []),
   ];
 }

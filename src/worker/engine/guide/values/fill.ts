@@ -31,7 +31,7 @@ export interface Filled<Value = unknown> {
 const MOST_REFUSALS = 2;
 /** How hard the model is held to the request's own words. */
 const STRICTNESS = { trusted: 0.5, usual: 1, again: 4 };
-const BEYOND_DOUBT = 4;
+const BEYOND_DOUBT = { number: 2, other: 4 };
 
 /** Writes a call's values one at a time, so that each is checked against the request before the next is begun. */
 export class Filler {
@@ -51,7 +51,10 @@ export class Filler {
 
     const first = await this.single(slot, spot, this.brief.trusted ? STRICTNESS.trusted : STRICTNESS.usual);
     // Where the tool is beyond doubt, a value that was made up is probably there to be copied.
-    const mayRetry = slot.required && this.brief.option.score > BEYOND_DOUBT && !slot.nullable;
+    const mayRetry =
+      slot.required &&
+      this.brief.option.score > (slot.kind === "number" ? BEYOND_DOUBT.number : BEYOND_DOUBT.other) &&
+      !slot.nullable;
     const second =
       first.ground === "none" && mayRetry ? await this.single(slot, spot, STRICTNESS.again) : undefined;
     const { value, ground } = second?.ground === "said" ? second : first;

@@ -141,7 +141,11 @@ export async function groundOf(slot: Slot, value: unknown, rest: Rest, brief: Br
   const other = slot.required ? undefined : slot.choices.findLast((choice) => choice !== value);
   const rival = other === undefined || support <= SUPPORT.meant ? 0 : await brief.support(slot, other);
   if (support - Math.max(rival, 0) > SUPPORT.meant) return "meant";
-  return support > SUPPORT.guessed || (slot.required && slot.kind !== "choice") ? "guessed" : "none";
+  return support > SUPPORT.guessed ||
+    (slot.kind === "choice" && String(value).length === 1) ||
+    (slot.required && slot.kind !== "choice")
+    ? "guessed"
+    : "none";
 }
 
 /** Whether an optional value has ground enough to be passed. The first value of a change may be a guess. */
@@ -168,14 +172,15 @@ export function missingFrom(grounds: readonly Grounded[], { option }: Brief): Sl
   if (grounds.every(({ ground }) => ground === "kept")) return needed[0]?.slot;
   if (grounds.every(({ ground, slot }) => ground === "none" && slot.kind === "choice"))
     return grounds[0]?.slot;
-  // A doubtful tool whose choices the request does not bear out is the wrong tool.
+  // A doubtful tool whose choices the request does not bear out is the wrong tool, and a risky one is worth a question.
   const unborne = grounds.find(
     ({ slot }) =>
       slot.required &&
       slot.kind === "choice" &&
       grounds.every((each) => each.slot !== slot || ["none", "guessed"].includes(each.ground)),
   );
-  if (unborne && option.score < DOUBTFUL) return unborne.slot;
+  if (unborne && (option.score < DOUBTFUL || (option.profile.destructive && unborne.ground === "none")))
+    return unborne.slot;
   const madeUp = needed.find(({ slot }) =>
     grounds.every((each) => each.slot !== slot || each.ground === "none"),
   );

@@ -2,7 +2,7 @@ import { wordsOf } from "../../../../agent/words";
 import { SECONDS_IN } from "../figures";
 import type { Mention } from "../mentions";
 import type { Slot } from "../slots";
-import { affinity } from "./setting";
+import { affinity, isRuledOut } from "./setting";
 
 const CALENDAR_PIECE = /^(year|month|day|hour|minute)$/;
 
@@ -22,7 +22,7 @@ function converted({ name, description = "" }: Slot, { seconds, readings, isPerc
 
 /** What a mention can stand for in `slot`, likeliest first. */
 export function readingsFor(slot: Slot, mention: Mention): readonly unknown[] {
-  if (mention.kind !== slot.kind || affinity(slot, mention) < 0) return [];
+  if (mention.kind !== slot.kind || isRuledOut(mention) || affinity(slot, mention) < 0) return [];
   if (mention.piece && !wordsOf(slot.name).some((word) => CALENDAR_PIECE.test(word))) return [];
   const all = converted(slot, mention);
   return [...new Set(slot.shape.kind === "integer" ? all.filter(Number.isInteger) : all)];

@@ -6,7 +6,8 @@ import type { Slot } from "../slots";
 /** What can stand between two things that are each asked for, and all that stands between two items of a list. */
 const JOINED = /[,;.] |\b(and|then|also)\b/;
 const LISTED = /^[^\s,]{0,9}(,? (and|or|&)|,)( (the|an?|in|for|to|of))? \p{Sc}?$/u;
-const RANGE_OR_REFUSAL = /\b(between|not|instead of|rather than) \p{Sc}?$/iu;
+const RANGE = /\bbetween \p{Sc}?$/iu;
+const RULED_OUT = /\b(not|instead of|rather than) \p{Sc}?$/iu;
 const LITTLE = /^(of|to|the|an?|is|at|and|for|in|with)$/;
 const PAUSE = /[,;.] |\d| (?:and|but|with|or(?! (?:more|less|newer|later))) /;
 
@@ -16,7 +17,7 @@ function around({ text, start, end }: Place) {
   return {
     before: before.split(PAUSE).at(-1)!,
     after: text.slice(end, end + 30).split(PAUSE)[0]!,
-    isExcluded: RANGE_OR_REFUSAL.test(before),
+    isExcluded: RANGE.test(before) || RULED_OUT.test(before),
   };
 }
 
@@ -30,6 +31,10 @@ function gap(a: Mention, b: Mention) {
   const [first, second] = [a.place, b.place].sort((x, y) => x.start - y.start) as [Place, Place];
   return { between: first.text.slice(first.end, second.start), beyond: second.text.slice(second.end) };
 }
+
+/** Whether the request names it only to rule it out. */
+export const isRuledOut = ({ place }: Mention): boolean =>
+  RULED_OUT.test(place.text.slice(Math.max(place.start - 20, 0), place.start));
 
 export const areListed = (a: Mention, b: Mention): boolean =>
   a.kind === b.kind && LISTED.test(gap(a, b).between);

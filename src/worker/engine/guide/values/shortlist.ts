@@ -2,7 +2,8 @@ import { wordsOf } from "../../../../agent/words";
 import { isAmong, textsOf } from "../lexicon";
 import type { Mention } from "../mentions";
 import { addressesMeant } from "../references";
-import { isNo, isYes, sayingsOf, type Slot } from "../slots";
+import { isNo, isYes, type Slot } from "../slots";
+import { countriesIn, sayingsOf } from "../standards";
 import { MOST_WEIGHED, type Brief } from "./brief";
 import { cuesFor, spelledChoices, spelling, unusedIds, type Rest } from "./claims";
 import { readingsFor } from "./readings";
@@ -57,9 +58,9 @@ function choices(slot: Slot, rest: Rest, { option, impression, situation, truste
   });
 }
 
-/** Left to pick among choices, an untrained model takes the first. So it is asked the other way round too. */
-async function weighed(slot: Slot, list: Shortlist, { trusted, support }: Brief): Promise<Shortlist> {
-  if (trusted || list.size < 2 || list.size > MOST_WEIGHED) return list;
+/** Left to pick among choices, a small model takes the first. So it is asked the other way round too. */
+async function weighed(slot: Slot, list: Shortlist, { support }: Brief): Promise<Shortlist> {
+  if (list.size < 2 || list.size > MOST_WEIGHED) return list;
   const costs: Shortlist = new Map();
   for (const [choice, cost] of list) costs.set(choice, cost - (await support(slot, choice)));
   return costs;
@@ -85,12 +86,20 @@ function mentioned(slot: Slot, rest: Rest, brief: Brief): Shortlist {
   return costed(isEnd ? list.toReversed() : list, (_, at) => at * COSTS.saidLater);
 }
 
+const takesCountryCode = ({ kind, name, description = "" }: Slot) =>
+  /country/i.test(name) &&
+  (kind === "code" || (kind === "text" && /\b(ISO|two-letter)\b(?!.*(alpha-3|three))/i.test(description)));
+
 /** An empty list leaves the value for the model to write. */
 export async function shortlistFor(slot: Slot, rest: Rest, brief: Brief): Promise<Shortlist> {
   const reference = brief.option.references.get(slot);
   if (reference)
     return costed(unusedIds(reference, rest).length > 0 ? unusedIds(reference, rest) : reference.values);
+  if (takesCountryCode(slot)) return costed(countriesIn(textsOf(rest.words)));
   if (slot.kind === "flag") return flags(slot, rest, brief);
-  if (slot.kind === "choice") return weighed(slot, choices(slot, rest, brief), brief);
+  if (slot.kind === "choice") {
+    const list = choices(slot, rest, brief);
+    return brief.trusted && spelledChoices(slot, rest).length > 0 ? list : weighed(slot, list, brief);
+  }
   return ["date", "time", "email"].includes(slot.kind) ? mentioned(slot, rest, brief) : costed([]);
 }
