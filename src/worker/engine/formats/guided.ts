@@ -11,7 +11,8 @@ import { exchange, transcript } from "../guide/transcript";
 import type { Brief } from "../guide/values/brief";
 import type { Written } from "../guide/values/calls";
 import { conversation, ramblingCost } from "../guide/conversation";
-import { afterword, settledReply, sourceOf, WHOLE_CHARS } from "../guide/wording";
+import { sourceOf, WHOLE_CHARS } from "../guide/source";
+import { afterword, settledReply } from "../guide/wording";
 import type { Reply } from "../reply";
 import type { Piece, Vocabulary } from "../vocabulary";
 import type { Format, Output } from "./format";
@@ -48,8 +49,7 @@ export function guided(vocabulary: Vocabulary, caller: Caller): Format {
   }
 
   /** The planned tool's calls. Where it lacks a value, a close runner-up is tried before the person is asked. */
-  async function write(reply: Reply, evidence: Evidence): Promise<Written> {
-    const options = await rank(reply, evidence);
+  async function write(reply: Reply, evidence: Evidence, options: readonly Option[]): Promise<Written> {
     const first = plan(options, evidence, caller.bar);
     if (!first) return { calls: [] };
     const written = await caller.write(reply, briefFor(reply, evidence, first));
@@ -67,7 +67,8 @@ export function guided(vocabulary: Vocabulary, caller: Caller): Format {
 
   async function decide(reply: Reply, evidence: Evidence): Promise<Decision> {
     const { attempts } = evidence.situation;
-    const { calls: written, missing } = await write(reply, evidence);
+    const options = await rank(reply, evidence);
+    const { calls: written, missing } = await write(reply, evidence, options);
     if (missing) return { words: questionFor(missing) };
     const made = attempts.map(writeCall);
     const calls = [...new Map(written.map((call) => [writeCall(call), call]))].flatMap(([text, call]) =>
@@ -75,7 +76,9 @@ export function guided(vocabulary: Vocabulary, caller: Caller): Format {
     );
     if (calls.length > 0) return { calls };
     // After a failure the loop words the reply, so there is nothing to write.
-    return { words: attempts.at(-1)?.failed ? "" : settledReply(evidence, caller.trusted) };
+    return {
+      words: attempts.at(-1)?.failed ? "" : settledReply(evidence, caller.trusted, options[0]?.score),
+    };
   }
 
   async function speak(reply: Reply, prompt: Prompt, output: Output, evidence?: Evidence) {

@@ -1,6 +1,6 @@
 import { wordsOf } from "../../../agent/words";
 import type { Logits } from "../network";
-import type { Reply } from "../reply";
+import type { Cost, Reply } from "../reply";
 import type { Vocabulary } from "../vocabulary";
 import type { Profile } from "./profile";
 import { oneLine } from "./signature";
@@ -16,7 +16,7 @@ export interface Probes {
 }
 
 const MOST_SETTINGS = 4;
-const LONGEST = { purpose: 140, request: 200 };
+const LONGEST = { purpose: 140, request: 200, translation: 260 };
 
 /** A tool's first sentence. That of a tool of nothing but settings says little, so the settings follow it. */
 export function purposeOf({ tool, words, slots, looks }: Profile): string {
@@ -27,6 +27,10 @@ export function purposeOf({ tool, words, slots, looks }: Profile): string {
     : [];
   return [sentence, ...settings].join(" ").slice(0, LONGEST.purpose);
 }
+
+/** A translation that goes in circles has to end. */
+const runningOn: Cost = (before, after) =>
+  before.length > LONGEST.translation && !after.slice(1).includes('"') ? Infinity : 0;
 
 /** Keeps the answers that were used last. */
 function remembering<Answer>(count: number) {
@@ -87,7 +91,7 @@ export class Prober {
     const lines = [requestLine(request.slice(0, LONGEST.request)), "English translation:"];
     return this.translations(request, async () => {
       reply.after(transcript(this.vocabulary, lines));
-      return (await reply.value({ kind: "string" }, { before: " ", after: "\n" })) as string;
+      return (await reply.value({ kind: "string" }, { before: " ", after: "\n" }, runningOn)) as string;
     });
   }
 

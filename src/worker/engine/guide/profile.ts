@@ -21,6 +21,8 @@ export interface Profile {
   /** Whether it came with this page, and is not one of the lasting tools. */
   readonly ofPage: boolean;
   readonly words: Readonly<Record<Field, readonly string[]>>;
+  /** The words of its name, its description and its members' names. */
+  readonly terms: readonly string[];
 }
 
 /** `notes` are the sentences of the site's instructions that speak of the tool. */
@@ -83,6 +85,9 @@ function profileOf(tool: ProviderTool, ofPage: boolean, notes: readonly string[]
     alters,
     destructive,
     ofPage,
+    terms: [
+      ...new Set([...distinct(tool.name, tool.description), ...slots.flatMap(({ cues }) => cues.name)]),
+    ],
     words: {
       name: distinct(tool.name),
       description: distinct(tool.description),

@@ -8,6 +8,7 @@ import { DESTROYING, isOwnWord } from "./profile";
 /** The score that a favourite needs, and its lead over every other change. */
 const FAVOURITE = { score: 1, lead: 1 };
 const OBJECT_WORDS = 4;
+const NO_VERB = /^(this|the|an?|use|call|tool)$/;
 
 /** A clause from where it says not to do something, or that it has been done. */
 const FORBIDDEN =
@@ -25,7 +26,9 @@ export function isAllowed(option: Option, all: readonly Option[], evidence: Evid
   );
   const own = [
     ...profile.words.name.filter((word) => !shared.includes(word)),
-    ...profile.words.description.slice(0, 1).filter((verb) => !verbs.includes(verb) && profile.destructive),
+    ...profile.words.description
+      .slice(0, 1)
+      .filter((verb) => profile.destructive && !verbs.includes(verb) && !NO_VERB.test(verb)),
   ];
 
   // "Don't send me offers" is a request to a tool that can switch something off, and a refusal to any other.

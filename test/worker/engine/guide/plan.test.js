@@ -67,9 +67,22 @@ describe("an id", () => {
       '[{"id":"a1","name":"Rose","price":9},{"id":"b2","name":"Rose","price":4}]',
       "b2",
     ],
+    ["in brackets", "water the lemon", "Fern [low-fern]\nLemon [tall-one]", "tall-one"],
+    [
+      "by the time of day",
+      "water the afternoon one",
+      '[{"id":"a1","at":"09:00"},{"id":"b2","at":"14:30"}]',
+      "b2",
+    ],
     ["by its place", "water the second", FOUND, "p-42"],
   ])("is the one %s", (_, request, result, id) => {
     expect(idsFor([user(request), ...found(result)])).toEqual([id]);
+  });
+
+  it("is found apart for each end of a move", () => {
+    const tools = [TOOLS[0], tool("graft", "Graft a shoot.", { from_id: text, to_id: text })];
+    const messages = [user("graft from the lemon tree to the fern"), ...found(FOUND)];
+    expect(idsFor(messages, { tools, topics: ["graft"] })).toEqual(["p-42", "p-17"]);
   });
 
   it("comes from the request before", () => {

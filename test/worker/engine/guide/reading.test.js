@@ -5,7 +5,8 @@ import { questionFor } from "../../../../src/worker/engine/guide/questions";
 import { situationOf } from "../../../../src/worker/engine/guide/situation";
 import { isForeign, respell } from "../../../../src/worker/engine/guide/spelling";
 import { exchange } from "../../../../src/worker/engine/guide/transcript";
-import { settledReply, sourceOf } from "../../../../src/worker/engine/guide/wording";
+import { sourceOf } from "../../../../src/worker/engine/guide/source";
+import { settledReply } from "../../../../src/worker/engine/guide/wording";
 import { vocabulary } from "../../../support/qwen3-vocabulary";
 import { called, evidenceFor, FOUND, user } from "./garden";
 
@@ -97,6 +98,12 @@ describe("the reply", () => {
 
   it("never leaves it to the model to say what became of a command that changed nothing", () => {
     expect(after("prune the fern", called("find_plants", {}, FOUND), -2, true)).toMatch(/^I changed nothing/);
+  });
+
+  it("words a command that a tool nearly served, and leaves any other to the model", () => {
+    const evidence = evidenceFor([user("prune it")]);
+    expect(settledReply(evidence, true, -1)).toMatch(/^I changed nothing/);
+    expect(settledReply(evidence, true, -4)).toBeUndefined();
   });
 
   it("quotes a text for an untrained model, which would misquote it", () => {

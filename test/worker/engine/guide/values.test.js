@@ -28,6 +28,12 @@ async function written(request, target, wanted, { strength, before = [] } = {}) 
 describe("whatever the model would write", () => {
   it.each([
     ["a date", "on 9 May 2031", { on: date }, { on: "2031-05-09" }],
+    [
+      "a country's code",
+      "seeds from Japan",
+      { country: { ...text, pattern: "^[A-Z]{2}$" } },
+      { country: "JP" },
+    ],
     ["a short choice", "turn the mister on", { state: { enum: ["off", "on"] } }, { state: "on" }],
     ["nothing for a constant", "go", { kind: { const: "seed" } }, { kind: "seed" }],
     ["a time", "at quarter past seven", { at: time }, { at: "07:15" }],

@@ -2,7 +2,7 @@ import type { Call } from "../../../../agent/markup";
 import type { Slot } from "../slots";
 import type { Brief } from "./brief";
 import { Filler } from "./fill";
-import { missingFrom } from "./grounding";
+import { missingFrom } from "./acceptance";
 import { withWholeNames } from "./tidying";
 import { writeArguments, type Notation } from "./notation";
 import type { Pen } from "./pen";

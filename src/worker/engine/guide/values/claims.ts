@@ -54,10 +54,9 @@ export const claimedWords = (rest: Rest, { slots }: Profile): string[] =>
   ]);
 
 /** The telling words that are not the tool's own, and so may stand for a value that they do not spell. */
-export function spareWords(rest: Rest, { words, slots }: Profile): Word[] {
-  const own = [...words.name, ...words.description, ...slots.flatMap(({ cues }) => cues.name)];
+export function spareWords(rest: Rest, { terms }: Profile): Word[] {
   return rest.words.filter(
-    (word) => isTelling(word) && !word.denied && !/\d/.test(word.text) && !isAmong(word.text, own),
+    (word) => isTelling(word) && !word.denied && !/\d/.test(word.text) && !isAmong(word.text, terms),
   );
 }
 

@@ -1,10 +1,11 @@
 import { spacedJson } from "../../grammar/notation";
 import type { Slot } from "../slots";
+import { isWanted } from "./acceptance";
 import type { Brief } from "./brief";
 import type { Rest } from "./claims";
 import { copyingCost } from "./copying";
 import { DEMAND, demandFor } from "./demand";
-import { groundOf, isWanted, type Grounded } from "./grounding";
+import { groundOf, type Grounded } from "./grounding";
 import { tidied } from "./tidying";
 import { JSON_OBJECT, type Notation } from "./notation";
 import type { Pen } from "./pen";
