@@ -12,7 +12,7 @@ import type { Brief } from "../guide/values/brief";
 import type { Written } from "../guide/values/calls";
 import { conversation, ramblingCost } from "../guide/conversation";
 import { sourceOf, WHOLE_CHARS } from "../guide/source";
-import { afterword, settledReply } from "../guide/wording";
+import { afterword, confirmations, settledReply } from "../guide/wording";
 import type { Reply } from "../reply";
 import type { Piece, Vocabulary } from "../vocabulary";
 import type { Format, Output } from "./format";
@@ -69,7 +69,7 @@ export function guided(vocabulary: Vocabulary, caller: Caller): Format {
     const { attempts } = evidence.situation;
     const options = await rank(reply, evidence);
     const { calls: written, missing } = await write(reply, evidence, options);
-    if (missing) return { words: questionFor(missing) };
+    if (missing) return { words: [...confirmations(evidence), questionFor(missing)].join("\n") };
     const made = attempts.map(writeCall);
     const calls = [...new Map(written.map((call) => [writeCall(call), call]))].flatMap(([text, call]) =>
       made.includes(text) ? [] : call,

@@ -7,8 +7,10 @@ const REFERENCE_NAME = /^(id|uuid|guid|slug|sku|ref|reference|handle)$/;
 const REFERENCE_NOTE =
   /^(\w+ ){0,2}(([Ii][Dd]|[Ss]lug)\b|(code|number|key) from\b)|\b[Ff]rom \w+([_.-]|[a-z](?=[A-Z]))\w+\.?$/;
 /** A run of characters that no sentence has: one with digits, or with parts joined by a mark. */
-const IDENTIFIER = /(?<![\w:-])(?=[\w:-]{0,60}?(?:\d|\w[_:-]\w))\w[\w:-]+\w/g;
+const IDENTIFIER = /(?<![\w:-]|\w[./])(?=[\w:./-]{0,60}?(?:\d|\w[_:-]\w))\w(?:[\w:-]|[./](?=\w))+\w/g;
 const BRACKETED = /[[`]([\w.:-]+)[\]`]/;
+/** That of a Markdown table's row, if it has a digit. */
+const FIRST_CELL = /^\| (?=[^|]*\d)([^|]{1,24}) \|/;
 const DATE_OR_TIME = /^[\d:]+[-:][\d:-]+$/;
 const JSON_PAIR = /"([^"]+)":\s*(?:"([^"]+)"|(\d+))/g;
 
@@ -38,7 +40,7 @@ function identifiersInProse(line: string, slot: Slot): string[] {
   const labelOf = (index: number) => wordsOf(line.slice(Math.max(index - 40, 0), index)).at(-1) ?? "";
   const labelled = all.filter(({ index }) => isAmong(labelOf(index), wordsOf(slot.name)));
   if (labelled.length > 0 || !isReference(slot)) return labelled.map(([each]) => each);
-  const bracketed = BRACKETED.exec(line)?.[1];
+  const bracketed = BRACKETED.exec(line)?.[1] ?? FIRST_CELL.exec(line)?.[1];
   if (bracketed) return [bracketed];
   // A bare number is an id only where it opens the line or follows a "#".
   const coded = all.find(({ 0: each, index }) =>

@@ -26,11 +26,14 @@ const limitedTo = (option: Option, keeps: (slot: Slot) => boolean): Option => ({
 });
 
 /** Where to look up the id that a tool needs: where it says that the id comes from, or else a tool about the same thing. */
-export function sourceFor({ profile }: Option, options: readonly Option[]): Option | undefined {
-  const needed = profile.slots.filter(isReference);
-  const subject = [...profile.words.name, ...needed.flatMap(({ name }) => wordsOf(name))];
+export function sourceFor({ profile, references }: Option, options: readonly Option[]): Option | undefined {
+  const needed = profile.slots.filter((slot) => isReference(slot) && !references.get(slot)?.matched);
+  const things = needed.flatMap(({ name }) => wordsOf(name));
+  const subject = [...profile.words.name, ...things];
+  const shares = (name: readonly string[], words: readonly string[]) =>
+    Math.max(0, ...name.map((word) => presence(word, words)));
   const promise = ({ profile: { words, slots }, score }: Option) =>
-    score + 2 * Math.max(0, ...words.name.map((word) => presence(word, subject))) + Math.sign(slots.length);
+    score + 2 * (shares(words.name, subject) + shares(words.name, things)) + Math.sign(slots.length);
   const lists = readers(options).filter((each) => each.references.size === 0 && !each.profile.recites);
   const hints = [...needed, profile.tool].map(({ description }) => description).join(" ");
   const source = readerNamedIn(hints, lists) ?? lists.toSorted((a, b) => promise(b) - promise(a))[0];

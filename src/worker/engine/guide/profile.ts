@@ -30,6 +30,7 @@ export type Field = "name" | "description" | "members" | "values" | "notes";
 
 /** The verbs that programmers put in the name of a function that only reads. */
 const LOOKING = /^(get|list|search|find|show|view|read|fetch|retrieve|look|lookup)$/;
+const SHOWING = /^(list|show|view)$/;
 const RECITING =
   /^(help|faqs?|guide|info|manual|docs|polic(y|ies)|terms|rules|reviews|comments|history|report)$/;
 export const DESTROYING =
@@ -53,17 +54,18 @@ const distinct = (...texts: string[]) => [
 
 export function profilesOf({ system, tools, lastingTools }: Opening): Profile[] {
   const sentences = system.split(/\n|(?<=[.!?]) /).map((text) => ({ text, words: wordsOf(text) }));
+  const hinted = tools.some(({ annotations }) => annotations?.readOnlyHint);
   const toolWords = (name: string) => tools.flatMap((other) => (other.name === name ? [] : other.name));
   return tools.map((tool, at) => {
     const name = wordsOf(tool.name);
     const notes = sentences
       .filter(({ words }) => name.length > 1 && name.every((word) => isAmong(word, words)))
       .map(({ text }) => toolWords(tool.name).reduce((rest, other) => rest.replaceAll(other, ""), text));
-    return profileOf(tool, at >= (lastingTools || tools.length), notes);
+    return profileOf(tool, at >= (lastingTools || tools.length), notes, hinted);
   });
 }
 
-function profileOf(tool: ProviderTool, ofPage: boolean, notes: readonly string[]): Profile {
+function profileOf(tool: ProviderTool, ofPage: boolean, notes: readonly string[], hinted: boolean): Profile {
   const shape = merged(argumentsShape(tool.parameters));
   const slots = slotsOf(shape, tool);
   const { readOnlyHint, destructiveHint, consequentialHint } = tool.annotations ?? {};
@@ -74,7 +76,9 @@ function profileOf(tool: ProviderTool, ofPage: boolean, notes: readonly string[]
   const isNamedToLook = LOOKING.test(name[0] ?? "");
   const alters =
     destructive || (!isNamedToLook && [DESTROYING, ALTERING].some((verbs) => verbs.test(name.join(" "))));
-  const seemsToLook = !alters && (isNamedToLook || LOOKING.test(description[0]?.replace(/s$/, "") ?? ""));
+  // "Get alerts" subscribes. Where a page marks its lookups, only a plainer verb makes one of an unmarked tool.
+  const verb = description[0]?.replace(/s$/, "") ?? "";
+  const seemsToLook = !alters && (isNamedToLook || (hinted ? SHOWING : LOOKING).test(verb));
   return {
     tool,
     shape,

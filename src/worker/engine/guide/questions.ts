@@ -5,7 +5,7 @@ import type { Member } from "../grammar/shape";
 export const questionFor = ({ name }: Member): string =>
   `What should I use for "${wordsOf(name).join(" ")}"?`;
 
-const QUESTION = /^What should I use for ".*"\?$/;
+const QUESTION = /(^|\n)What should I use for ".*"\?$/;
 const BACKING_OUT =
   /\?\s*$|^\W*(no|nope|nothing|never ?mind|forget|cancel|stop|skip|leave it|(i )?don.?t|actually)\b/i;
 

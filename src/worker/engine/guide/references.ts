@@ -135,13 +135,22 @@ export function candidatesFor(slot: Slot, profile: Profile, evidence: Evidence):
     matched,
     typed,
   });
-  const listed = listedFor(slot, profile, evidence);
+  // A member that is not known to be an id takes a code that was typed as its new value.
+  const isFree =
+    !isReference(slot) &&
+    typedIdentifiers(evidence.situation.request).some(
+      (id) => /[a-z]/i.test(id) && !evidence.situation.recent.some(({ result }) => result.includes(id)),
+    );
+  const listed = isFree ? [] : listedFor(slot, profile, evidence);
   const request = isReference(slot) ? evidence.situation.request : "";
   const [typed, labelled] = [typedIdentifiers(request), labelledNumbers(request, slot)];
   const isListed = (id: string) => listed.some(({ ids }) => ids.includes(id));
   // A bare number is as likely a price or a year, and what a record holds besides its id is a name.
+  const formOf = (id: string) => id.replace(/\p{L}+/gu, "a").replace(/\d+/g, "0");
+  const isLikeThem = (id: string) =>
+    listed.length === 0 || listed.some(({ ids }) => ids.some((each) => formOf(each) === formOf(id)));
   const isCode = (id: string) =>
-    /^[a-z]|[a-z]\W?\d/i.test(id) && !listed.some(({ text }) => text.includes(id));
+    /^[a-z]|[a-z]\W?\d/i.test(id) && isLikeThem(id) && !listed.some(({ text }) => text.includes(id));
   const sure = [
     ...labelled.filter((id) => listed.length === 0 || isListed(id)),
     ...typed.filter((id) => isListed(id) || isCode(id)),

@@ -27,9 +27,8 @@ export function settledReply(
   bestScore = -Infinity,
 ): string | undefined {
   const { impression } = evidence;
-  const changes = changesOf(evidence);
-  if (changes.length > 0)
-    return !isQuestion(impression) ? proseOf([...new Set(changes.map(confirmation))].join("\n")) : undefined;
+  const changes = confirmations(evidence);
+  if (changes.length > 0) return isQuestion(impression) ? undefined : changes.join("\n");
 
   const source = sourceOf(evidence);
   // A command that no tool comes near, as for a poem, is the model's to answer.
@@ -49,6 +48,11 @@ export function afterword(answer: string, source: string, { words }: Evidence): 
   );
   return facts.some((fact) => said.includes(fact)) ? "" : `\n\n${proseOf(source)}`;
 }
+
+/** A line for each change that has been made for this request. */
+export const confirmations = (evidence: Evidence): string[] => [
+  ...new Set(changesOf(evidence).map((change) => proseOf(confirmation(change)))),
+];
 
 function confirmation({ name, arguments: values, result }: Attempt): string {
   if (SENTENCE.test(result) || isDelegate(name)) return result;

@@ -67,6 +67,14 @@ describe("an id", () => {
       '[{"id":"a1","name":"Rose","price":9},{"id":"b2","name":"Rose","price":4}]',
       "b2",
     ],
+    [
+      "with slashes, and not a code beside it",
+      "water the fern for RO55",
+      "P/88/104: Fern, tag KT19\nP/88/371: Oak",
+      "P/88/104",
+    ],
+    ["with a dot", "water the fern", "2031.0417 Fern\n2031.0582 Oak", "2031.0417"],
+    ["in a table", "water the fern", "| Code | Name |\n| FER 110 | Fern |\n| OAK 2 | Oak |", "FER 110"],
     ["in brackets", "water the lemon", "Fern [low-fern]\nLemon [tall-one]", "tall-one"],
     [
       "by the time of day",
@@ -100,6 +108,13 @@ describe("a later step", () => {
   it("answers a question from what it read, and changes nothing", () => {
     const messages = [user("did I water the fern?"), ...found(FOUND, "fern")];
     expect(nextTool(messages, { topics: ["water"], question: 2 })).toBeUndefined();
+  });
+
+  it("takes no unmarked tool for a lookup because it says that you get something", () => {
+    const tools = [...TOOLS, tool("follow_bed", "Get alerts about frost.")];
+    expect(nextTool([user("any frost alerts?")], { tools, topics: ["frost"], question: 2 })).not.toBe(
+      "follow_bed",
+    );
   });
 
   it("searches again with other words, once", () => {
