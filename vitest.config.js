@@ -11,7 +11,7 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["test/**/*.test.js", "marbles/**/*.test.js"],
-          exclude: [...NEED_A_BUILD, "test/{install,faults}/**"],
+          exclude: [...NEED_A_BUILD, "test/{install,faults,gpu}/**"],
           testTimeout: 30_000,
           // A UMD file in a `type: module` package, which Node itself cannot import.
           server: { deps: { inline: ["@mlc-ai/web-xgrammar"] } },

@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["test/{install,faults}/*.test.js"],
+    include: ["test/{install,faults,gpu}/*.test.js"],
     globalSetup: "test/support/set-up.js",
     // A model takes a whole core.
     fileParallelism: false,
