@@ -98,8 +98,9 @@ export function guided(vocabulary: Vocabulary, caller: Caller): Format {
 
     detours(prompt) {
       const situation = situationOf(prompt);
-      const largest = prompt.tools.toSorted((a, b) => JSON.stringify(b).length - JSON.stringify(a).length);
-      const calls = profilesOf({ system: "", tools: largest.slice(0, 1) }).map((profile) =>
+      const sizes = prompt.tools.map((tool) => JSON.stringify(tool).length);
+      const at = sizes.indexOf(Math.max(...sizes));
+      const calls = profilesOf({ system: "", tools: prompt.tools.slice(at, at + 1) }).map((profile) =>
         caller.render({ system: prompt.system, situation }, profile),
       );
       return [

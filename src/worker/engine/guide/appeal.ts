@@ -1,5 +1,5 @@
 import { logTotal } from "../logits";
-import type { Evidence } from "./evidence";
+import { isStrange, type Evidence } from "./evidence";
 import { isCommand, isOrder } from "./impression";
 import { isAmong, isTelling, overlaps, sum, textsOf, type Word } from "./lexicon";
 import type { Mention } from "./mentions";
@@ -89,8 +89,7 @@ function pairing({ slots: all }: Profile, mentions: readonly Mention[]) {
 export function appealsOf(evidence: Evidence, left: readonly Word[]): Appeal[] {
   const { profiles, impression, mentions, foreign, situation } = evidence;
   const said = textsOf(left);
-  // Words that no tool knows probably name something that has to be looked up.
-  const strange = left.filter(({ text }) => !/\d/.test(text) && !profiles.some((each) => holds(each, text)));
+  const strange = left.filter((word) => isStrange(word, profiles));
   const unknown = Math.min(sum(strange.map(({ weight }) => weight)), 3);
   // Where no tool says that it only reads, the absence of that hint tells nothing.
   const hinted = profiles.some(({ readOnly }) => readOnly);

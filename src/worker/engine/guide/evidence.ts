@@ -26,11 +26,12 @@ export interface Evidence {
   readonly impression: Impression;
 }
 
-/** The telling words that no tool knows. They probably name something that has to be looked up. */
+/** Whether no tool knows a word. It then probably names something that has to be looked up. */
+export const isStrange = ({ text }: Word, profiles: readonly Profile[]): boolean =>
+  !/\d/.test(text) && !profiles.some((each) => holds(each, text));
+
 export const strangeWords = ({ words, profiles }: Evidence): Word[] =>
-  words.filter(
-    (word) => isTelling(word) && !/\d/.test(word.text) && !profiles.some((each) => holds(each, word.text)),
-  );
+  words.filter((word) => isTelling(word) && isStrange(word, profiles));
 
 export async function gather(
   { vocabulary, prober, leanToQuestion }: { vocabulary: Vocabulary; prober: Prober; leanToQuestion: number },
@@ -46,9 +47,8 @@ export async function gather(
     : respell(vocabulary, request, known);
   const probes = await prober.about(reply, exchange({ ...situation, request: english }));
   // Any foreign word is rare to the tokenizer, which says nothing of its weight.
-  const untranslated = foreign
-    ? wordsOf(request).filter((word) => !wordsOf(english.slice(request.length)).includes(word))
-    : [];
+  const translated = wordsOf(english.slice(request.length));
+  const untranslated = foreign ? wordsOf(request).filter((word) => !translated.includes(word)) : [];
   return {
     system: prompt.system,
     situation,

@@ -49,8 +49,10 @@ export function readable(json: string): string {
   return (text.match(/[^\s,](.*[^\s,])?/g) ?? []).join("\n");
 }
 
+const MONTH = new Intl.DateTimeFormat("en", { month: "long" });
+
 const withMonth = (date: string, month: string) =>
-  `${date} ${new Date(2000, Number(month) - 1).toLocaleString("en", { month: "long" })}`;
+  `${date} ${MONTH.format(new Date(2000, Number(month) - 1))}`;
 
 const withTimeOfDay = (time: string, hour: string) =>
   `${time} ${Number(hour) % 12 || 12}${Number(hour) < 12 ? "am morning" : Number(hour) < 18 ? "pm afternoon" : "pm evening"}`;
@@ -60,6 +62,7 @@ function sharingMost<Each extends Entry>(
   words: readonly Word[],
   ignored: RegExp,
 ): Each[] {
+  if (words.length === 0) return [];
   const held = entries.map(({ text }) =>
     wordsOf(
       text

@@ -145,10 +145,10 @@ export function candidatesFor(slot: Slot, profile: Profile, evidence: Evidence):
   const request = isReference(slot) ? evidence.situation.request : "";
   const [typed, labelled] = [typedIdentifiers(request), labelledNumbers(request, slot)];
   const isListed = (id: string) => listed.some(({ ids }) => ids.includes(id));
-  // A bare number is as likely a price or a year, and what a record holds besides its id is a name.
   const formOf = (id: string) => id.replace(/\p{L}+/gu, "a").replace(/\d+/g, "0");
   const isLikeThem = (id: string) =>
     listed.length === 0 || listed.some(({ ids }) => ids.some((each) => formOf(each) === formOf(id)));
+  // A bare number is as likely a price or a year, and what a record holds besides its id is a name.
   const isCode = (id: string) =>
     /^[a-z]|[a-z]\W?\d/i.test(id) && isLikeThem(id) && !listed.some(({ text }) => text.includes(id));
   const sure = [

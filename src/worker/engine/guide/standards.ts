@@ -22,13 +22,11 @@ export function sayingsOf(choice: unknown): string[][] {
 const LETTERS = Array.from({ length: 26 }, (_, at) => String.fromCharCode(65 + at));
 
 /** The current two-letter codes of the countries that `words` name. */
-export const countriesIn = (words: readonly string[]): string[] => [
-  ...new Set(
-    LETTERS.flatMap((first) => LETTERS.map((second) => first + second))
-      .filter(
-        (code) =>
-          REGIONS.of(code) && ` ${words.join(" ")} `.includes(` ${wordsOf(REGIONS.of(code)!).join(" ")} `),
-      )
-      .map((code) => new Intl.Locale(`und-${code}`).region!),
-  ),
-];
+export function countriesIn(words: readonly string[]): string[] {
+  const said = ` ${words.join(" ")} `;
+  const named = LETTERS.flatMap((first) => LETTERS.map((second) => first + second)).filter((code) => {
+    const name = REGIONS.of(code);
+    return name && said.includes(` ${wordsOf(name).join(" ")} `);
+  });
+  return [...new Set(named.map((code) => new Intl.Locale(`und-${code}`).region!))];
+}

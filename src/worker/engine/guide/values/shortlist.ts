@@ -93,8 +93,10 @@ const takesCountryCode = ({ kind, name, description = "" }: Slot) =>
 /** An empty list leaves the value for the model to write. */
 export async function shortlistFor(slot: Slot, rest: Rest, brief: Brief): Promise<Shortlist> {
   const reference = brief.option.references.get(slot);
-  if (reference)
-    return costed(unusedIds(reference, rest).length > 0 ? unusedIds(reference, rest) : reference.values);
+  if (reference) {
+    const unused = unusedIds(reference, rest);
+    return costed(unused.length > 0 ? unused : reference.values);
+  }
   if (takesCountryCode(slot)) return costed(countriesIn(textsOf(rest.words)));
   if (slot.kind === "flag") return flags(slot, rest, brief);
   if (slot.kind === "choice") {
