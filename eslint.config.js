@@ -49,9 +49,9 @@ export default defineConfig(
   layer(["src/streams/**"], RUNTIMES, folders("adapter", "providers", "worker", "store", "chat")),
   layer(["src/providers/**"], RUNTIMES, folders("adapter", "chat"), "/worker/(?!protocol$)"),
   layer(["src/store/**"], RUNTIMES, folders("adapter", "streams", "providers", "worker")),
-  layer(["src/worker/{engine,graph}/**"], folders("adapter", "streams", "providers", "store")),
+  layer(["src/{engine,onnx}/**"], folders("adapter", "streams", "providers", "store")),
   {
-    files: ["src/agent/**", "src/worker/{engine,graph}/**"],
+    files: ["src/agent/**", "src/{engine,onnx}/**"],
     rules: {
       "no-restricted-globals": [
         "error",
@@ -61,7 +61,7 @@ export default defineConfig(
   },
   {
     // Numeric loops index typed arrays within bounds that the compiler cannot see.
-    files: ["src/worker/{engine,graph}/**", "scripts/**", "bench/**"],
+    files: ["src/{engine,onnx}/**", "scripts/**", "bench/**"],
     rules: { "@typescript-eslint/no-non-null-assertion": "off" },
   },
 );

@@ -59,7 +59,7 @@ const withModuleUrl = (source) =>
   source.replaceAll("require('u' + 'rl').pathToFileURL(__filename).href", "MODULE_URL");
 
 export const nodeBuild = {
-  entry: { node: "src/node/index.ts", cli: "src/node/cli.ts" },
+  entry: { node: "src/node/index.ts", cli: "src/cli/index.ts" },
   format: "esm",
   platform: "node",
   target: "node20",

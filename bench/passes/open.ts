@@ -1,6 +1,6 @@
 import { env } from "@huggingface/transformers";
-import { describeModel } from "../../src/worker/engine/model-files";
-import { openNetwork, type NetworkOptions } from "../../src/worker/engine/open-network";
+import { describeModel } from "../../src/engine/model-files";
+import { openNetwork, type NetworkOptions } from "../../src/engine/open-network";
 import { CONVERSATION } from "./text";
 
 export type Setup = Pick<NetworkOptions, "target" | "dtype" | "rewrite">;

@@ -1,4 +1,4 @@
-import type { Turn } from "../../src/worker/engine/vocabulary";
+import type { Turn } from "../../src/engine/vocabulary";
 
 const ERRANDS = [
   [

@@ -1,8 +1,8 @@
 import { heapMiB } from "../heap";
-import { KvCache } from "../../src/worker/engine/kv-cache";
-import { logTotal } from "../../src/worker/engine/logits";
-import type { Network } from "../../src/worker/engine/open-network";
-import { TokenLog } from "../../src/worker/engine/token-log";
+import { KvCache } from "../../src/engine/kv-cache";
+import { logTotal } from "../../src/engine/logits";
+import type { Network } from "../../src/engine/open-network";
+import { TokenLog } from "../../src/engine/token-log";
 import { openServed, type Setup } from "./open";
 import { CONVERSATION } from "./text";
 

@@ -1,5 +1,5 @@
-import type { Builder } from "../../src/worker/graph/builder";
-import { tensor, TYPE } from "../../src/worker/graph/onnx";
+import type { Builder } from "../../src/onnx/builder";
+import { tensor, TYPE } from "../../src/onnx/onnx";
 
 /** Symmetric int8 with a scale for each output channel, transposed from [N, K] to the [K, N] that `MatMulInteger` takes. */
 function toEightBits(values: Float32Array, N: number, K: number) {

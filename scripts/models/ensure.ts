@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { writeGraph } from "../../src/worker/graph/write";
+import { writeGraph } from "../../src/onnx/write";
 import { llamaGraph, type LlamaConfig } from "./llama-graph";
 import { openSafetensors } from "./safetensors";
 

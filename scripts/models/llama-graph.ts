@@ -1,4 +1,4 @@
-import { Builder } from "../../src/worker/graph/builder";
+import { Builder } from "../../src/onnx/builder";
 import {
   CONTRIB,
   int64List,
@@ -8,8 +8,8 @@ import {
   TYPE,
   value,
   type Graph,
-} from "../../src/worker/graph/onnx";
-import { field } from "../../src/worker/graph/wire";
+} from "../../src/onnx/onnx";
+import { field } from "../../src/onnx/wire";
 import { eightBitProducts } from "./eight-bits";
 import { BLOCK, toFourBits } from "./four-bits";
 import type { ReadWeights } from "./safetensors";

@@ -7,7 +7,7 @@ import { checkOptions } from "../providers/transformers/options";
 import { rising, toPromise } from "../providers/transformers/promises";
 import type { Diagnostic } from "../types/diagnostic";
 import type { LocalProvider } from "../types/provider";
-import type { Engine } from "../worker/engine/engine";
+import type { Engine } from "../engine/engine";
 import { createTurns } from "../worker/turns";
 import { DTYPE, openFolder } from "./folder";
 import { sourceOf } from "./source";
@@ -62,7 +62,7 @@ export function createNodeProvider(options: NodeProviderOptions = {}): LocalProv
     const folder = await findFolder();
     if (!folder) throw new Error(`${model} has not been downloaded: call prepare() first.`);
     // Imported late, so that a missing peer is a message and not a failed import of this whole entry.
-    const { openEngine } = await import("../worker/engine/open-engine");
+    const { openEngine } = await import("../engine/open-engine");
     engine = await openEngine({
       ...{ target: "native", dtype: DTYPE, rewrite: true, maxInputTokens, signal, onProgress },
       files: await openFolder(folder),

@@ -2,7 +2,7 @@ import { messageOf } from "../agent/errors";
 import type { Key } from "../store/manifest";
 import { auditFiles, NotStoredError, openFiles, readOpening, writeOpening } from "../store/open";
 import { downloadRuntime } from "./downloads";
-import type { Engine } from "./engine/engine";
+import type { Engine } from "../engine/engine";
 import { loadEngine, RewriteError } from "./load";
 import { type Fault, type Setup, type Update, WorkerError } from "./protocol";
 import { importRuntimeScript, runtimeRemote } from "./runtime";

@@ -1,9 +1,9 @@
 import { env } from "@huggingface/transformers";
 import type { Device } from "../types/diagnostic";
-import type { Engine } from "./engine/engine";
-import { openEngine, type EngineOptions } from "./engine/open-engine";
+import type { Engine } from "../engine/engine";
+import { openEngine, type EngineOptions } from "../engine/open-engine";
 
-export { RewriteError } from "./engine/open-network";
+export { RewriteError } from "../engine/open-network";
 
 export interface LoadOptions extends Omit<EngineOptions, "target"> {
   readonly device: Device;

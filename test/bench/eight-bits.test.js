@@ -2,9 +2,9 @@
 import { env, InferenceSession, Tensor } from "onnxruntime-web";
 import { expect, test } from "vitest";
 import { eightBitProducts } from "../../scripts/models/eight-bits";
-import { Builder } from "../../src/worker/graph/builder";
-import { TYPE, value } from "../../src/worker/graph/onnx";
-import { writeGraph } from "../../src/worker/graph/write";
+import { Builder } from "../../src/onnx/builder";
+import { TYPE, value } from "../../src/onnx/onnx";
+import { writeGraph } from "../../src/onnx/write";
 import { tinyGraph } from "../support/tiny-model";
 
 test("a q8 product agrees with the float one, on channels of any size", async () => {

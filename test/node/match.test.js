@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { alike, fits, pairsOff } from "../../src/node/eval/match";
+import { alike, fits, pairsOff } from "../../src/cli/eval/match";
 
 test.each([
   ["New York, NY", "new-york ny", true],

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { Vocabulary } from "../../src/worker/engine/vocabulary";
+import { Vocabulary } from "../../src/engine/vocabulary";
 
 const read = (name) =>
   JSON.parse(

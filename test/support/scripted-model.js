@@ -1,6 +1,6 @@
-import { Grammars } from "../../src/worker/engine/grammar/grammars";
-import { Reply } from "../../src/worker/engine/reply";
-import { proseMask } from "../../src/worker/engine/open-engine";
+import { Grammars } from "../../src/engine/grammar/grammars";
+import { Reply } from "../../src/engine/reply";
+import { proseMask } from "../../src/engine/open-engine";
 import { vocabulary } from "./qwen3-vocabulary";
 
 const parts = { vocabulary, grammars: await Grammars.create(vocabulary), proseMask: proseMask(vocabulary) };

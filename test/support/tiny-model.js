@@ -1,9 +1,9 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { llamaGraph } from "../../scripts/models/llama-graph";
-import { MODEL, OPSET } from "../../src/worker/graph/onnx";
-import { field } from "../../src/worker/graph/wire";
-import { writeGraph } from "../../src/worker/graph/write";
+import { MODEL, OPSET } from "../../src/onnx/onnx";
+import { field } from "../../src/onnx/wire";
+import { writeGraph } from "../../src/onnx/write";
 
 const CONTROLS = ["<|endoftext|>", "<|im_start|>", "<|im_end|>", "<|unused|>"];
 

@@ -1,0 +1,103 @@
+import { CALL_OPEN, writeCall } from "../agent/markup";
+import type { Generation, Opening, Prompt } from "../types/provider";
+import type { Format } from "./formats/format";
+import { CutShort, Reply, type Decoder } from "./reply";
+import type { StoredOpening } from "./stored-opening";
+import { commonPrefix } from "./token-log";
+import type { Piece } from "./vocabulary";
+
+/** A loaded model. It has one cache, so `warm` and `generate` must not overlap. */
+export interface Engine {
+  fits(prompt: Prompt): boolean;
+  warm(opening: Opening, signal: AbortSignal): Promise<void>;
+  generate(prompt: Prompt, signal: AbortSignal, onToken: (piece: string) => void): Promise<Generation>;
+  dispose(): Promise<void>;
+}
+
+export interface EngineParts {
+  readonly decoder: Decoder;
+  readonly format: Format;
+  readonly maxInputTokens: number;
+  readonly stored?: StoredOpening;
+  readonly release: () => Promise<unknown>;
+}
+
+class PromptTooLongError extends Error {
+  override name = "PromptTooLongError";
+
+  constructor(limit: number) {
+    super(`The conversation is too long for this model, which reads ${limit} tokens at most.`);
+  }
+}
+
+/** No real text averages this many characters a token, so a prompt past it is refused without being tokenised. */
+const MOST_CHARACTERS_A_TOKEN = 16;
+
+/** A prompt with no tools is laid out differently, so one with none that last is stood in for up to its first. */
+const STAND_IN = { name: "", description: "", parameters: {} };
+
+export function createEngine({ decoder, format, maxInputTokens, stored, release }: EngineParts): Engine {
+  const { log, vocabulary, grammars } = decoder;
+  let openingKept = false;
+
+  const withinLimit = (pieces: Piece[]) =>
+    pieces.join("").length <= maxInputTokens * MOST_CHARACTERS_A_TOKEN &&
+    vocabulary.encode(pieces).length <= maxInputTokens;
+  const fits = (prompt: Prompt) =>
+    [format.render(prompt), ...(format.detours?.(prompt) ?? [])].every(withinLimit);
+
+  /** What every prompt with this opening starts with: the part that two different first messages share. */
+  function openingTokens({ system, tools }: Opening): number[] {
+    const [a = [], b = []] = ["a", "b"].map((content) =>
+      vocabulary.encode(format.render({ system, tools, messages: [{ role: "user", content }] })),
+    );
+    return a.slice(0, commonPrefix(a, b));
+  }
+
+  /** Stores as much of `tokens` as comes from the site's instructions and lasting tools alone. */
+  async function keepOpening({ system, tools, lastingTools = 0 }: Opening, tokens: number[]) {
+    openingKept = true;
+    const lasting = openingTokens({
+      system,
+      tools: lastingTools > 0 ? tools.slice(0, lastingTools) : [STAND_IN],
+    });
+    await stored?.keep(lasting.slice(0, commonPrefix(lasting, tokens)), log);
+  }
+
+  return {
+    fits,
+
+    async warm(opening, signal) {
+      const tokens = openingTokens(opening);
+      if (log.held(tokens) < tokens.length) await log.logitsAfter(tokens, signal);
+      await format.warm?.(new Reply(decoder, signal), opening);
+      await keepOpening(opening, tokens);
+    },
+
+    async generate(prompt, signal, onToken) {
+      if (!fits(prompt)) throw new PromptTooLongError(maxInputTokens);
+      const reply = new Reply(decoder, signal);
+      let text = "";
+      const write = (piece: string) => {
+        text += piece;
+        if (piece) onToken(piece);
+      };
+      try {
+        await format.answer(reply, prompt, { text: write, call: (call) => write(writeCall(call)) });
+      } catch (error) {
+        if (!(error instanceof CutShort)) throw error;
+        // The words so far may promise the call, so the reader must learn that it was left unfinished.
+        if (text) write(CALL_OPEN);
+      }
+      // Only a visit's first conversation counts, or a nested run would keep overwriting the record.
+      if (!openingKept) void keepOpening(prompt, vocabulary.encode(format.render(prompt)));
+      return { text, usage: reply.usage };
+    },
+
+    async dispose() {
+      log.dispose();
+      grammars.dispose();
+      await release();
+    },
+  };
+}

@@ -1,0 +1,150 @@
+import { isRecord } from "../../agent/errors";
+import type { JsonSchema } from "../../types/widget";
+
+/**
+ * A schema's structure, without its bounds or patterns. Those are left to validation: a grammar that
+ * enforced "at most 20" would quietly turn a request for 25 into one for 2.
+ */
+export type Shape =
+  | { readonly kind: "any" | "map" | "string" | "date" | "time" | "number" | "integer" | "boolean" }
+  | { readonly kind: "code"; readonly length: number }
+  | { readonly kind: "literal"; readonly value: unknown }
+  | { readonly kind: "union"; readonly options: readonly Shape[] }
+  | { readonly kind: "array"; readonly items: Shape }
+  | ObjectShape;
+
+export interface ObjectShape {
+  readonly kind: "object";
+  readonly members: readonly Member[];
+}
+
+export interface Member {
+  readonly name: string;
+  readonly description?: string;
+  readonly required: boolean;
+  readonly shape: Shape;
+}
+
+const ANY: Shape = { kind: "any" };
+/** References can make a small schema stand for a huge tree. Past this many nodes, or this deep, anything goes. */
+const LIMITS = { nodes: 500, depth: 6 };
+
+const record = (value: unknown): JsonSchema => (isRecord(value) ? value : {});
+const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+/** The shape of a tool's arguments, which are always an object. */
+export function argumentsShape(root: JsonSchema): Shape {
+  let nodes = 0;
+
+  function shapeOf(given: unknown, depth: number): Shape {
+    if (++nodes > LIMITS.nodes ? depth > 1 : depth > LIMITS.depth) return ANY;
+    const schema = flatten(root, record(given));
+    if ("const" in schema) return { kind: "literal", value: schema.const };
+    if (list(schema.enum).length)
+      return union(list(schema.enum).map((value) => ({ kind: "literal", value })));
+
+    const { anyOf, oneOf, ...shared } = schema;
+    const branches = list(anyOf ?? oneOf);
+    if (branches.length)
+      return union(branches.map((each) => shapeOf(merge(shared, flatten(root, record(each))), depth + 1)));
+
+    const implied = schema.properties || depth === 0 ? "object" : schema.items ? "array" : "any";
+    return union([schema.type ?? implied].flat().map((type) => typed(type, schema, depth)));
+  }
+
+  function typed(type: unknown, schema: JsonSchema, depth: number): Shape {
+    if (type === "string") return stringShape(schema);
+    if (type === "number" || type === "integer" || type === "boolean") return { kind: type };
+    if (type === "null") return { kind: "literal", value: null };
+    if (type === "array")
+      return { kind: "array", items: schema.prefixItems ? ANY : shapeOf(schema.items, depth + 1) };
+    if (type !== "object") return ANY;
+
+    const properties = record(schema.properties);
+    const required = list(schema.required).map(String);
+    const names = [...new Set([...Object.keys(properties), ...required])].filter(
+      (name) => properties[name] !== false,
+    );
+    const open = Boolean(schema.patternProperties ?? schema.additionalProperties ?? depth > 0);
+    if (names.length === 0 && open) return { kind: "map" };
+    const members = names.map((name) => {
+      const { description } = flatten(root, record(properties[name]));
+      const shape = shapeOf(properties[name], depth + 1);
+      return {
+        name,
+        shape,
+        required: required.includes(name),
+        ...(typeof description === "string" && { description }),
+      };
+    });
+    return { kind: "object", members };
+  }
+
+  const objects = options(shapeOf(root, 0)).filter(({ kind }) => kind === "object" || kind === "map");
+  return objects.length ? union(objects) : { kind: "map" };
+}
+
+/** The few forms that a grammar does hold to, since they only decide how a value is written. */
+function stringShape({ format, pattern }: JsonSchema): Shape {
+  const form = String(pattern).replaceAll("[0-9]", "\\d");
+  if (format === "date" || form === String.raw`^\d{4}-\d{2}-\d{2}$`) return { kind: "date" };
+  if (form === String.raw`^\d{2}:\d{2}$`) return { kind: "time" };
+  const letters = /^\^\[A-Z\]\{([2-4])\}\$$/.exec(form)?.[1];
+  return letters ? { kind: "code", length: Number(letters) } : { kind: "string" };
+}
+
+export const options = (shape: Shape): readonly Shape[] => (shape.kind === "union" ? shape.options : [shape]);
+
+/** A union of objects as one object, whose members are required only where every branch requires them. */
+export function merged(shape: Shape): Shape {
+  const branches = options(shape).flatMap((option) => (option.kind === "object" ? [option.members] : []));
+  if (shape.kind !== "union" || branches.length === 0) return shape;
+  const members = [...new Set(branches.flat().map(({ name }) => name))].map((name) => {
+    const same = branches.flat().filter((member) => member.name === name);
+    const shapes = new Map(same.map((member) => [JSON.stringify(member.shape), member.shape]));
+    const required = same.length === branches.length && same.every((member) => member.required);
+    return { ...same[0]!, required, shape: union([...shapes.values()]) };
+  });
+  return { kind: "object", members };
+}
+
+function union(shapes: readonly Shape[]): Shape {
+  const flat = shapes.flatMap(options);
+  return flat.length > 1 ? { kind: "union", options: flat } : (flat[0] ?? ANY);
+}
+
+/** Folds `$ref` and `allOf` into the schema that holds them. */
+function flatten(
+  root: JsonSchema,
+  { $ref, allOf, ...own }: JsonSchema,
+  followed = new Set<unknown>(),
+): JsonSchema {
+  const target = typeof $ref === "string" && !followed.has($ref) ? [resolve(root, $ref)] : [];
+  followed.add($ref);
+  const parts = [...target, ...list(allOf)].map((part) => flatten(root, record(part), followed));
+  return parts.length ? [...parts, own].reduce(merge) : own;
+}
+
+function merge(a: JsonSchema, b: JsonSchema): JsonSchema {
+  const properties = { ...record(a.properties), ...record(b.properties) };
+  const required = [...list(a.required), ...list(b.required)];
+  return { ...a, ...b, required, ...(Object.keys(properties).length > 0 && { properties }) };
+}
+
+function resolve(root: JsonSchema, reference: string): unknown {
+  if (!/^#(\/|$)/.test(reference)) return undefined;
+  const keys = unescaped(reference).split("/").slice(1);
+  return keys.reduce<unknown>(
+    (parent, key) => (parent as JsonSchema | undefined)?.[key.replaceAll("~1", "/").replaceAll("~0", "~")],
+    root,
+  );
+}
+
+/** A name such as "100%" is often left unescaped. */
+function unescaped(reference: string): string {
+  try {
+    return decodeURIComponent(reference);
+  } catch {
+    return reference;
+  }
+}

@@ -1,0 +1,72 @@
+import { env } from "@huggingface/transformers";
+import { CALL_OPEN } from "../agent/markup";
+import type { Diagnostic } from "../types/diagnostic";
+import { createEngine, type Engine } from "./engine";
+import { formatFor } from "./formats";
+import { Grammars } from "./grammar/grammars";
+import { maskOf } from "./logits";
+import { describeModel } from "./model-files";
+import { openNetwork, type Network, type NetworkOptions } from "./open-network";
+import { MAX_REPLY_TOKENS } from "./reply";
+import { StoredOpening, type OpeningRecord } from "./stored-opening";
+import { TokenLog } from "./token-log";
+import type { Vocabulary } from "./vocabulary";
+
+export interface EngineOptions extends NetworkOptions {
+  readonly maxInputTokens?: number;
+  /** One record, kept with the model and removed with it, for the cache of the prompt's opening. */
+  readonly opening?: OpeningRecord;
+  readonly onDiagnostic: (diagnostic: Diagnostic) => void;
+}
+
+const DEFAULT_MAX_INPUT_TOKENS = 2048;
+
+/** Raise this when a rewrite changes the values in the cache, so that stored openings are read afresh. */
+const REWRITES_VERSION = 1;
+
+const SAMPLE = `A small river runs past the old mill, under two stone bridges, and out to the sea. In spring it floods the
+lower fields, and the farmers move their sheep up the hill until the water has gone down again, as it always does.`;
+
+export async function openEngine(options: EngineOptions): Promise<Engine> {
+  const fallback = (from: string, reason: unknown) =>
+    options.onDiagnostic({ type: "fallback", from, reason: String(reason) });
+
+  const { config, vocabulary } = await describeModel(options.files);
+  const network = await openNetwork(options, config, vocabulary.encode([SAMPLE]));
+  reportLimits(network, options, fallback);
+
+  const key = JSON.stringify([env.version, options.dtype, network.rewritten && REWRITES_VERSION]);
+  const stored =
+    options.opening && options.target === "wasm"
+      ? new StoredOpening(options.opening, key, (error) => fallback("stored opening", error))
+      : undefined;
+  const [opening, grammars] = await Promise.all([stored?.restore(), Grammars.create(vocabulary)]);
+  const log = new TokenLog(network.forward, network.abilities, opening);
+  const room = (config.max_position_embeddings ?? Infinity) - 2 * MAX_REPLY_TOKENS;
+
+  return createEngine({
+    decoder: { log, vocabulary, grammars, proseMask: proseMask(vocabulary) },
+    format: formatFor(config, vocabulary),
+    maxInputTokens: Math.min(options.maxInputTokens ?? DEFAULT_MAX_INPUT_TOKENS, room),
+    stored,
+    release: network.release,
+  });
+}
+
+function reportLimits(
+  { rewritten, abilities }: Network,
+  { rewrite }: EngineOptions,
+  fallback: (from: string, reason: string) => void,
+) {
+  const disagreed = "It disagreed with a plain pass.";
+  if (rewrite && !rewritten) fallback("graph rewrites", "The graph is not of a kind that they recognise.");
+  if (abilities.longestPass <= 16) fallback(`passes over ${abilities.longestPass} tokens`, disagreed);
+  if (!abilities.rollsBack) fallback("rollback", disagreed);
+}
+
+/** Text, the end of a reply and the opening of a call; no other control token, and none of a vocabulary's padding. */
+export function proseMask(vocabulary: Vocabulary) {
+  const text = vocabulary.spellings().flatMap((spelling, token) => (spelling ? token : []));
+  const call = vocabulary.fixed(CALL_OPEN).filter((piece) => typeof piece === "number");
+  return maskOf([...text, ...vocabulary.stops, ...call]);
+}

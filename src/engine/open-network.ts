@@ -1,0 +1,92 @@
+import type { Dtype } from "../types/diagnostic";
+import { takesLengthFromMask } from "../onnx/new-rows";
+import { readGraph } from "../onnx/read";
+import { isRecognised, rewrite, type Target } from "../onnx/rewrite";
+import { bytesOf } from "../onnx/wire";
+import { writeGraph, type GraphFiles } from "../onnx/write";
+import { requireFile, type ModelFiles } from "./model-files";
+import { createForward, type Forward, type GraphTraits } from "./network";
+import { CPU_TRIALS, GPU_TRIALS, selfCheck, type Abilities } from "./self-check";
+import { startModel } from "./session";
+
+export interface NetworkOptions {
+  readonly files: ModelFiles;
+  readonly target: Target;
+  readonly dtype: Dtype;
+  /** False runs the graph untouched. */
+  readonly rewrite: boolean;
+  readonly signal: AbortSignal;
+  readonly onProgress: (progress: number) => void;
+}
+
+export interface Network {
+  readonly forward: Forward;
+  readonly abilities: Abilities;
+  readonly rewritten: boolean;
+  readonly release: () => Promise<unknown>;
+}
+
+/** The rewritten graph did not start. The runtime is now unusable, so only a new worker can try the untouched one. */
+export class RewriteError extends Error {
+  override name = "RewriteError";
+}
+
+/** Rewrites the graph, starts it, and finds out on `sample` which shortcuts it takes correctly. */
+export async function openNetwork(
+  options: NetworkOptions,
+  config: object,
+  sample: readonly number[],
+): Promise<Network> {
+  const { files, target, dtype, signal, onProgress } = options;
+  const file = requireFile(files, `onnx/model_${dtype}.onnx`);
+  const graph = await readGraph(file, (location) => requireFile(files, `onnx/${location}`));
+  if (graph.outputs.some(({ name }) => !/^(logits|present\.\d+\.(key|value))$/.test(name))) {
+    throw new Error("This model keeps a state other than keys and values, which the engine cannot run.");
+  }
+  const lengthFromMask = takesLengthFromMask(graph);
+
+  async function start(graphFiles: GraphFiles, traits: GraphTraits) {
+    signal.throwIfAborted();
+    const model = await startModel(config, graphFiles, target, dtype);
+    // The runtime has its own copy now, but its options would hold on to these.
+    for (const weights of graphFiles.externalData) weights.data = new Uint8Array();
+    onProgress(0.9);
+    const forward = createForward(model, traits);
+    const trials = target === "webgpu" ? GPU_TRIALS : CPU_TRIALS;
+    const abilities = await selfCheck(forward, sample, trials, ({ onGpu }) => lengthFromMask || !onGpu);
+    return { forward, abilities, release: () => model.dispose() };
+  }
+
+  if (!options.rewrite || !isRecognised(graph)) {
+    return {
+      ...(await start(await untouched(files, dtype), { lengthFromMask, newRowsOnly: false })),
+      rewritten: false,
+    };
+  }
+  try {
+    const traits = await rewrite(graph, target, (done) => {
+      signal.throwIfAborted();
+      onProgress(0.7 * done);
+    });
+    const graphFiles = await writeGraph(graph);
+    graph.tensors.clear();
+    const network = await start(graphFiles, { ...traits, lengthFromMask });
+    if (traits.newRowsOnly && !network.abilities.rollsBack)
+      throw new Error("It misreads a cache with spare rows.");
+    return { ...network, rewritten: true };
+  } catch (cause) {
+    signal.throwIfAborted();
+    throw new RewriteError(`The rewritten graph did not start: ${String(cause)}`, { cause });
+  }
+}
+
+async function untouched(files: ModelFiles, dtype: Dtype): Promise<GraphFiles> {
+  const path = `onnx/model_${dtype}.onnx`;
+  const beside = [...files].filter(([name]) => name.startsWith(path) && name !== path);
+  return {
+    graph: await bytesOf(requireFile(files, path)),
+    externalData: await Promise.all(
+      beside.map(async ([name, file]) => ({ path: name.slice("onnx/".length), data: await bytesOf(file) })),
+    ),
+  };
+}

@@ -1,0 +1,66 @@
+import {
+  AutoModelForCausalLM,
+  env,
+  LogLevel,
+  PretrainedConfig,
+  type PreTrainedModel,
+} from "@huggingface/transformers";
+import type { Dtype } from "../types/diagnostic";
+import type { Target } from "../onnx/rewrite";
+import type { GraphFiles } from "../onnx/write";
+
+const DEVICES = { wasm: "wasm", webgpu: "webgpu", native: "cpu" } as const;
+
+let lastStart: Promise<unknown> = Promise.resolve();
+
+/** The graph is handed over through the global `env`, so two models that started together would get the same one. */
+export function startModel(...model: Parameters<typeof startAlone>): Promise<PreTrainedModel> {
+  const start = lastStart.then(() => startAlone(...model));
+  lastStart = start.then(
+    () => undefined,
+    () => undefined,
+  );
+  return start;
+}
+
+/** Has transformers.js start a model from bytes in hand, with no way to reach the network. */
+async function startAlone(
+  config: object,
+  files: GraphFiles,
+  target: Target,
+  dtype: Dtype,
+): Promise<PreTrainedModel> {
+  const before = { ...env };
+  Object.assign(env, {
+    // Its error log prints a failed pass's inputs, which are the visitor's words.
+    logLevel: LogLevel.NONE,
+    allowLocalModels: false,
+    useWasmCache: false,
+    useCustomCache: true,
+    customCache: {
+      match: (url: string) =>
+        Promise.resolve(
+          new Response(url.endsWith(".onnx") ? (files.graph as Uint8Array<ArrayBuffer>) : "{}"),
+        ),
+      put: () => Promise.resolve(),
+    },
+    // A failure in `match` is swallowed, and the file is then fetched from the hub.
+    fetch: () => Promise.reject(new Error("The engine never downloads.")),
+  });
+  try {
+    return await AutoModelForCausalLM.from_pretrained("stored/model", {
+      config: new PretrainedConfig(config),
+      device: DEVICES[target],
+      dtype,
+      use_external_data_format: false,
+      session_options: {
+        externalData: files.externalData,
+        // The further levels find nothing to fuse on WASM, and take a fifth of the start looking.
+        ...(target === "wasm" && { graphOptimizationLevel: "basic" }),
+      },
+    });
+  } finally {
+    // Under Node, `env` is shared with the rest of the program.
+    Object.assign(env, before, { logLevel: LogLevel.NONE });
+  }
+}

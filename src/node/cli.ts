@@ -1,9 +1,0 @@
-#!/usr/bin/env node
-import { runCommand } from "./eval/command";
-import { createNodeProvider } from "./provider";
-
-process.exitCode = await runCommand(process.argv.slice(2), {
-  createProvider: createNodeProvider,
-  print: console.log,
-  tell: console.error,
-});

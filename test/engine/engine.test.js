@@ -1,0 +1,154 @@
+import { env } from "@huggingface/transformers";
+import { describe, expect, it } from "vitest";
+import { readReply } from "../../src/agent/reader";
+import { createEngine } from "../../src/engine/engine";
+import { KvCache } from "../../src/engine/kv-cache";
+import { describeModel } from "../../src/engine/model-files";
+import { openEngine } from "../../src/engine/open-engine";
+import { openNetwork, RewriteError } from "../../src/engine/open-network";
+import { CutShort } from "../../src/engine/reply";
+import { StoredOpening } from "../../src/engine/stored-opening";
+import { TokenLog } from "../../src/engine/token-log";
+import { draft } from "../../src/engine/draft";
+import { node, value } from "../../src/onnx/onnx";
+import { TINY_CONFIG, tinyGraph, tinyModelFiles } from "../support/tiny-model";
+
+const { signal } = new AbortController();
+const files = await tinyModelFiles();
+const settings = {
+  files,
+  target: "native",
+  dtype: "q4",
+  rewrite: true,
+  signal,
+  onProgress() {},
+  onDiagnostic() {},
+};
+const open = (changes) => openNetwork({ ...settings, ...changes }, TINY_CONFIG, [5, 6, 7]);
+const logOn = ({ forward, abilities }, branch) => new TokenLog(forward, abilities, branch);
+const best = (logits) => logits.indexOf(Math.max(...logits));
+const PROMPT = Array.from({ length: 150 }, (_, at) => 4 + ((at * at) % 23));
+
+describe.each([true, false])("with rewrite: %s", (rewrite) => {
+  it("picks the same tokens cached, drafted and rolled back as a plain pass does", async () => {
+    const network = await open({ rewrite });
+    expect(network).toMatchObject({ rewritten: rewrite, abilities: { longestPass: 128, rollsBack: true } });
+    const log = logOn(network);
+    await log.logitsAfter([...PROMPT.slice(0, 100), 9, 9, 9], signal);
+
+    for (const tokens = [...PROMPT]; tokens.length < PROMPT.length + 30;) {
+      const [plain] = await network.forward(new KvCache(), tokens, 1);
+      const picked = best(await log.logitsAfter(tokens, signal, draft(tokens)));
+      // Apart from near ties.
+      expect(Math.max(...plain) - plain[picked]).toBeLessThan(0.05);
+      tokens.push(picked);
+    }
+  });
+});
+
+describe("a stored opening", () => {
+  const record = () => ({
+    read: async function () {
+      return this.blob;
+    },
+    write: async function (blob) {
+      this.blob = blob;
+    },
+  });
+
+  it("goes on as the cache that it came from, and only under the same key", async () => {
+    const [network, kept] = [await open(), record()];
+    const log = logOn(network);
+    const expected = await log.logitsAfter(PROMPT, signal);
+    await new StoredOpening(kept, "v1", expect.unreachable).keep(PROMPT.slice(0, 100), log);
+
+    const restored = logOn(network, await new StoredOpening(kept, "v1", expect.unreachable).restore());
+    expect(restored.held(PROMPT)).toBe(100);
+    expect(best(await restored.logitsAfter(PROMPT, signal))).toBe(best(expected));
+    expect(await new StoredOpening(kept, "v2", expect.unreachable).restore()).toBeUndefined();
+
+    const failures = [];
+    kept.blob = kept.blob.slice(0, -40);
+    expect(await new StoredOpening(kept, "v1", (error) => failures.push(error)).restore()).toBeUndefined();
+    expect(failures).toHaveLength(1);
+  });
+
+  it("is no error where there is no memory to copy it", async () => {
+    const failures = [];
+    const log = { rowsOf: () => new Float32Array(2 ** 53) };
+    await new StoredOpening(record(), "v1", (error) => failures.push(error)).keep(PROMPT, log);
+    expect(failures).toEqual([expect.any(RangeError)]);
+  });
+});
+
+describe("an engine", () => {
+  const prompt = (content) => ({ system: "Be brief.", tools: [], messages: [{ role: "user", content }] });
+
+  it("streams what it returns, and reuses its cache for the next message", async () => {
+    const engine = await openEngine(settings);
+    const pieces = [];
+    const first = await engine.generate(prompt("Hello"), signal, (piece) => pieces.push(piece));
+    const second = await engine.generate(prompt("Help"), signal, () => {});
+    expect(pieces.join("")).toBe(first.text);
+    expect(first.usage.cachedInputTokens).toBe(0);
+    expect(second.usage.cachedInputTokens).toBeGreaterThan(20);
+    await engine.dispose();
+  });
+
+  it("lets the reader know of a call that it announced and could not finish", async () => {
+    const format = {
+      render: () => [],
+      async answer(_, __, output) {
+        output.text("Sending it now.");
+        throw new CutShort();
+      },
+    };
+    const engine = createEngine({ decoder: { vocabulary: { encode: () => [] } }, format, maxInputTokens: 1 });
+    const { text } = await engine.generate(prompt("Send it"), signal, () => {});
+    expect(readReply(text)).toEqual({ text: "Sending it now.", calls: [], garbled: true });
+  });
+
+  it("opens beside another, and leaves transformers.js able to download", async () => {
+    const { fetch, customCache } = env;
+    const engines = await Promise.all([openEngine(settings), openEngine(settings)]);
+    expect([env.fetch, env.customCache]).toEqual([fetch, customCache]);
+    await Promise.all(engines.map((engine) => engine.dispose()));
+  });
+
+  it("holds to maxInputTokens", async () => {
+    const engine = await openEngine({ ...settings, maxInputTokens: 1000 });
+    expect([10, 1000, 1e7].map((length) => engine.fits(prompt("a".repeat(length))))).toEqual([
+      true,
+      false,
+      false,
+    ]);
+    await expect(engine.generate(prompt("a".repeat(1000)), signal, () => {})).rejects.toThrow(
+      "reads 1000 tokens at most",
+    );
+  });
+});
+
+describe("a model that cannot be run", () => {
+  const withGraph = async (change) => {
+    const graph = await tinyGraph();
+    change(graph);
+    return { files: await tinyModelFiles(graph) };
+  };
+
+  it("asks for a new worker when it fails after the rewrites", async () => {
+    const broken = await withGraph((graph) =>
+      graph.nodes.splice(-1, 1, node("NoSuchOperator", ["attention_mask"], ["logits"])),
+    );
+    await expect(open(broken)).rejects.toThrow(RewriteError);
+    await expect(open({ ...broken, rewrite: false })).rejects.not.toThrow(RewriteError);
+  });
+
+  it("is refused by its cause", async () => {
+    const recurrent = await withGraph((graph) => graph.outputs.push(value("present_conv.0", 1, [1])));
+    await expect(open(recurrent)).rejects.toThrow("a state other than keys and values");
+    await expect(open({ dtype: "q4f16" })).rejects.toThrow("no onnx/model_q4f16.onnx");
+    const replaced = (path, text) => describeModel(new Map([...files, [path, new Blob([text])]]));
+    await expect(replaced("config.json", "<html>")).rejects.toThrow("config.json is not valid JSON");
+    await expect(replaced("tokenizer_config.json", "{}")).rejects.toThrow("no chat template");
+  });
+});
