@@ -1,11 +1,8 @@
 export { createLocalAdapter } from "./adapter";
 export type { RunOptions } from "./agent/settings";
+export { DEFAULT_MODEL, PAGE_MODEL } from "./models/catalogue";
 export { createPromptApiProvider } from "./providers/prompt-api";
-export {
-  createTransformersProvider,
-  DEFAULT_MODEL,
-  type TransformersProviderOptions,
-} from "./providers/transformers";
+export { createTransformersProvider, type TransformersProviderOptions } from "./providers/transformers";
 export { detectLocalProviders, runLocalAgent } from "./standalone";
 export type * from "./types/adapter";
 export type * from "./types/diagnostic";

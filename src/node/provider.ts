@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { defer, Subject } from "rxjs";
 import { messageOf } from "../agent/errors";
 import { check } from "../agent/settings";
-import { DEFAULT_MODEL } from "../providers/transformers/catalogue";
+import { DEFAULT_MODEL } from "../models/catalogue";
 import { checkOptions } from "../providers/transformers/options";
 import { rising, toPromise } from "../providers/transformers/promises";
 import type { Diagnostic } from "../types/diagnostic";

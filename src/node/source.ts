@@ -2,7 +2,7 @@ import { downloadFileToCacheDir, getHFHubCachePath, getRepoFolderName } from "@h
 import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { describeModel } from "../providers/transformers/catalogue";
+import { describeModel } from "../models/catalogue";
 import { hubRemote } from "../store/hub";
 import { totalBytes } from "../store/manifest";
 import { DTYPE, missingFiles } from "./folder";

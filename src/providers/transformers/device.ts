@@ -1,7 +1,7 @@
 import { defer, catchError, firstValueFrom, of, timeout } from "rxjs";
 import { megabytes } from "../../store/manifest";
 import type { Device, Dtype } from "../../types/diagnostic";
-import type { Sizes } from "./catalogue";
+import type { Sizes } from "../../models/catalogue";
 import type { TransformersProviderOptions } from "./options";
 
 export interface Hardware {

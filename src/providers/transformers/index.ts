@@ -3,7 +3,7 @@ import { announceChange, storeChanges$ } from "../../store/changes";
 import { readManifest, removeSource } from "../../store/database";
 import type { LocalProvider, Prompt } from "../../types/provider";
 import type { ModelChoice } from "../../types/widget";
-import { describeModel } from "./catalogue";
+import { describeModel } from "../../models/catalogue";
 import { createOperations } from "./operations";
 import { checkOptions, offeredModels, type TransformersProviderOptions } from "./options";
 import { rising, toPromise } from "./promises";
@@ -12,7 +12,6 @@ import { createSupervisor } from "./supervisor";
 import { createSurvey, type Plan } from "./survey";
 import { toAvailability, toChoice } from "./views";
 
-export { DEFAULT_MODEL } from "./catalogue";
 export type { TransformersProviderOptions } from "./options";
 
 /** A request also holds a signal and a function, which cannot be posted. */

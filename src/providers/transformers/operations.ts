@@ -1,7 +1,7 @@
 import { concatMap, defer, filter, map, type Observable, of, retry, tap, throwError } from "rxjs";
 import type { Diagnostic } from "../../types/diagnostic";
 import type { Command, Done, Results, Setup } from "../../worker/protocol";
-import { folderUrl } from "./catalogue";
+import { folderUrl } from "../../models/catalogue";
 import { givenUp } from "./health";
 import type { TransformersProviderOptions } from "./options";
 import { HungError } from "./port";

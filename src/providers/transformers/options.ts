@@ -1,5 +1,5 @@
 import type { Device, Dtype } from "../../types/diagnostic";
-import { DEFAULT_MODEL } from "./catalogue";
+import { DEFAULT_MODEL } from "../../models/catalogue";
 
 export interface TransformersProviderOptions {
   /** A hub id, or the URL of a folder in transformers.js layout. By default the first of `models`, or `DEFAULT_MODEL`. */

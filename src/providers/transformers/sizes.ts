@@ -3,7 +3,7 @@ import { folderRemote } from "../../store/folder";
 import { isMissing } from "../../store/http";
 import { totalBytes } from "../../store/manifest";
 import type { Dtype } from "../../types/diagnostic";
-import type { Model } from "./catalogue";
+import type { Model } from "../../models/catalogue";
 
 interface Size {
   readonly bytes?: number;

@@ -1,6 +1,6 @@
 import { readManifests } from "../../store/database";
 import { bytesLeft, type Manifest, totalBytes } from "../../store/manifest";
-import { describeModel, type Model } from "./catalogue";
+import { describeModel, type Model } from "../../models/catalogue";
 import { type Hardware, maxModelBytes, probeHardware, type Target, targetsFor, whyTooLarge } from "./device";
 import type { TransformersProviderOptions } from "./options";
 import type { SizeOf } from "./sizes";

@@ -1,7 +1,7 @@
 import { megabytes } from "../../store/manifest";
 import type { ProviderAvailability } from "../../types/provider";
 import type { ModelChoice } from "../../types/widget";
-import { describeModel } from "./catalogue";
+import { describeModel } from "../../models/catalogue";
 import type { Outlook, Plan } from "./survey";
 
 const RESUMES = "The download continues where it stopped.";

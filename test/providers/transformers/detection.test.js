@@ -3,7 +3,8 @@ import { describe, expect, test, vi } from "vitest";
 import { engineModule, gpu, setUp } from "./harness.js";
 import { openDB } from "idb";
 import { GRAPH, modelFiles, noise } from "../../support/model-server.js";
-import { createTransformersProvider, DEFAULT_MODEL } from "../../../src/providers/transformers";
+import { DEFAULT_MODEL } from "../../../src/models/catalogue";
+import { createTransformersProvider } from "../../../src/providers/transformers";
 
 const { loadEngine } = engineModule;
 

@@ -1,6 +1,15 @@
-import type { Dtype } from "../../types/diagnostic";
+import type { Dtype } from "../types/diagnostic";
 
 export const DEFAULT_MODEL = "onnx-community/Qwen3-0.6B-ONNX";
+
+/** Granite 4.0 350M with the adapter that this package ships. The hub has no repository of this name. */
+export const PAGE_MODEL = "webmcp-agents/page-model";
+
+/** The weights that the package's adapter was trained on. */
+export const PAGE_BASE = {
+  id: "ibm-granite/granite-4.0-350m",
+  pin: "bd8a1497065c0d6ba1ef19af6b0d2b14bacf71c2",
+} as const;
 
 export interface Sizes {
   /** Of all the files. */
