@@ -1,11 +1,14 @@
 import { Validator } from "@cfworker/json-schema";
 import type { ToolCall, ToolDescriptor, ToolOutput } from "@webmcp-agents/local-agent";
 import { BehaviorSubject } from "rxjs";
-import { LAMPS } from "./catalogue";
-import { LASTING_TOOLS } from "./lasting-tools";
-import { pageTools } from "./page-tools";
-import { OPENING_STATE, type ShopState } from "./state";
-import type { Outcome } from "./tool";
+import type { Cart } from "./cart";
+import { pageNote } from "./page-note";
+import { openingWith, type ShopState } from "./state";
+import { failure, type Outcome } from "./tool";
+import { BROWSING_TOOLS, reviewsTool } from "./tools/browsing";
+import { CART_TOOLS } from "./tools/cart";
+import { ORDER_TOOLS } from "./tools/orders";
+import { SETTING_TOOLS } from "./tools/settings";
 
 export const INSTRUCTIONS = "Afterglow is a shop that sells lamps.";
 
@@ -13,11 +16,12 @@ export type Shop = ReturnType<typeof createShop>;
 type Call = Pick<ToolCall, "name" | "input">;
 
 /** A fresh shop, with no DOM. The page's buttons and the assistant both act on it through `call`. */
-export function createShop() {
-  const state$ = new BehaviorSubject(OPENING_STATE);
+export function createShop(cart: Cart = []) {
+  const state$ = new BehaviorSubject(openingWith(cart));
   return {
     state$: state$.asObservable(),
     state: () => state$.getValue(),
+    describePage: (before: string | undefined) => pageNote(state$.getValue(), before),
 
     /** The tools of the current page, the lasting ones first. */
     tools: (): ToolDescriptor[] =>
@@ -36,16 +40,15 @@ export function createShop() {
   };
 }
 
-/** Tells the model what "this" means. */
-export function describePage({ page }: ShopState): string {
-  return `I am looking at the ${page.name === "product" ? LAMPS[page.product].name : page.name}.`;
-}
+/** On every page, so that a common request is one call: each further step is a chance to go wrong. */
+const LASTING_TOOLS = [...BROWSING_TOOLS, ...CART_TOOLS, ...ORDER_TOOLS, ...SETTING_TOOLS];
 
-const toolsOf = (state: ShopState) => [...LASTING_TOOLS, ...pageTools(state)];
+const toolsOf = ({ page }: ShopState) =>
+  page.name === "product" ? [...LASTING_TOOLS, reviewsTool(page.product)] : LASTING_TOOLS;
 
 function run(state: ShopState, { name, input }: Call): Outcome {
   const tool = toolsOf(state).find((offered) => offered.name === name);
-  if (!tool) return { isError: true, text: `This page has no tool named ${name}.` };
+  if (!tool) return failure(`This page has no tool named ${name}.`);
   const problem = new Validator(tool.inputSchema).validate(input).errors.at(-1);
-  return problem ? { isError: true, text: problem.error } : tool.run(state, input as never);
+  return problem ? failure(problem.error) : tool.run(state, input as never);
 }

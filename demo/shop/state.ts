@@ -1,3 +1,4 @@
+import type { Cart } from "./cart";
 import { LAMP_IDS, LAMPS, type Color, type Currency, type LampId } from "./catalogue";
 
 export type Page =
@@ -5,19 +6,14 @@ export type Page =
   | { readonly name: "product"; readonly product: LampId }
   | { readonly name: "cart" };
 
-export interface CartLine {
-  readonly product: LampId;
-  readonly color: Color;
-  readonly quantity: number;
-}
-
 export interface ShopState {
   readonly page: Page;
   readonly currency: Currency;
   readonly theme: "light" | "dark";
+  /** The color that each lamp is shown in, and is added in unless another is named. */
   readonly colors: Readonly<Record<LampId, Color>>;
-  readonly cart: readonly CartLine[];
-  readonly orders: readonly (readonly CartLine[])[];
+  readonly cart: Cart;
+  readonly orders: readonly Cart[];
 }
 
 export const OPENING_STATE: ShopState = {
@@ -29,11 +25,9 @@ export const OPENING_STATE: ShopState = {
   orders: [],
 };
 
-export function withLine(cart: readonly CartLine[], added: CartLine): CartLine[] {
-  const same = cart.find(({ product, color }) => product === added.product && color === added.color);
-  if (!same) return [...cart, added];
-  return cart.map((line) => (line === same ? { ...line, quantity: line.quantity + added.quantity } : line));
-}
-
-export const totalOf = (lines: readonly CartLine[]) =>
-  lines.reduce((sum, { product, quantity }) => sum + LAMPS[product].dollars * quantity, 0);
+/** A visit that starts with `cart`. Its lamps are shown in their chosen colors, so that one more matches them. */
+export const openingWith = (cart: Cart): ShopState => ({
+  ...OPENING_STATE,
+  colors: { ...OPENING_STATE.colors, ...Object.fromEntries(cart.map((line) => [line.product, line.color])) },
+  cart,
+});

@@ -15,7 +15,9 @@ export interface ShopTool extends ToolDescriptor {
 export const takes = (properties: Record<string, object> = {}, required = Object.keys(properties)) => ({
   type: "object",
   properties,
-  required,
+  ...(required.length > 0 && { required }),
 });
 
 export const oneOf = (values: readonly string[]) => ({ type: "string", enum: values });
+
+export const failure = (text: string): Outcome => ({ isError: true, text });

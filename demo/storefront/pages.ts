@@ -1,6 +1,8 @@
 import { h } from "../dom";
-import { COLORS, findLamps, LAMPS, price, type Color, type LampId } from "../shop/catalogue";
-import { totalOf, type ShopState } from "../shop/state";
+import { totalOf } from "../shop/cart";
+import { COLORS, LAMPS, price, type Color, type LampId } from "../shop/catalogue";
+import { findLamps } from "../shop/search";
+import type { ShopState } from "../shop/state";
 
 /** Makes the click handler that calls one of the shop's tools. */
 export type Act = (name: string, input?: Record<string, unknown>) => () => void;
@@ -49,7 +51,7 @@ function productPage({ colors, currency }: ShopState, product: LampId, act: Act)
       className: `swatch ${color}`,
       ariaLabel: color,
       ariaPressed: String(color === colors[product]),
-      onclick: act("choose_color", { color }),
+      onclick: act("open_product", { product, color }),
     }),
   );
   const about = h(
