@@ -18,10 +18,26 @@ const PAGE_ENTRIES = {
 
 const BUILDS = { wasm: "ort-wasm-simd-threaded", webgpu: "ort-wasm-simd-threaded.asyncify" };
 
+const measure = (bytes) => ({ size: bytes.length, sha256: createHash("sha256").update(bytes).digest("hex") });
+
 async function measureBinary(build) {
   const path = `${build}.wasm`;
-  const bytes = await readFile(resolveRuntime(`onnxruntime-web/${path}`));
-  return { path, size: bytes.length, sha256: createHash("sha256").update(bytes).digest("hex") };
+  return { path, ...measure(await readFile(resolveRuntime(`onnxruntime-web/${path}`))) };
+}
+
+/** Read once, so that the bytes that are shipped are the ones that were measured, even while a trainer writes. */
+async function readAdapter() {
+  const names = ["adapter_config.json", "adapter_model.safetensors"];
+  const [config, weights] = await Promise.all(names.map((name) => readFile(`adapter/${name}`)));
+  return {
+    bytes: config.length + weights.length,
+    measured: { config: { ...measure(config), text: config.toString() }, weights: measure(weights) },
+    async copyTo(outDir) {
+      await mkdir(`${outDir}/adapter`, { recursive: true });
+      await writeFile(`${outDir}/adapter/${names[0]}`, config);
+      await writeFile(`${outDir}/adapter/${names[1]}`, weights);
+    },
+  };
 }
 
 /** Only Node reaches it, but webpack minifies a `.js` asset as a script, where it is a syntax error. */
@@ -102,8 +118,15 @@ export default defineConfig(async ({ outDir = "dist" }) => {
     dts: { compilerOptions: { ignoreDeprecations: "6.0" } },
   };
   const binaries = { wasm: await measureBinary(BUILDS.wasm), webgpu: await measureBinary(BUILDS.webgpu) };
+  const adapter = await readAdapter();
   return [
-    { ...shared, entry: PAGE_ENTRIES, splitting: true, sourcemap: true },
+    {
+      ...shared,
+      entry: PAGE_ENTRIES,
+      splitting: true,
+      sourcemap: true,
+      define: { PAGE_ADAPTER_BYTES: String(adapter.bytes) },
+    },
     {
       ...shared,
       entry: { worker: "src/worker/index.ts" },
@@ -111,12 +134,12 @@ export default defineConfig(async ({ outDir = "dist" }) => {
       noExternal: [/./],
       minify: true,
       plugins: [leaveImportsAlone, runtimeInWorker],
-      define: { RUNTIME_BINARIES: JSON.stringify(binaries) },
+      define: { RUNTIME_BINARIES: JSON.stringify(binaries), PAGE_ADAPTER: JSON.stringify(adapter.measured) },
       esbuildPlugins: [xgrammarAsCommonJs(withoutNodeImports)],
       esbuildOptions(options) {
         options.conditions = ["onnxruntime-web-use-extern-wasm", "module"];
       },
-      onSuccess: () => copyRuntime(outDir),
+      onSuccess: () => copyRuntime(outDir).then(() => adapter.copyTo(outDir)),
     },
     { ...shared, ...nodeBuild, dts: { ...shared.dts, entry: { node: nodeBuild.entry.node } } },
   ];

@@ -14,6 +14,8 @@ export const PAGE_BASE = {
 export interface Sizes {
   /** Of all the files. */
   readonly bytes?: number;
+  /** What the running model takes, where that has been measured. */
+  readonly memory?: number;
   /** A GPU must hold this many bytes in one buffer. */
   readonly largestTensor?: number;
 }
@@ -27,14 +29,35 @@ export interface Model {
   readonly brief: string;
   readonly recommended?: boolean;
   readonly pin?: string;
-  readonly sizes?: Record<Dtype, Sizes>;
+  readonly sizes?: Partial<Record<Dtype | "q8", Sizes>>;
 }
 
 const QWEN3_TEXT_BYTES = 9_131_992;
 const QWEN3_EMBEDDING_ENTRIES = 151_936 * 1024;
 
+const PAGE_BASE_BYTES = 711_965_633;
+const PAGE_BASE_NEEDS = { memory: 1_000_000_000, largestTensor: 100_352 * 1024 };
+
+/** The build measures the adapter. Code that runs from source has no use for its size. */
+declare const PAGE_ADAPTER_BYTES: number | undefined;
+
+/** The sizes of an adapter of `bytes` together with its base, if that base is known. */
+export const sizesWithBase = ({ id }: { id: string }, bytes: number): Sizes =>
+  id === PAGE_BASE.id ? { ...PAGE_BASE_NEEDS, bytes: PAGE_BASE_BYTES + bytes } : {};
+
 /** Known in advance, because nothing may be asked of the hub before the visitor agrees to a download. */
 const CATALOGUE = new Map<string, Omit<Model, "id" | "source">>([
+  [
+    PAGE_MODEL,
+    {
+      label: "Page model (Granite 350M)",
+      brief: "A small model that was trained to work web pages.",
+      recommended: true,
+      sizes: {
+        q8: sizesWithBase(PAGE_BASE, typeof PAGE_ADAPTER_BYTES === "number" ? PAGE_ADAPTER_BYTES : 0),
+      },
+    },
+  ],
   [
     DEFAULT_MODEL,
     {

@@ -45,6 +45,12 @@ export const under = (...prefix: string[]) => IDBKeyRange.bound(prefix, [...pref
 export const erase = (transaction: Change, ...prefix: string[]) =>
   Promise.all(STORES.map((store) => transaction.objectStore(store).delete(under(...prefix))));
 
+export const discard = (key: Key) => change((transaction) => erase(transaction, ...key));
+
+/** Lets one tab at a time do the work called `name`. The browser frees the lock when its holder closes. */
+export const exclusively = <T>(name: string, signal: AbortSignal, work: () => Promise<T>) =>
+  navigator.locks.request(`${NAME} ${name}`, { signal }, work);
+
 export const readManifests = () => withDatabase((database) => database.getAll("manifests"));
 
 export const readManifest = (key: Key) => withDatabase((database) => database.get("manifests", key));

@@ -1,17 +1,21 @@
 import { amend } from "./chunks";
-import { change, erase, readManifest } from "./database";
+import { change, discard, erase, exclusively, readManifests, under } from "./database";
 import { ChangedError, HttpError } from "./http";
 import {
   bytesLeft,
-  type Key,
+  EIGHT_BITS,
+  keyOf,
   type Listing,
   type Manifest,
-  megabytes,
+  manifestFor,
   type Remote,
   type RemoteFile,
 } from "./manifest";
 import { retrying, unlessStalled } from "./retry";
+import { checkSpace, isDiskFull, outOfSpace } from "./space";
 import { transfer } from "./transfer";
+
+type Version = Pick<Manifest | Listing, "commit" | "base" | "files">;
 
 /** A server may give a file's size one time and compress it the next. */
 const isSameFile = (a: RemoteFile, b?: RemoteFile) =>
@@ -20,71 +24,79 @@ const isSameFile = (a: RemoteFile, b?: RemoteFile) =>
   a.validator === b.validator &&
   (a.size === undefined || b.size === undefined || a.size === b.size);
 
-const isSame = (a: Listing, b: Listing) =>
-  a.files.length === b.files.length && a.files.every((file, at) => isSameFile(file, b.files[at]));
+const isSame = (a: Version, b: Version) =>
+  a.commit === b.commit &&
+  a.base?.commit === b.base?.commit &&
+  a.files.length === b.files.length &&
+  a.files.every((file, at) => isSameFile(file, b.files[at]));
 
-const discard = (key: Key) => change((transaction) => erase(transaction, ...key));
-
-async function begin(key: Key, { commit, files }: Listing): Promise<Manifest> {
-  const [source, variant] = key;
-  const empty = files.map((file) => ({ ...file, stored: 0 }));
-  const manifest = { source, variant, commit, files: empty, whole: false };
+/** Replaces `begun`, but keeps what a hash shows to be the same: a new adapter does not cost its base again. */
+async function begin(source: string, listing: Listing, begun?: Manifest): Promise<Manifest> {
+  const { variant, commit, base, convertedBytes } = listing;
+  const earlier = begun?.variant === variant ? begun.files : [];
+  const kept = earlier.filter((old) => old.sha256 && listing.files.some((file) => isSameFile(file, old)));
+  const files = listing.files.map(
+    ({ path, size, sha256, validator }) =>
+      kept.find((old) => old.path === path) ?? { path, size, sha256, validator, stored: 0 },
+  );
+  const manifest = { source, variant, commit, base, convertedBytes, files, whole: false };
   await change(async (transaction) => {
-    await erase(transaction, ...key);
+    if (begun && kept.length === 0) await erase(transaction, ...keyOf(begun));
+    // What is left of a damaged conversion cannot be built on.
+    if (!begun) await erase(transaction, source, EIGHT_BITS);
+    for (const { path } of earlier.filter((old) => !kept.includes(old))) {
+      await transaction.objectStore("chunks").delete(under(source, variant, path));
+    }
     await transaction.objectStore("manifests").put(manifest);
   });
   return manifest;
 }
 
-async function checkSpace(needed: number) {
-  const { quota = Infinity, usage = 0 } = await navigator.storage.estimate();
-  const free = Math.max(quota - usage, 0);
-  if (needed <= free) return;
-  throw new Error(
-    `There is too little space: it needs ${megabytes(needed)}, and ${megabytes(free)} is free.`,
-  );
+async function fetchFiles(manifest: Manifest, listing: Listing, signal: AbortSignal) {
+  await checkSpace(bytesLeft(manifest.files) + (manifest.convertedBytes ?? 0));
+  for (const [at, listed] of listing.files.entries()) {
+    const file = manifest.files[at];
+    if (file && !file.digest) await transfer(keyOf(manifest), file, listed, signal);
+  }
 }
 
 async function complete(remote: Remote, signal: AbortSignal, approve?: (listing: Listing) => void) {
-  const { key } = remote;
-  const begun = await readManifest(key);
+  const [source] = remote.key;
+  const begun = manifestFor(await readManifests(), remote.key);
   if (begun?.whole) return;
 
-  const list = (commit?: string) =>
-    retrying(() => unlessStalled(signal, (guarded) => remote.list(guarded, commit)), signal);
-  const listing = await list(begun?.commit).catch(async (error: unknown) => {
+  const list = (earlier?: Manifest) =>
+    retrying(() => unlessStalled(signal, (guarded) => remote.list(guarded, earlier)), signal);
+  const listing = await list(begun).catch(async (error: unknown) => {
     // A commit can vanish when a repository's history is squashed. The next try then starts from the latest.
-    if (begun?.commit && error instanceof HttpError && error.status === 404) await discard(key);
+    const isGone = error instanceof HttpError && error.status === 404;
+    if (isGone && (begun?.commit ?? begun?.base) && begun) await discard(keyOf(begun));
     throw error;
   });
   approve?.(listing);
 
-  const unchanged = begun && isSame(begun, listing);
-  const { files, commit } = unchanged ? begun : await begin(key, listing);
-  await checkSpace(bytesLeft(files));
-  for (const file of files)
-    if (!file.digest) await transfer(key, file, remote.url(file.path, commit), signal);
-
-  // Without a commit, a file that was finished early may have been replaced while the others came.
-  if (!commit && !isSame(await list(), listing)) {
-    throw new ChangedError(`${key[0]} changed during the download.`);
+  const manifest = begun && isSame(begun, listing) ? begun : await begin(source, listing, begun);
+  try {
+    await fetchFiles(manifest, listing, signal);
+    // Without a commit, a file that was finished early may have been replaced while the others came.
+    if (!listing.commit && !isSame(await list(manifest), listing)) {
+      throw new ChangedError(`${source} changed during the download.`);
+    }
+  } catch (error) {
+    if (error instanceof ChangedError) await discard(keyOf(manifest));
+    throw error;
   }
-  await change((transaction) => amend(transaction, key, () => ({ whole: true })));
+  await change((transaction) => amend(transaction, keyOf(manifest), () => ({ whole: true })));
 }
-
-/** Lets one tab at a time write under `key`. The browser frees the lock when its holder closes. */
-export const exclusively = <T>(key: Key, signal: AbortSignal, work: () => Promise<T>) =>
-  navigator.locks.request(`webmcp-agents-local-agent ${key.join(" ")}`, { signal }, work);
 
 /**
  * Stores everything that `remote` lists, from wherever an earlier try stopped.
  * `approve` sees the listing before any file is fetched, and throws to refuse it.
  */
 export const download = (remote: Remote, signal: AbortSignal, approve?: (listing: Listing) => void) =>
-  exclusively(remote.key, signal, () =>
-    complete(remote, signal, approve).catch(async (error: unknown) => {
-      if (error instanceof ChangedError) await discard(remote.key);
-      if ((error as Error).name !== "QuotaExceededError") throw error;
-      throw new Error("This device ran out of space during the download. Free some, then try again.");
+  // Only the listing tells which variant will be written, so the lock covers them all.
+  exclusively(remote.key[0], signal, () =>
+    complete(remote, signal, approve).catch((error: unknown) => {
+      throw isDiskFull(error) ? outOfSpace("download") : error;
     }),
   );

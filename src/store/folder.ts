@@ -1,7 +1,7 @@
 import type { Dtype } from "../types/diagnostic";
 import { ConnectionError, isMissing, request, requestJson, validatorOf } from "./http";
-import type { Remote, RemoteFile } from "./manifest";
-import { CONFIG, OPTIONAL_FILES, requiredFiles } from "./model-files";
+import { listModel, type RemoteFolder } from "./listing";
+import type { ListedFile, Remote } from "./manifest";
 
 const isEncoded = (headers: Headers) => (headers.get("Content-Encoding") ?? "identity") !== "identity";
 
@@ -25,31 +25,31 @@ async function headersOf(url: string, signal: AbortSignal): Promise<Headers> {
   }
 }
 
-/** A model's folder on any web server. `folder` is an absolute URL that ends in a slash. */
-export function folderRemote(folder: string, dtype: Dtype): Remote {
-  const url = (path: string) => new URL(path, folder).href;
+function ifMissing(error: unknown): undefined {
+  if (!isMissing(error)) throw error;
+}
 
-  const describe = async (path: string, signal: AbortSignal): Promise<RemoteFile> => {
-    const headers = await headersOf(url(path), signal);
-    return { path, size: sizeOf(headers), validator: validatorOf(headers) };
-  };
+function openFolder(folder: string, signal: AbortSignal): RemoteFolder {
+  const urlOf = (path: string) => new URL(path, folder).href;
+  const asked = new Map<string, Promise<Headers>>();
 
-  const describeIfPresent = (path: string, signal: AbortSignal) =>
-    describe(path, signal).catch((error: unknown) => {
-      if (isMissing(error)) return [];
-      throw error;
-    });
+  async function describe(path: string): Promise<ListedFile> {
+    const url = urlOf(path);
+    const asking = asked.get(path) ?? headersOf(url, signal);
+    asked.set(path, asking);
+    const headers = await asking;
+    return { path, url, size: sizeOf(headers), validator: validatorOf(headers) };
+  }
 
   return {
-    key: [folder, dtype],
-    url,
-    async list(signal) {
-      const required = requiredFiles((await requestJson(url(CONFIG), signal)).json, dtype);
-      const files = await Promise.all([
-        ...OPTIONAL_FILES.map((path) => describeIfPresent(path, signal)),
-        ...required.map((path) => describe(path, signal)),
-      ]);
-      return { files: files.flat() };
-    },
+    describe,
+    has: (path) => describe(path).catch(ifMissing).then(Boolean),
+    json: (path) => requestJson(urlOf(path), signal).then(({ json }) => json, ifMissing),
   };
 }
+
+/** A model's folder on any web server. `folder` is an absolute URL that ends in a slash. */
+export const folderRemote = (folder: string, dtype: Dtype): Remote => ({
+  key: [folder, dtype],
+  list: (signal) => listModel(openFolder(folder, signal), dtype),
+});

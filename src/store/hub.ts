@@ -1,7 +1,7 @@
 import type { Dtype } from "../types/diagnostic";
 import { HttpError, isMissing, requestJson } from "./http";
+import { listModel, type RemoteFolder } from "./listing";
 import type { Remote, RemoteFile } from "./manifest";
-import { CONFIG, OPTIONAL_FILES, requiredFiles } from "./model-files";
 
 const HUB = "https://huggingface.co";
 
@@ -16,8 +16,12 @@ interface TreeEntry {
 
 const nextPage = (headers: Headers) => /<([^>]+)>;\s*rel="next"/.exec(headers.get("Link") ?? "")?.[1];
 
-async function latestCommit(id: string, signal: AbortSignal): Promise<string> {
-  const { json } = await requestJson(`${HUB}/api/models/${id}/revision/main`, signal);
+async function commitOf(id: string, revision: string, signal: AbortSignal): Promise<string> {
+  if (/^[\da-f]{40}$/.test(revision)) return revision;
+  const { json } = await requestJson(
+    `${HUB}/api/models/${id}/revision/${encodeURIComponent(revision)}`,
+    signal,
+  );
   return (json as { sha: string }).sha;
 }
 
@@ -33,33 +37,32 @@ async function listTree(id: string, commit: string, signal: AbortSignal) {
   return files;
 }
 
-/** A model on the Hugging Face hub, at `pin`, or else at the latest commit when its download begins. */
-export function hubRemote(id: string, dtype: Dtype, pin?: string): Remote {
-  // The address that this redirects to is signed and expires, so every request starts here.
-  const url = (path: string, commit = "main") => `${HUB}/${id}/resolve/${commit}/${path}`;
-
+/** A repository at `revision`: a commit, a branch or a tag. */
+export async function openHub(id: string, revision = "main", signal: AbortSignal): Promise<RemoteFolder> {
   const unknownModel = (error: unknown) => {
     if (!isMissing(error)) throw error;
     throw new HttpError(`The hub has no public model ${id}: ${(error as Error).message}`, 404);
   };
+  const commit = await commitOf(id, revision, signal).catch(unknownModel);
+  const tree = await listTree(id, commit, signal).catch(unknownModel);
+  // The address that this redirects to is signed and expires, so every request starts here.
+  const urlOf = (path: string) => `${HUB}/${id}/resolve/${commit}/${path}`;
 
   return {
-    key: [id, dtype],
-    url,
-    async list(signal, begun) {
-      const commit = begun ?? pin ?? (await latestCommit(id, signal).catch(unknownModel));
-      const tree = await listTree(id, commit, signal).catch(unknownModel);
-      const config = await requestJson(url(CONFIG, commit), signal);
-      const paths = [
-        ...OPTIONAL_FILES.filter((path) => tree.has(path)),
-        ...requiredFiles(config.json, dtype),
-      ];
-      const files = paths.map((path) => {
-        const file = tree.get(path);
-        if (!file) throw new HttpError(`${id} has no file ${path}.`, 404);
-        return file;
-      });
-      return { commit, files };
+    commit,
+    has: (path) => tree.has(path),
+    json: async (path) => (tree.has(path) ? (await requestJson(urlOf(path), signal)).json : undefined),
+    describe(path) {
+      const file = tree.get(path);
+      return file
+        ? Promise.resolve({ ...file, url: urlOf(path) })
+        : Promise.reject(new HttpError(`${id} has no file ${path}.`, 404));
     },
   };
 }
+
+/** A model on the Hugging Face hub, at `pin`, or else at the latest commit when its download begins. */
+export const hubRemote = (id: string, dtype: Dtype, pin?: string): Remote => ({
+  key: [id, dtype],
+  list: async (signal, begun) => listModel(await openHub(id, begun?.commit ?? pin, signal), dtype),
+});

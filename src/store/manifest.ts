@@ -1,8 +1,16 @@
+import type { Base } from "./model-files";
+
 /** Names a set of files: where it came from (a hub id or a folder's URL), and which form of it this is. */
 export type Key = [source: string, variant: string];
 
 /** The `source` under which ONNX Runtime's binaries are kept. It can be neither a hub id nor a URL. */
 export const RUNTIME = "runtime";
+
+/** The `variant` of safetensors, with any adapter, that have yet to be converted. */
+export const ORIGINALS = "originals";
+
+/** The `variant` of a converted model, which serves every device. */
+export const EIGHT_BITS = "q8";
 
 /** What a server says of a file before it is fetched. */
 export interface RemoteFile {
@@ -14,17 +22,33 @@ export interface RemoteFile {
   readonly validator?: string;
 }
 
-export interface Listing {
+export interface ListedFile extends RemoteFile {
+  readonly url: string;
+  /** The content of a file that is already in hand. */
+  readonly text?: string;
+}
+
+interface Origin {
+  readonly variant: string;
   readonly commit?: string;
-  readonly files: readonly RemoteFile[];
+  /** For an adapter, the hub model that the other files belong to. */
+  readonly base?: Base & { readonly commit?: string };
+  /** For originals, about how large their conversion will be. */
+  readonly convertedBytes?: number;
+}
+
+export interface Listing extends Origin {
+  readonly files: readonly ListedFile[];
+  /** The model's parsed config. */
+  readonly config?: unknown;
 }
 
 /** A place that files are downloaded from. */
 export interface Remote {
+  /** What is asked for. The listing may give another variant that serves as well. */
   readonly key: Key;
-  /** `commit` is that of a download already begun. */
-  list(signal: AbortSignal, commit?: string): Promise<Listing>;
-  url(path: string, commit?: string): string;
+  /** A download already `begun` stays on its commits. */
+  list(signal: AbortSignal, begun?: Manifest): Promise<Listing>;
 }
 
 export interface StoredFile extends RemoteFile {
@@ -34,12 +58,26 @@ export interface StoredFile extends RemoteFile {
   readonly digest?: string;
 }
 
-export interface Manifest extends Listing {
+export interface Manifest extends Origin {
   readonly source: string;
-  readonly variant: string;
   readonly files: readonly StoredFile[];
   /** Set once every file is complete and checked. */
   readonly whole: boolean;
+  /** For files that are made on this device, how far their conversion has got, from 0 to 1. */
+  readonly conversion?: number;
+}
+
+export const keyOf = ({ source, variant }: Manifest): Key => [source, variant];
+
+export const canRun = (manifest?: Manifest) => !!manifest?.whole && manifest.variant !== ORIGINALS;
+
+/** The manifest that answers a request for `key`: one that can run, or else the download that was begun. */
+export function manifestFor(manifests: readonly Manifest[], [source, variant]: Key): Manifest | undefined {
+  const own = manifests.filter(
+    (each) => each.source === source && [variant, EIGHT_BITS, ORIGINALS].includes(each.variant),
+  );
+  // No server has the files of a conversion, so one that is unfinished or damaged cannot be resumed.
+  return own.find(canRun) ?? own.find(({ conversion }) => conversion === undefined);
 }
 
 const sum = (sizes: number[]) => sizes.reduce((total, size) => total + size, 0);

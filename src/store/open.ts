@@ -1,7 +1,6 @@
 import { announceChange } from "./changes";
 import { digestOf, emptyFile, readFile } from "./chunks";
-import { change, readManifest, withDatabase } from "./database";
-import { exclusively } from "./download";
+import { change, exclusively, readManifest, withDatabase } from "./database";
 import type { Key, StoredFile } from "./manifest";
 
 /** Files that were stored have gone, or are no longer what was downloaded. */
@@ -23,7 +22,7 @@ async function readChecked(key: Key, signal: AbortSignal, isSound: Check): Promi
   }
   if (manifest?.whole && damaged.length === 0) return blobs;
 
-  for (const path of damaged) await exclusively(key, signal, () => emptyFile(key, path));
+  for (const path of damaged) await exclusively(key[0], signal, () => emptyFile(key, path));
   announceChange();
   const fault = damaged.length > 0 ? `has damaged files (${damaged.join(", ")})` : "is not on this device";
   throw new NotStoredError(`${key[0]} ${fault}: download it again.`);

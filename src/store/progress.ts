@@ -1,8 +1,11 @@
 import { catchError, defer, EMPTY, exhaustMap, type Observable, scan, timer } from "rxjs";
-import { readManifest } from "./database";
-import { type Key, storedBytes, totalBytes } from "./manifest";
+import { readManifests } from "./database";
+import { EIGHT_BITS, type Key, manifestFor, ORIGINALS, storedBytes, totalBytes } from "./manifest";
 
 const SAMPLE_MS = 250;
+
+/** A conversion takes as much of the bar as a download this fraction of the size of its originals. */
+const CONVERSION_WEIGHT = 0.2;
 
 /** A download that progress covers, with its size where that is known before it is listed. */
 export interface Share {
@@ -11,17 +14,23 @@ export interface Share {
 }
 
 async function fractionStored(shares: readonly Share[]): Promise<number> {
+  const manifests = await readManifests();
   let [stored, total] = [0, 0];
   for (const { key, size = NaN } of shares) {
-    const manifest = await readManifest(key);
+    const manifest = manifestFor(manifests, key);
     stored += manifest ? storedBytes(manifest.files) : 0;
     total += manifest ? totalBytes(manifest.files) : size;
+    if (manifest?.variant !== ORIGINALS) continue;
+    const weight = CONVERSION_WEIGHT * totalBytes(manifest.files);
+    const result = manifests.find(({ source, variant }) => source === key[0] && variant === EIGHT_BITS);
+    stored += weight * (result?.conversion ?? 0);
+    total += weight;
   }
   // A file of unknown size makes it look finished early, and 1 is the caller's to say.
   return Math.min(stored / total || 0, 0.999);
 }
 
-/** Read from the manifests, so it moves just the same while another tab does the fetching. Never goes back. */
+/** Read from the manifests, so it moves just the same while another tab does the work. Never goes back. */
 export const downloadProgress$ = (shares: readonly Share[]): Observable<number> =>
   timer(0, SAMPLE_MS).pipe(
     // The download itself reports a store that fails.

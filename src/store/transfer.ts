@@ -1,6 +1,6 @@
 import { CHUNK_BYTES, type FileWriter, openWriter, readFile } from "./chunks";
 import { ChangedError, ConnectionError, connectionLost, request, validatorOf } from "./http";
-import type { Key, RemoteFile, StoredFile } from "./manifest";
+import type { Key, ListedFile, RemoteFile, StoredFile } from "./manifest";
 import { retrying, unlessStalled } from "./retry";
 
 /** A browser reads ahead of a slow disk, so only a bounded request bounds memory and what a cut can waste. */
@@ -84,8 +84,14 @@ async function checkContent(key: Key, file: RemoteFile, digest: string, url: str
 }
 
 /** Brings one file of a manifest to its end, and checks it. */
-export async function transfer(key: Key, file: StoredFile, url: string, signal: AbortSignal): Promise<void> {
+export async function transfer(
+  key: Key,
+  file: StoredFile,
+  { url, text }: ListedFile,
+  signal: AbortSignal,
+): Promise<void> {
   const writer = await openWriter(key, file, signal);
+  if (text !== undefined && writer.stored() === 0) await writer.append([new TextEncoder().encode(text)]);
   const next = () => retrying(() => fetchWindow(file, url, writer, signal), signal, writer.stored);
   if (file.size === undefined) await next();
   else while (writer.stored() < file.size) await next();

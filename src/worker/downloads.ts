@@ -1,17 +1,15 @@
 import { messageOf } from "../agent/errors";
+import { convertModel } from "../models/convert";
 import { announceChange } from "../store/changes";
+import { convertStored } from "../store/conversion";
 import { download } from "../store/download";
-import { folderRemote } from "../store/folder";
 import { isMissing } from "../store/http";
-import { hubRemote } from "../store/hub";
 import { type Listing, megabytes, type Remote, totalBytes } from "../store/manifest";
 import { downloadProgress$, type Share } from "../store/progress";
 import type { Job } from "./host";
 import type { Setup } from "./protocol";
+import { modelRemote } from "./remotes";
 import { removeOldRuntimes, runtimeRemote } from "./runtime";
-
-const modelRemote = ({ source, dtype, pin }: Setup) =>
-  URL.canParse(source) ? folderRemote(source, dtype) : hubRemote(source, dtype, pin);
 
 const fetchRuntime = (runtime: Remote, signal: AbortSignal) =>
   download(runtime, signal).catch((cause: unknown) => {
@@ -41,8 +39,7 @@ export function downloadRuntime(setup: Setup, { signal, report }: Job): Promise<
 
 export async function downloadModel(setup: Setup, maxBytes: number, { signal, report }: Job): Promise<void> {
   const [model, runtime] = [modelRemote(setup), runtimeRemote(setup)];
-  const refuseTooLarge = ({ files }: Listing) => {
-    const bytes = totalBytes(files);
+  const refuseTooLarge = ({ files, convertedBytes: bytes = totalBytes(files) }: Listing) => {
     if (bytes <= maxBytes) return;
     throw new Error(
       `${setup.source} is ${megabytes(bytes)}; this device can run ${megabytes(maxBytes)} at most.`,
@@ -52,7 +49,11 @@ export async function downloadModel(setup: Setup, maxBytes: number, { signal, re
     await withProgress(
       [model, runtime],
       (progress) => report({ type: "progress", progress }),
-      () => download(model, signal, refuseTooLarge).then(() => fetchRuntime(runtime, signal)),
+      async () => {
+        await download(model, signal, refuseTooLarge);
+        await fetchRuntime(runtime, signal);
+        await convertStored(setup.source, convertModel, signal);
+      },
     );
   } finally {
     // The page stopped listening before the last chunk was stored, and its card shows the bytes that are left.

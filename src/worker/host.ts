@@ -4,7 +4,7 @@ import { auditFiles, NotStoredError, openFiles, readOpening, writeOpening } from
 import { downloadRuntime } from "./downloads";
 import type { Engine } from "../engine/engine";
 import { loadEngine, RewriteError } from "./load";
-import { type Fault, type Setup, type Update, WorkerError } from "./protocol";
+import { type Fault, type Setup, storedDtype, type Update, WorkerError } from "./protocol";
 import { importRuntimeScript, runtimeRemote } from "./runtime";
 import { createTurns } from "./turns";
 
@@ -24,9 +24,9 @@ const isHarmless = (error: unknown, signal: AbortSignal) =>
 const fatal = (fault: Fault, error: unknown) => new WorkerError(fault, messageOf(error));
 
 async function start(setup: Setup, job: Job, report: Job["report"]): Promise<Engine> {
-  const { source, device, dtype, rewrite, maxInputTokens } = setup;
+  const { source, device, dtype, converted, rewrite, maxInputTokens } = setup;
   const { signal } = job;
-  const key: Key = [source, dtype];
+  const key: Key = [source, storedDtype(setup)];
   const runtime = runtimeRemote(setup);
 
   const files = await openFiles(key, signal);
@@ -35,7 +35,7 @@ async function start(setup: Setup, job: Job, report: Job["report"]): Promise<Eng
   const script = await importRuntimeScript(device);
   try {
     return await loadEngine({
-      ...{ files, device, dtype, rewrite, maxInputTokens, signal },
+      ...{ files, device, dtype, converted, rewrite, maxInputTokens, signal },
       runtime: { script, binary },
       opening: { read: () => readOpening(key), write: (record) => writeOpening(key, record) },
       onProgress: (progress) => report({ type: "progress", progress }),
@@ -52,7 +52,7 @@ async function start(setup: Setup, job: Job, report: Job["report"]): Promise<Eng
 /** Damaged files would otherwise fail the same way on every visit. */
 async function findDamage(setup: Setup, signal: AbortSignal): Promise<WorkerError | undefined> {
   try {
-    await auditFiles([setup.source, setup.dtype], signal);
+    await auditFiles([setup.source, storedDtype(setup)], signal);
     await auditFiles(runtimeRemote(setup).key, signal);
   } catch (error) {
     if (error instanceof NotStoredError) return fatal("damage", error);

@@ -7,6 +7,7 @@ export { RewriteError } from "../engine/open-network";
 
 export interface LoadOptions extends Omit<EngineOptions, "target"> {
   readonly device: Device;
+  readonly converted: boolean;
   /** ONNX Runtime's build for `device`: the URL of its script, and its binary. */
   readonly runtime: { readonly script: string; readonly binary: Blob };
 }
@@ -15,7 +16,7 @@ export interface LoadOptions extends Omit<EngineOptions, "target"> {
 const MOST_THREADS = 4;
 
 /** Sets up ONNX Runtime for this worker, which can be done only once, and opens the engine on it. */
-export async function loadEngine({ device, runtime, ...options }: LoadOptions): Promise<Engine> {
+export async function loadEngine({ device, converted, runtime, ...options }: LoadOptions): Promise<Engine> {
   const threads =
     device === "wasm" && crossOriginIsolated ? Math.min(navigator.hardwareConcurrency, MOST_THREADS) : 1;
   Object.assign(env.backends.onnx.wasm ?? {}, {
@@ -23,6 +24,6 @@ export async function loadEngine({ device, runtime, ...options }: LoadOptions): 
     wasmBinary: await runtime.binary.arrayBuffer(),
     numThreads: threads,
   });
-  options.onDiagnostic({ type: "device", device, dtype: options.dtype, threads });
+  options.onDiagnostic({ type: "device", device, dtype: converted ? "q8" : options.dtype, threads });
   return openEngine({ ...options, target: device });
 }

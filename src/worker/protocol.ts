@@ -9,11 +9,15 @@ export interface Setup {
   readonly pin?: string;
   readonly device: Device;
   readonly dtype: Dtype;
+  /** The model is a converted one, which has 8-bit weights whatever `dtype` is. */
+  readonly converted: boolean;
   readonly rewrite: boolean;
   readonly maxInputTokens?: number;
   /** The absolute URL of a folder that holds the runtime's binaries. */
   readonly runtimeUrl?: string;
 }
+
+export const storedDtype = ({ dtype, converted }: Setup) => (converted ? "q8" : dtype);
 
 export type Command =
   /** `maxBytes` is the largest model that the device can run, for one whose size only the download learns. */

@@ -24,11 +24,11 @@ const FILES: Record<Device, { script: URL; binary: URL }> = {
 /** ONNX Runtime's binary for a device. It is stored under its hash, so a later release never gets a stale one. */
 export function runtimeRemote({ device, runtimeUrl }: Setup): Remote & { path: string; size: number } {
   const binary = RUNTIME_BINARIES[device];
+  const url = (runtimeUrl ? new URL(binary.path, runtimeUrl) : FILES[device].binary).href;
   return {
     ...binary,
     key: [RUNTIME, binary.sha256],
-    list: () => Promise.resolve({ files: [binary] }),
-    url: (path) => (runtimeUrl ? new URL(path, runtimeUrl) : FILES[device].binary).href,
+    list: () => Promise.resolve({ variant: binary.sha256, files: [{ ...binary, url }] }),
   };
 }
 

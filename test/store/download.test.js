@@ -253,10 +253,11 @@ describe("the hub", () => {
 
   test("a pin wins over the latest commit", async () => {
     const { host } = await setUp(modelFiles(8));
-    host.commits.pinned = modelFiles(16);
-    const remote = hubRemote("acme/tiny", "q4", "pinned");
+    const pin = "c".repeat(40);
+    host.commits[pin] = modelFiles(16);
+    const remote = hubRemote("acme/tiny", "q4", pin);
     await download(remote, never);
-    await expectStored(remote, host.commits.pinned);
+    await expectStored(remote, host.commits[pin]);
   });
 
   test("bytes that do not match the SHA-256 are thrown away", async () => {

@@ -7,7 +7,16 @@ import { join, relative } from "node:path";
 export const GRAPH = "onnx/model_q4.onnx";
 export const MIB = 2 ** 20;
 
-const hash = (algorithm, bytes) => createHash(algorithm).update(bytes).digest("hex");
+const HUB_PATH =
+  /^(?:\/api(?:\/resolve-cache)?\/models)?\/([^/]+\/[^/]+)\/(revision|tree|resolve|\b)\/?(\w+)\/?(.*)/;
+
+const hashes = new WeakMap();
+
+/** Remembered, since a real model's weights take seconds to hash. */
+function sha256(bytes) {
+  if (!hashes.has(bytes)) hashes.set(bytes, createHash("sha256").update(bytes).digest("hex"));
+  return hashes.get(bytes);
+}
 
 /** Bytes in which every position differs from its neighbours, so that a misplaced range shows. */
 export const noise = (length, seed = 1) =>
@@ -42,12 +51,9 @@ export async function listen(handle) {
   };
 }
 
-const etags = new WeakMap();
-
 function answerFor(bytes, range) {
   if (!bytes) return { status: 404, headers: {}, body: Buffer.alloc(0) };
-  if (!etags.has(bytes)) etags.set(bytes, `"${hash("md5", bytes)}"`);
-  const headers = { "Content-Type": "application/octet-stream", ETag: etags.get(bytes) };
+  const headers = { "Content-Type": "application/octet-stream", ETag: `"${sha256(bytes)}"` };
   const [, from, to] = /^bytes=(\d+)-(\d*)$/.exec(range ?? "") ?? [];
   if (!from) return { status: 200, headers, body: bytes, start: 0 };
   const [start, end] = [Number(from), Math.min(Number(to || Infinity), bytes.length - 1)];
@@ -63,6 +69,8 @@ function answerFor(bytes, range) {
  */
 export async function startModelServer(files, other = (_, response) => response.writeHead(404).end()) {
   const host = { files, commit: "a".repeat(40), commits: {}, fault: () => undefined, log: [], sent: 0 };
+
+  const others = new Map();
 
   function sendFile(request, response, path, bytes) {
     const entry = { method: request.method, path, range: request.headers.range };
@@ -81,13 +89,13 @@ export async function startModelServer(files, other = (_, response) => response.
   }
 
   const filesAt = (commit) => (commit === host.commit ? host.files : host.commits[commit]);
-  const isLarge = (path) => path.startsWith("onnx/");
+  const isLarge = (path) => path.startsWith("onnx/") || path.endsWith(".safetensors");
 
   /** Two entries a page, so that every listing is paged. */
   function sendTree(response, commit, url) {
     const entries = Object.entries(filesAt(commit)).map(([path, bytes]) => ({
-      ...{ type: "file", path, size: bytes.length, oid: hash("sha1", bytes) },
-      ...(isLarge(path) && { lfs: { oid: hash("sha256", bytes), size: bytes.length } }),
+      ...{ type: "file", path, size: bytes.length },
+      ...(isLarge(path) && { lfs: { oid: sha256(bytes), size: bytes.length } }),
     }));
     const next = Number(url.searchParams.get("cursor")) + 2;
     url.searchParams.set("cursor", next);
@@ -106,16 +114,16 @@ export async function startModelServer(files, other = (_, response) => response.
     response.setHeader("Access-Control-Allow-Origin", request.headers.origin ?? "*");
     response.setHeader("Access-Control-Expose-Headers", "X-Repo-Commit, ETag, Link, Content-Range");
     const url = new URL(request.url, hub.origin);
-    const [, kind, commit, path] =
-      /acme\/tiny\/(revision|tree|resolve|\b)\/?(\w+)\/?(.*)/.exec(url.pathname) ?? [];
-    if (!commit) return response.writeHead(401).end();
-    if (kind === "revision") return response.end(JSON.stringify({ sha: host.commit }));
+    const [, id, kind, commit, path] = HUB_PATH.exec(url.pathname) ?? [];
+    const latest = id === "acme/tiny" ? host.commit : others.get(id);
+    if (!latest) return response.writeHead(401).end();
+    if (kind === "revision") return response.end(JSON.stringify({ sha: latest }));
     if (!filesAt(commit)) return response.writeHead(404).end();
     if (kind === "tree") return sendTree(response, commit, url);
     if (kind !== "resolve") return sendFile(request, response, path, filesAt(commit)[path]);
     if (isLarge(path))
       return response.writeHead(302, { Location: `${cdn.origin}/${commit}/${path}?s=1` }).end();
-    response.writeHead(307, { Location: `/api/resolve-cache/models/acme/tiny/${commit}/${path}` }).end();
+    response.writeHead(307, { Location: `/api/resolve-cache/models/${id}/${commit}/${path}` }).end();
   });
 
   const site = await listen((request, response) => {
@@ -129,6 +137,14 @@ export async function startModelServer(files, other = (_, response) => response.
     folder: `${site.origin}/model/`,
     hub: hub.origin,
     cdn: cdn.origin,
+    /** Makes `published` the latest commit of another repository on the hub. */
+    publish(id, commit, published) {
+      others.set(id, commit);
+      host.commits[commit] = published;
+    },
+    /** The paths of the safetensors and graphs that were fetched, once for each request. */
+    weightRequests: () =>
+      host.log.filter(({ method, path }) => method === "GET" && isLarge(path)).map(({ path }) => path),
     /** Applies `fault` to downloads of the graph, at most `times` times. */
     onGraph(fault, times = Infinity) {
       host.fault = (entry) =>

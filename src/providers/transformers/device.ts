@@ -59,17 +59,17 @@ export function targetsFor(
     : 'dtype "q4f16" needs a working GPU with shader-f16, and there is none here.';
 }
 
-/** The largest download that `device` can run. */
+/** The largest model that `device` can run. */
 export const maxModelBytes = ({ memory = Infinity }: Hardware, device: Device) =>
   Math.min(memory, device === "wasm" ? WASM_HEAP_BYTES : Infinity) / MEMORY_PER_BYTE;
 
-export function whyTooLarge(hardware: Hardware, device: Device, { bytes = 0, largestTensor = 0 }: Sizes) {
+export function whyTooLarge(hardware: Hardware, device: Device, sizes: Sizes) {
+  const { bytes = 0, memory = bytes * MEMORY_PER_BYTE, largestTensor = 0 } = sizes;
   const maxBuffer = device === "webgpu" ? (hardware.gpu?.maxBuffer ?? 0) : Infinity;
   if (largestTensor > maxBuffer) {
     return `it needs a GPU buffer of ${megabytes(largestTensor)}, and the limit is ${megabytes(maxBuffer)}`;
   }
-  const maxBytes = maxModelBytes(hardware, device);
-  if (bytes <= maxBytes) return undefined;
-  const [needed, limit] = [megabytes(bytes * MEMORY_PER_BYTE), megabytes(maxBytes * MEMORY_PER_BYTE)];
-  return `it needs about ${needed} of memory, and the limit is ${limit}`;
+  const limit = maxModelBytes(hardware, device) * MEMORY_PER_BYTE;
+  if (memory <= limit) return undefined;
+  return `it needs about ${megabytes(memory)} of memory, and the limit is ${megabytes(limit)}`;
 }

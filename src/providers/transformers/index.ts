@@ -4,6 +4,7 @@ import { readManifest, removeSource } from "../../store/database";
 import type { LocalProvider, Prompt } from "../../types/provider";
 import type { ModelChoice } from "../../types/widget";
 import { describeModel } from "../../models/catalogue";
+import { storedDtype } from "../../worker/protocol";
 import { createOperations } from "./operations";
 import { checkOptions, offeredModels, type TransformersProviderOptions } from "./options";
 import { rising, toPromise } from "./promises";
@@ -23,7 +24,7 @@ const promptOf = ({ system, messages, tools, lastingTools, request }: Prompt) =>
   request,
 });
 
-/** Runs an ONNX model in a worker, on WebGPU or WebAssembly, and keeps its files in IndexedDB. */
+/** Runs a model in a worker, on WebGPU or WebAssembly, and keeps its files in IndexedDB. */
 export function createTransformersProvider(options: TransformersProviderOptions = {}): LocalProvider {
   checkOptions(options);
   const { first, ids } = offeredModels(options);
@@ -45,7 +46,7 @@ export function createTransformersProvider(options: TransformersProviderOptions 
   /** A loaded model keeps its files on disk, even after another tab has removed them. */
   async function releaseIfRemoved() {
     const loaded = supervisor.loaded();
-    if (loaded && !(await readManifest([loaded.source, loaded.dtype]))?.whole) supervisor.release();
+    if (loaded && !(await readManifest([loaded.source, storedDtype(loaded)]))?.whole) supervisor.release();
   }
 
   async function availability() {

@@ -30,8 +30,8 @@ export function createOperations(
   plan: (ask: boolean) => Promise<Plan>,
   { maxInputTokens, runtimeUrl }: TransformersProviderOptions,
 ) {
-  const setupOf = ({ model: { source, pin }, device, dtype }: Plan): Setup => ({
-    ...{ source, pin, device, dtype, maxInputTokens },
+  const setupOf = ({ model: { source, pin }, device, dtype, converted }: Plan): Setup => ({
+    ...{ source, pin, device, dtype, converted, maxInputTokens },
     rewrite: supervisor.health().rewrite,
     runtimeUrl: runtimeUrl && folderUrl(runtimeUrl),
   });

@@ -2,11 +2,14 @@ import type { Device, Dtype } from "../../types/diagnostic";
 import { DEFAULT_MODEL } from "../../models/catalogue";
 
 export interface TransformersProviderOptions {
-  /** A hub id, or the URL of a folder in transformers.js layout. By default the first of `models`, or `DEFAULT_MODEL`. */
+  /**
+   * `PAGE_MODEL`, or the hub id or folder URL of an ONNX export, safetensors, an adapter or a converted model.
+   * By default the first of `models`, or `DEFAULT_MODEL`.
+   */
   readonly model?: string;
   /** What the picker offers. `model` is always among them. */
   readonly models?: readonly string[];
-  /** By default `q4f16` on WebGPU with `shader-f16`, and otherwise `q4`. */
+  /** For an ONNX export. By default `q4f16` on WebGPU with `shader-f16`, and otherwise `q4`. */
   readonly dtype?: Dtype;
   /** By default WebGPU where there is a hardware adapter. `webgpu` accepts a software one too. */
   readonly device?: Device;

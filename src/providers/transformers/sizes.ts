@@ -1,12 +1,13 @@
 import { firstValueFrom, from, of, Subject, timeout } from "rxjs";
+import { type Model, type Sizes, sizesWithBase } from "../../models/catalogue";
 import { folderRemote } from "../../store/folder";
 import { isMissing } from "../../store/http";
-import { totalBytes } from "../../store/manifest";
+import { ORIGINALS, totalBytes } from "../../store/manifest";
 import type { Dtype } from "../../types/diagnostic";
-import type { Model } from "../../models/catalogue";
 
-interface Size {
-  readonly bytes?: number;
+interface Size extends Sizes {
+  /** The folder holds originals, whose size says little of the model that they become. */
+  readonly originals?: boolean;
   readonly missing?: boolean;
 }
 
@@ -17,8 +18,10 @@ const GIVE_UP_MS = 60_000;
 
 async function askSize(folder: string, dtype: Dtype): Promise<Size> {
   try {
-    const { files } = await folderRemote(folder, dtype).list(AbortSignal.timeout(GIVE_UP_MS));
-    return { bytes: files.every((file) => file.size) ? totalBytes(files) : undefined };
+    const { files, variant, base } = await folderRemote(folder, dtype).list(AbortSignal.timeout(GIVE_UP_MS));
+    if (!files.every((file) => file.size)) return {};
+    const bytes = totalBytes(files);
+    return { ...(base ? sizesWithBase(base, bytes) : { bytes }), originals: variant === ORIGINALS };
   } catch (error) {
     // The download names what is wrong, and offers Retry.
     return { missing: isMissing(error) };

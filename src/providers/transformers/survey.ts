@@ -1,6 +1,15 @@
-import { readManifests } from "../../store/database";
-import { bytesLeft, type Manifest, totalBytes } from "../../store/manifest";
 import { describeModel, type Model } from "../../models/catalogue";
+import { readManifests } from "../../store/database";
+import {
+  bytesLeft,
+  canRun,
+  EIGHT_BITS,
+  type Manifest,
+  manifestFor,
+  ORIGINALS,
+  totalBytes,
+} from "../../store/manifest";
+import type { Dtype } from "../../types/diagnostic";
 import { type Hardware, maxModelBytes, probeHardware, type Target, targetsFor, whyTooLarge } from "./device";
 import type { TransformersProviderOptions } from "./options";
 import type { SizeOf } from "./sizes";
@@ -9,6 +18,9 @@ import type { SizeOf } from "./sizes";
 export interface Plan extends Target {
   readonly model: Model;
   readonly stored: boolean;
+  readonly converted: boolean;
+  /** The originals are all here, and their conversion was cut short. */
+  readonly awaitsConversion: boolean;
   readonly bytes?: number;
   /** Set once a download has begun. */
   readonly bytesLeft?: number;
@@ -28,6 +40,18 @@ async function readStore(): Promise<Manifest[] | string> {
   );
 }
 
+/** The download's size, and the sizes that decide whether the model fits. */
+async function measure(model: Model, dtype: Dtype, manifest?: Manifest, sizeOf?: SizeOf) {
+  const known = model.sizes?.q8 ?? model.sizes?.[dtype];
+  if (manifest) {
+    const bytes = totalBytes(manifest.files);
+    return { bytes, running: { ...known, bytes: manifest.convertedBytes ?? bytes } };
+  }
+  if (known ?? !sizeOf) return { bytes: known?.bytes, running: { ...known } };
+  const { originals, missing, ...asked } = await sizeOf(model, dtype);
+  return { bytes: asked.bytes, missing, running: originals ? { ...asked, bytes: undefined } : asked };
+}
+
 /** What is stored wins over what is best, and a folder may hold only one dtype. */
 async function choose(
   model: Model,
@@ -36,29 +60,25 @@ async function choose(
   manifests: Manifest[],
   sizeOf?: SizeOf,
 ) {
-  const manifestOf = ({ dtype }: Target) =>
-    manifests.find(({ source, variant }) => source === model.source && variant === dtype);
-  const isStored = (target: Target) => manifestOf(target)?.whole ?? false;
+  const manifestOf = ({ dtype }: Target) => manifestFor(manifests, [model.source, dtype]);
+  const isStored = (target: Target) => canRun(manifestOf(target));
 
   let lacking: Plan | undefined;
   let tooLarge: string | undefined;
   for (const target of targets.toSorted((a, b) => Number(isStored(b)) - Number(isStored(a)))) {
-    const files = manifestOf(target)?.files;
-    const known = model.sizes?.[target.dtype];
-    const asked = sizeOf && !files && !known ? await sizeOf(model, target.dtype) : {};
-    const bytes = files ? totalBytes(files) : (known?.bytes ?? asked.bytes);
-    const reason = whyTooLarge(hardware, target.device, { ...known, bytes });
-    const maxBytes = maxModelBytes(hardware, target.device);
+    const manifest = manifestOf(target);
+    const { bytes, running, missing } = await measure(model, target.dtype, manifest, sizeOf);
+    const reason = whyTooLarge(hardware, target.device, running);
     const plan = {
-      ...target,
-      model,
+      ...{ ...target, model, bytes },
       stored: isStored(target),
-      bytes,
-      bytesLeft: files && bytesLeft(files),
-      maxBytes,
+      converted: manifest?.variant === EIGHT_BITS,
+      awaitsConversion: manifest?.variant === ORIGINALS && manifest.whole,
+      bytesLeft: manifest && bytesLeft(manifest.files),
+      maxBytes: maxModelBytes(hardware, target.device),
     };
     if (reason) tooLarge = `${model.label} is too large for this device: ${reason}.`;
-    else if (asked.missing) lacking = plan;
+    else if (missing) lacking = plan;
     else return plan;
   }
   return tooLarge ?? (lacking as Plan);
@@ -72,9 +92,12 @@ export function createSurvey(options: TransformersProviderOptions, sizeOf: SizeO
     const manifests = await readStore();
     if (typeof manifests === "string") return manifests;
     const hardware = await (probing ??= probeHardware(options.device));
-    const targets = targetsFor(hardware, options, gpuFailed);
+    const model = describeModel(id);
+    // A converted model has one form, which runs wherever q4 does.
+    const hasOneForm = model.sizes?.q8 ?? manifestFor(manifests, [model.source, EIGHT_BITS]);
+    const targets = targetsFor(hardware, hasOneForm ? { ...options, dtype: "q4" } : options, gpuFailed);
     return typeof targets === "string"
       ? targets
-      : choose(describeModel(id), targets, hardware, manifests, ask ? sizeOf : undefined);
+      : choose(model, targets, hardware, manifests, ask ? sizeOf : undefined);
   };
 }

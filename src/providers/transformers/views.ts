@@ -5,6 +5,7 @@ import { describeModel } from "../../models/catalogue";
 import type { Outlook, Plan } from "./survey";
 
 const RESUMES = "The download continues where it stopped.";
+const CONVERTS = "The model is downloaded, and still has to be set up for this device.";
 const WITHOUT_GPU = "The GPU failed, and running without it takes another download.";
 
 /** This may be all that a visitor reads before pressing Retry, so it says what that would download. */
@@ -17,6 +18,7 @@ export function toAvailability(outlook: Outlook, loaded: boolean, gpuFailed: boo
   if (typeof outlook === "string") return { state: "unavailable", reason: outlook };
   const { stored, bytes = 0, bytesLeft = bytes } = outlook;
   if (stored) return loaded ? { state: "available" } : { state: "needs-download", cached: true };
+  if (outlook.awaitsConversion) return { state: "needs-download", note: CONVERTS };
   const note = gpuFailed ? WITHOUT_GPU : bytesLeft < bytes && RESUMES;
   return { state: "needs-download", ...(bytesLeft > 0 && { bytes: bytesLeft }), ...(note && { note }) };
 }

@@ -1,0 +1,25 @@
+import type { Dtype } from "../types/diagnostic";
+import { HttpError, isMissing } from "./http";
+import { type ListedFile, type Listing, ORIGINALS } from "./manifest";
+import { contentsOf, type Folder, WEIGHTS } from "./model-files";
+
+/** A folder on a server. */
+export interface RemoteFolder extends Folder {
+  readonly commit?: string;
+  /** Rejects, naming the file, if there is none. */
+  describe(path: string): Promise<ListedFile>;
+}
+
+export const describeAll = (folder: RemoteFolder, paths: readonly string[]) =>
+  Promise.all(paths.map((path) => folder.describe(path)));
+
+/** Lists the model in a folder. An adapter's listing names its base, and leaves that base's files out. */
+export async function listModel(folder: RemoteFolder, dtype: Dtype): Promise<Listing> {
+  const { form, paths, config, base } = await contentsOf(folder, dtype);
+  const files = await describeAll(folder, paths).catch((error: unknown) => {
+    if (form !== "unknown" || !isMissing(error)) throw error;
+    throw new HttpError(`${(error as Error).message} There is no ${WEIGHTS} or adapter either.`, 404);
+  });
+  const variant = form === "safetensors" || form === "adapter" ? ORIGINALS : form;
+  return { variant, commit: folder.commit, files, config, base };
+}
