@@ -61,7 +61,7 @@ export default defineConfig(
   },
   {
     // Numeric loops index typed arrays within bounds that the compiler cannot see.
-    files: ["src/{engine,onnx}/**", "scripts/**", "bench/**"],
+    files: ["src/{engine,onnx,models}/**", "scripts/**", "bench/**"],
     rules: { "@typescript-eslint/no-non-null-assertion": "off" },
   },
 );

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-import { runCommand } from "./eval/command";
 import { createNodeProvider } from "../node/provider";
+import { runCommand } from "./run";
 
 process.exitCode = await runCommand(process.argv.slice(2), {
   createProvider: createNodeProvider,

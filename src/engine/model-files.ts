@@ -10,7 +10,7 @@ export function requireFile(files: ModelFiles, path: string): Blob {
   return file;
 }
 
-async function readJson<T>(files: ModelFiles, path: string): Promise<T> {
+export async function readJson<T>(files: ModelFiles, path: string): Promise<T> {
   const text = await requireFile(files, path).text();
   try {
     return JSON.parse(text) as T;

@@ -48,18 +48,20 @@ export function createForward(
 const ROWS_REMEMBERED = 4096;
 
 /** Reads rows from the stored model as they are needed, so that the table is never in memory. */
-function lookUpIn({ rows, width }: EmbeddingTable) {
+function lookUpIn({ rows, type, dims }: EmbeddingTable) {
+  const Values = type === "uint8" ? Uint8Array : Float32Array;
+  const size = dims.reduce((product, length) => product * length, Values.BYTES_PER_ELEMENT);
   const remembered = new Map<number, Promise<ArrayBuffer>>();
   const read = (token: number) => {
-    const row = remembered.get(token) ?? rows.slice(token * width * 4, (token + 1) * width * 4).arrayBuffer();
+    const row = remembered.get(token) ?? rows.slice(token * size, (token + 1) * size).arrayBuffer();
     if (remembered.size >= ROWS_REMEMBERED) remembered.clear();
     remembered.set(token, row);
     return row;
   };
   return async (tokens: readonly number[]) => {
-    const values = new Float32Array(tokens.length * width);
+    const bytes = new Uint8Array(tokens.length * size);
     for (const [at, row] of (await Promise.all(tokens.map(read))).entries())
-      values.set(new Float32Array(row), at * width);
-    return new Tensor("float32", values, [1, tokens.length, width]);
+      bytes.set(new Uint8Array(row), at * size);
+    return new Tensor(type, new Values(bytes.buffer), [1, tokens.length, ...dims]);
   };
 }

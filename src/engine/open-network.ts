@@ -12,6 +12,7 @@ import { startModel } from "./session";
 export interface NetworkOptions {
   readonly files: ModelFiles;
   readonly target: Target;
+  /** Which graph of an export to open. A converted model has only one. */
   readonly dtype: Dtype;
   /** False runs the graph untouched. */
   readonly rewrite: boolean;
@@ -26,6 +27,10 @@ export interface Network {
   readonly release: () => Promise<unknown>;
 }
 
+interface ConvertedConfig {
+  readonly local_agent?: { readonly dtype?: unknown };
+}
+
 /** The rewritten graph did not start. The runtime is now unusable, so only a new worker can try the untouched one. */
 export class RewriteError extends Error {
   override name = "RewriteError";
@@ -37,7 +42,8 @@ export async function openNetwork(
   config: object,
   sample: readonly number[],
 ): Promise<Network> {
-  const { files, target, dtype, signal, onProgress } = options;
+  const { files, target, signal, onProgress } = options;
+  const dtype = (config as ConvertedConfig).local_agent?.dtype === "q8" ? "q8" : options.dtype;
   const file = requireFile(files, `onnx/model_${dtype}.onnx`);
   const graph = await readGraph(file, (location) => requireFile(files, `onnx/${location}`));
   if (graph.outputs.some(({ name }) => !/^(logits|present\.\d+\.(key|value))$/.test(name))) {
@@ -80,7 +86,7 @@ export async function openNetwork(
   }
 }
 
-async function untouched(files: ModelFiles, dtype: Dtype): Promise<GraphFiles> {
+async function untouched(files: ModelFiles, dtype: string): Promise<GraphFiles> {
   const path = `onnx/model_${dtype}.onnx`;
   const beside = [...files].filter(([name]) => name.startsWith(path) && name !== path);
   return {

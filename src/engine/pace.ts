@@ -25,7 +25,7 @@ export class Pace {
 }
 
 /** On WASM a pass awaits only microtasks, which starve the worker's inbox. A timer would add 4 ms a token. */
-function nextTask(): Promise<void> {
+export function nextTask(): Promise<void> {
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve) => {
     port1.onmessage = () => {

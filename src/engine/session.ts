@@ -28,7 +28,7 @@ async function startAlone(
   config: object,
   files: GraphFiles,
   target: Target,
-  dtype: Dtype,
+  dtype: Dtype | "q8",
 ): Promise<PreTrainedModel> {
   const before = { ...env };
   Object.assign(env, {

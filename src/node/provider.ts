@@ -9,15 +9,15 @@ import type { Diagnostic } from "../types/diagnostic";
 import type { LocalProvider } from "../types/provider";
 import type { Engine } from "../engine/engine";
 import { createTurns } from "../worker/turns";
-import { DTYPE, openFolder } from "./folder";
-import { sourceOf } from "./source";
+import { DTYPE, inspectFolder, openFiles } from "./folder";
+import { findModel, prepareModel } from "./runnable";
 
 export interface NodeProviderOptions {
-  /** A hub id, or the path of a folder in transformers.js layout. `DEFAULT_MODEL` by default. */
+  /** `PAGE_MODEL`, a hub id, or the path of a folder with safetensors, an adapter or an ONNX model. `DEFAULT_MODEL` by default. */
   readonly model?: string;
   /** The longest prompt, in tokens. */
   readonly maxInputTokens?: number;
-  /** Where hub models are kept. By default the cache that Hugging Face's own tools share. */
+  /** Where hub models and conversions are kept. By default the cache that Hugging Face's own tools share. */
   readonly cacheDir?: string;
 }
 
@@ -25,7 +25,7 @@ type OnProgress = (progress: number) => void;
 
 const PEER = "@huggingface/transformers";
 
-/** The share of `prepare`'s progress that a download takes. Loading has the rest. */
+/** The share of `prepare`'s progress that a download and a conversion take. Loading has the rest. */
 const DOWNLOAD_SHARE = 0.9;
 
 function requirePeer(): void {
@@ -41,7 +41,6 @@ export function createNodeProvider(options: NodeProviderOptions = {}): LocalProv
   const { model = DEFAULT_MODEL, maxInputTokens, cacheDir } = options;
   check("model", model, typeof model === "string" && model.trim() !== "", "a hub id or a folder's path");
   checkOptions({ maxInputTokens });
-  const source = sourceOf(model, cacheDir);
   const diagnostics$ = new Subject<Diagnostic>();
   let engine: Engine | undefined;
   const takeTurn = createTurns();
@@ -54,18 +53,18 @@ export function createNodeProvider(options: NodeProviderOptions = {}): LocalProv
 
   function findFolder() {
     requirePeer();
-    return source.find();
+    return findModel(model, { cacheDir });
   }
 
   async function loaded(signal: AbortSignal, onProgress: OnProgress = () => undefined): Promise<Engine> {
     if (engine) return engine;
     const folder = await findFolder();
-    if (!folder) throw new Error(`${model} has not been downloaded: call prepare() first.`);
+    if (!folder) throw new Error(`${model} has not been downloaded or converted: call prepare() first.`);
     // Imported late, so that a missing peer is a message and not a failed import of this whole entry.
     const { openEngine } = await import("../engine/open-engine");
     engine = await openEngine({
       ...{ target: "native", dtype: DTYPE, rewrite: true, maxInputTokens, signal, onProgress },
-      files: await openFolder(folder),
+      files: await openFiles((await inspectFolder(folder)).files),
       onDiagnostic: (diagnostic) => diagnostics$.next(diagnostic),
     });
     return engine;
@@ -73,7 +72,8 @@ export function createNodeProvider(options: NodeProviderOptions = {}): LocalProv
 
   async function prepare(report: OnProgress, signal: AbortSignal) {
     const share = (await findFolder()) ? 0 : DOWNLOAD_SHARE;
-    if (share) await source.download?.((progress) => report(share * progress), signal);
+    if (share)
+      await prepareModel(model, { cacheDir, signal, onProgress: (progress) => report(share * progress) });
     await loaded(signal, (progress) => report(share + (1 - share) * progress));
     report(1);
   }

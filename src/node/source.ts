@@ -1,74 +1,115 @@
-import { downloadFileToCacheDir, getHFHubCachePath, getRepoFolderName } from "@huggingface/hub";
+import { getHFHubCachePath } from "@huggingface/hub";
 import { existsSync } from "node:fs";
-import { readdir } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { describeModel } from "../models/catalogue";
-import { hubRemote } from "../store/hub";
+import { fileURLToPath } from "node:url";
+import { describeModel, PAGE_MODEL } from "../models/catalogue";
+import { openHub } from "../store/hub";
+import { describeAll } from "../store/listing";
 import { totalBytes } from "../store/manifest";
-import { DTYPE, missingFiles } from "./folder";
+import { originalFiles, type Base, type Folder } from "../store/model-files";
+import { retrying } from "../store/retry";
+import { downloadsOf, exclusively, snapshotsOf } from "./cache";
+import { downloadFile, sizeOnDisk } from "./download";
+import { diskFolder, missingFiles, requireFiles, type LocalFiles } from "./folder";
 
-/** Where a model's files come from. */
-export interface Source {
-  /** The folder that holds them all, or nothing if they have yet to be downloaded. */
-  find(): Promise<string | undefined>;
-  download?(onProgress: (progress: number) => void, signal: AbortSignal): Promise<void>;
+export interface TaskOptions {
+  /** Where hub models and conversions are kept. By default the cache that Hugging Face's own tools share. */
+  readonly cacheDir?: string;
+  readonly signal?: AbortSignal;
+  /** Takes the share that is done, from 0 to 1. */
+  readonly onProgress?: (progress: number) => void;
 }
+
+export type Task = Required<TaskOptions>;
+
+export const taskOf = ({
+  cacheDir = getHFHubCachePath(),
+  signal = new AbortController().signal,
+  onProgress = () => undefined,
+}: TaskOptions): Task => ({ cacheDir, signal, onProgress });
+
+/** A folder's absolute path, or a repository on the hub. */
+export type Place = string | Base;
 
 const HUB_ID = /^\w[\w.-]*\/[\w.-]+$/;
 
-/** `models/mine` could be either, so a folder that exists wins. */
-export const sourceOf = (model: string, cacheDir = getHFHubCachePath()): Source =>
-  HUB_ID.test(model) && !existsSync(model) ? hubSource(model, cacheDir) : folderSource(resolve(model));
+/** The build copies the adapter beside the bundle. From source, it is at the root of the project. */
+const packageAdapter = () =>
+  fileURLToPath(new URL(import.meta.url.endsWith(".ts") ? "../../adapter" : "adapter", import.meta.url));
 
-const folderSource = (folder: string): Source => ({
-  async find() {
-    if (!existsSync(folder))
-      throw new Error(`There is no folder ${folder}. A hub id has the form owner/name.`);
-    const missing = await missingFiles(folder);
-    if (missing.length > 0) throw new Error(`The model in ${folder} has no ${missing.join(", ")}.`);
-    return folder;
+/** `models/mine` could be a hub id or a path, so a folder that exists wins. */
+export function placeOf(model: string): Place {
+  if (model === PAGE_MODEL) return packageAdapter();
+  return HUB_ID.test(model) && !existsSync(model)
+    ? { id: model, revision: describeModel(model).pin }
+    : resolve(model);
+}
+
+/** A place that has been opened. */
+export interface Source extends Folder {
+  /** Whether its files have to be downloaded. */
+  readonly isRemote: boolean;
+  /** Puts files on disk for as long as `use` takes. */
+  borrow<T>(paths: readonly string[], task: Task, use: (files: LocalFiles) => Promise<T>): Promise<T>;
+  /** Puts files on disk for good, and returns their folder. */
+  keep(paths: readonly string[], task: Task): Promise<string>;
+}
+
+const diskSource = (folder: string): Source => ({
+  ...diskFolder(folder),
+  isRemote: false,
+  borrow: (paths, _, use) => use(requireFiles(folder, paths)),
+  keep(paths) {
+    requireFiles(folder, paths);
+    return Promise.resolve(folder);
   },
 });
 
-/** The hub's client takes no signal and reports no progress, but it does take a `fetch`. */
-const watchedFetch =
-  (signal: AbortSignal, onBytes: (count: number) => void): typeof fetch =>
-  async (url, init) => {
-    const response = await fetch(url, { ...init, signal });
-    const counter = new TransformStream<Uint8Array, Uint8Array>({
-      transform(bytes, output) {
-        onBytes(bytes.length);
-        output.enqueue(bytes);
-      },
-    });
-    return response.ok ? new Response(response.body?.pipeThrough(counter), response) : response;
-  };
+async function hubSource({ id, revision }: Base, { cacheDir, signal }: Task): Promise<Source> {
+  const hub = await retrying(() => openHub(id, revision, signal), signal);
+  const commit = hub.commit ?? "main";
+  const snapshot = join(snapshotsOf(cacheDir, id), commit);
+  const downloads = downloadsOf(cacheDir, id);
 
-function hubSource(id: string, cacheDir: string): Source {
-  const { pin } = describeModel(id);
-  const snapshots = join(cacheDir, getRepoFolderName({ type: "model", name: id }), "snapshots");
+  async function download(
+    paths: readonly string[],
+    folder: string,
+    { onProgress }: Task,
+  ): Promise<LocalFiles> {
+    const listed = await describeAll(hub, paths);
+    const files = new Map<string, string>();
+    for (const [at, each] of listed.entries()) {
+      const { path, size } = each;
+      const file = sizeOnDisk(join(snapshot, path)) === size ? join(snapshot, path) : join(folder, path);
+      const before = totalBytes(listed.slice(0, at));
+      const report = (stored: number) => onProgress(Math.min((before + stored) / totalBytes(listed), 1));
+      if (sizeOnDisk(file) !== size) await downloadFile(each, file, signal, report);
+      files.set(path, file);
+    }
+    return files;
+  }
 
   return {
-    async find() {
-      const commits = pin ? [pin] : existsSync(snapshots) ? await readdir(snapshots) : [];
-      for (const folder of commits.map((commit) => join(snapshots, commit))) {
-        if ((await missingFiles(folder)).length === 0) return folder;
-      }
-      return undefined;
-    },
-
-    async download(onProgress, signal) {
-      const { commit, files } = await hubRemote(id, DTYPE, pin).list(signal);
-      const total = totalBytes(files);
-      // The listing puts optional files first, so a snapshot that has the required ones is whole.
-      for (const [at, { path, size = 0 }] of files.entries()) {
-        const before = totalBytes(files.slice(0, at));
-        let received = 0;
-        const fetch = watchedFetch(signal, (count) =>
-          onProgress((before + Math.min((received += count), size)) / total),
-        );
-        await downloadFileToCacheDir({ repo: id, path, revision: commit, cacheDir, fetch });
-      }
-    },
+    isRemote: true,
+    has: (path) => hub.has(path),
+    json: (path) => retrying(() => hub.json(path), signal),
+    borrow: (paths, task, use) =>
+      exclusively(downloads, signal, async () => {
+        // After a failure the files stay, so that the next try does not fetch them again.
+        const result = await use(await download(paths, join(downloads, commit), task));
+        await rm(downloads, { recursive: true, force: true });
+        return result;
+      }),
+    keep: (paths, task) =>
+      exclusively(downloads, signal, () => download(paths, snapshot, task)).then(() => snapshot),
   };
+}
+
+export async function openSource(place: Place, task: Task): Promise<Source> {
+  if (typeof place === "string") return diskSource(place);
+  // A commit never changes, so originals that are here already need no word with the hub.
+  const snapshot = place.revision && join(snapshotsOf(task.cacheDir, place.id), place.revision);
+  const paths = snapshot && (await originalFiles(diskFolder(snapshot)));
+  return paths && missingFiles(snapshot, paths).length === 0 ? diskSource(snapshot) : hubSource(place, task);
 }

@@ -1,7 +1,7 @@
 import { twoTerms, type Multiply } from "./activations";
 import { Builder, producers } from "./builder";
 import { integerAttribute, tensor, TYPE, type Graph, type Node } from "./onnx";
-import { fromFloatRows, fromFourBits, type Int8Weights, type Shape } from "./requantize";
+import { fromEightBits, fromFloatRows, fromFourBits, type Int8Weights, type Shape } from "./requantize";
 import { bytesOf } from "./wire";
 
 interface Product extends Omit<Shape, "panel"> {
@@ -18,7 +18,13 @@ const PANELS = [128, 64, 32, 16, 8, 4];
 export async function int8Products(graph: Graph, onProgress: (done: number) => void): Promise<void> {
   const producerOf = producers(graph);
   const products = graph.nodes
-    .flatMap((each) => fourBitProduct(graph, each) ?? tiedProduct(graph, each, producerOf) ?? [])
+    .flatMap(
+      (each) =>
+        fourBitProduct(graph, each) ??
+        eightBitProduct(graph, each, producerOf) ??
+        tiedProduct(graph, each, producerOf) ??
+        [],
+    )
     .flatMap((product) => {
       const panel = PANELS.find((width) => product.outputs % width === 0);
       return panel ? { ...product, panel } : [];
@@ -66,6 +72,26 @@ function fourBitProduct(graph: Graph, node: Node): Product | undefined {
     async convert(shape) {
       const [nibbles, blockScales] = await Promise.all([bytesOf(packedData), bytesOf(scaleData)]);
       return fromFourBits(nibbles, new Float32Array(blockScales.buffer), shape);
+    },
+  };
+}
+
+/** A converted model's product: each row's one scale is repeated for its blocks. */
+function eightBitProduct(graph: Graph, node: Node, producerOf: Map<string, Node>): Product | undefined {
+  if (node.op !== "MatMulNBits" || integerAttribute(node, "bits") !== 8) return undefined;
+  const [, weights = "", blockScales = "", ...extras] = node.inputs;
+  const repeat = producerOf.get(blockScales);
+  const scales = repeat?.op === "Expand" ? graph.tensors.get(repeat.inputs[0]!) : undefined;
+  const [rowData, scaleData] = [graph.tensors.get(weights)?.data, scales?.data];
+  if (!rowData || !scaleData || scales?.type !== TYPE.float32 || scales.dims[1] !== 1 || extras.some(Boolean))
+    return undefined;
+  return {
+    node,
+    inputs: integerAttribute(node, "K")!,
+    outputs: scales.dims[0]!,
+    async convert(shape) {
+      const [rows, rowScales] = await Promise.all([bytesOf(rowData), bytesOf(scaleData)]);
+      return fromEightBits(rows, new Float32Array(rowScales.buffer), shape);
     },
   };
 }

@@ -37,6 +37,8 @@ export interface Tensor {
   /** Raw little-endian values. Absent where the file lists them in `rest` instead. */
   readonly data?: Blob | Uint8Array;
   readonly rest?: readonly Field[];
+  /** In place of `data`, for values that were written to a data file already. */
+  readonly external?: { readonly location: string; readonly offset: number; readonly length: number };
 }
 
 export interface Value {

@@ -16,7 +16,11 @@ export interface Shape {
   readonly panel: number;
 }
 
+/** The byte that stands for zero in `MatMulNBits`' 8-bit weights. */
+export const ZERO_POINT = 128;
+
 const LARGEST = 127;
+const SIGNS = 0x80808080 | 0;
 const LOW_BYTES = 0x00ff00ff;
 const NIBBLES = 0x000f000f;
 
@@ -78,31 +82,67 @@ function convertFourRows(rows: Int32Array, ratios: Int32Array, column: Int32Arra
 const rescalePair = (word: number, ratio: number) =>
   (((Math.imul((word & NIBBLES) - 0x00080008, ratio) + 0x80808080) >>> 8) & LOW_BYTES) ^ 0x00800080;
 
-/** From a float32 table with a row for each output, read a few panels at a time. */
-export async function fromFloatRows(table: Blob, { inputs, outputs, panel }: Shape): Promise<Int8Weights> {
-  const rowsARead = 32 * panel;
-  const scales = new Float32Array(outputs);
-  const values = new Int8Array(inputs * outputs);
-  const read = (first: number) => bytesOf(table.slice(first * inputs * 4, (first + rowsARead) * inputs * 4));
-  for (let first = 0, next = read(0); first < outputs; first += rowsARead) {
-    const rows = new Float32Array((await next).buffer);
-    next = read(first + rowsARead);
-    scales.set(
-      rowPeaks(rows, inputs).map((peak) => peak / LARGEST),
-      first,
-    );
-    for (let row = 0; row * inputs < rows.length; row++) {
-      const output = first + row;
-      const column = values.subarray(startOf(output, inputs, panel));
-      roundRow(rows.subarray(row * inputs, (row + 1) * inputs), 1 / scales[output]!, column, panel);
-    }
+/** From `MatMulNBits`' 8-bit layout, a row of bytes for each output. Nothing is rounded, and `rows` is reused. */
+export function fromEightBits(rows: Uint8Array, scales: Float32Array, { inputs, panel }: Shape): Int8Weights {
+  const words = new Int32Array(rows.buffer, rows.byteOffset, rows.length / 4);
+  // A panel takes the same bytes in both layouts.
+  const source = new Int32Array((panel * inputs) / 4);
+  for (let start = 0; start < words.length; start += source.length) {
+    const target = words.subarray(start, start + source.length);
+    source.set(target);
+    transpose(source, target, inputs / 4, panel / 4);
   }
-  return { values, scales };
+  return { values: new Int8Array(rows.buffer, rows.byteOffset, rows.length), scales };
 }
 
-function roundRow(row: Float32Array, ratio: number, column: Int8Array, stride: number): void {
-  // Truncating a positive number is several times faster than `Math.round`.
-  for (let at = 0; at < row.length; at++) column[at * stride] = ((row[at]! * ratio + 128.5) | 0) - 128;
+/** Transposes bytes in squares of four by four, and makes them signed. The strides count the words in a row. */
+function transpose(source: Int32Array, target: Int32Array, sourceStride: number, targetStride: number): void {
+  for (let group = 0; group < targetStride; group++) {
+    let from = 4 * group * sourceStride;
+    for (let to = group; to < target.length; to += 4 * targetStride, from++) {
+      const a = source[from]!,
+        b = source[from + sourceStride]!,
+        c = source[from + 2 * sourceStride]!,
+        d = source[from + 3 * sourceStride]!;
+      const evenAb = ((a & LOW_BYTES) | ((b & LOW_BYTES) << 8)) ^ SIGNS,
+        evenCd = ((c & LOW_BYTES) | ((d & LOW_BYTES) << 8)) ^ SIGNS,
+        oddAb = (((a >> 8) & LOW_BYTES) | (b & ~LOW_BYTES)) ^ SIGNS,
+        oddCd = (((c >> 8) & LOW_BYTES) | (d & ~LOW_BYTES)) ^ SIGNS;
+      target[to] = (evenAb & 0xffff) | (evenCd << 16);
+      target[to + targetStride] = (oddAb & 0xffff) | (oddCd << 16);
+      target[to + 2 * targetStride] = (evenAb >>> 16) | (evenCd & ~0xffff);
+      target[to + 3 * targetStride] = (oddAb >>> 16) | (oddCd & ~0xffff);
+    }
+  }
+}
+
+const ROWS_A_READ = 4096;
+
+/** From a float32 table with a row for each output, read a part at a time. */
+export async function fromFloatRows(table: Blob, shape: Shape): Promise<Int8Weights> {
+  const { inputs, outputs } = shape;
+  const scales = new Float32Array(outputs);
+  const bytes = new Uint8Array(inputs * outputs);
+  const read = (first: number) =>
+    bytesOf(table.slice(first * inputs * 4, (first + ROWS_A_READ) * inputs * 4));
+  for (let first = 0, next = read(0); first < outputs; first += ROWS_A_READ) {
+    const rows = new Float32Array((await next).buffer);
+    next = read(first + ROWS_A_READ);
+    scales.set(roundRows(rows, inputs, bytes.subarray(first * inputs)), first);
+  }
+  return fromEightBits(bytes, scales, shape);
+}
+
+/** Rounds each row to bytes centred on `ZERO_POINT`, and returns the rows' scales. */
+export function roundRows(rows: Float32Array, width: number, bytes: Uint8Array): Float32Array {
+  const scales = rowPeaks(rows, width).map((peak) => peak / LARGEST);
+  for (let row = 0; row < scales.length; row++) {
+    const ratio = 1 / scales[row]!;
+    // Truncating a positive number is several times faster than `Math.round`.
+    for (let at = row * width, end = at + width; at < end; at++)
+      bytes[at] = (rows[at]! * ratio + (ZERO_POINT + 0.5)) | 0;
+  }
+  return scales;
 }
 
 /** The largest magnitude in each row; never zero, as it is divided by. */
@@ -111,7 +151,8 @@ function rowPeaks(values: Float32Array, width: number): Float32Array {
     let peak = 1e-20;
     for (let at = row * width, end = at + width; at < end; at++) {
       const size = Math.abs(values[at]!);
-      if (size > peak) peak = size;
+      // Written so that a NaN is noticed, and kept.
+      if (!(size <= peak)) peak = Math.max(peak, size);
     }
     return peak;
   });

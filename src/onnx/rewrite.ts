@@ -34,14 +34,17 @@ export async function rewrite(
   onProgress: (done: number) => void,
 ): Promise<Rewritten> {
   lastLogits(graph);
-  if (target === "webgpu") return { newRowsOnly: false };
   if (target === "wasm") {
     plainAttention(graph);
     await int8Products(graph, onProgress);
-  } else {
-    int8Blocks(graph);
   }
-  const rewritten = { embedding: outerEmbedding(graph), newRowsOnly: newRows(graph) };
+  if (target === "native") int8Blocks(graph);
+  const onGpu = target === "webgpu";
+  const rewritten = {
+    // A GPU looks up floats itself, but has no lookup for bytes.
+    embedding: outerEmbedding(graph, onGpu ? ["uint8"] : ["uint8", "float32"]),
+    newRowsOnly: !onGpu && newRows(graph),
+  };
   prune(graph);
   return rewritten;
 }

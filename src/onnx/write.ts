@@ -28,19 +28,20 @@ const EXTERNAL = 1;
 export async function writeGraph(graph: Graph, largestInline = LARGEST_INLINE): Promise<GraphFiles> {
   const externalData: GraphFiles["externalData"] = [];
 
-  async function writeTensor([name, { type, dims, data, rest = [] }]: [string, Tensor], index: number) {
+  async function writeTensor([name, tensor]: [string, Tensor], index: number) {
+    const { type, dims, data, external, rest = [] } = tensor;
     const fields = [
       ...dims.map((dim) => field(TENSOR.dims, dim)),
       field(TENSOR.type, type),
       field(TENSOR.name, name),
     ];
+    if (external) return [...fields, ...externalFields(external)];
     if (!data) return [...fields, ...rest];
     const bytes = data instanceof Uint8Array ? data : await bytesOf(data);
     if (bytes.length <= largestInline) return [...fields, field(TENSOR.data, bytes)];
     const path = `weights_${index}`;
     externalData.push({ path, data: bytes });
-    const location = field(TENSOR.external, [field(ENTRY.key, "location"), field(ENTRY.value, path)]);
-    return [...fields, location, field(TENSOR.location, EXTERNAL)];
+    return [...fields, ...externalFields({ location: path })];
   }
 
   const tensors = await Promise.all([...graph.tensors].map(writeTensor));
@@ -53,6 +54,13 @@ export async function writeGraph(graph: Graph, largestInline = LARGEST_INLINE): 
   ];
   return { graph: encode([...graph.header, field(MODEL.graph, body)]), externalData };
 }
+
+const externalFields = (entries: Record<string, string | number>): Field[] => [
+  ...Object.entries(entries).map(([key, value]) =>
+    field(TENSOR.external, [field(ENTRY.key, key), field(ENTRY.value, String(value))]),
+  ),
+  field(TENSOR.location, EXTERNAL),
+];
 
 const writeNode = ({ op, domain, inputs, outputs, attributes }: Node): Field[] => [
   ...inputs.map((name) => field(NODE.input, name)),

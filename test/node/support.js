@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { writeCall } from "../../src/agent/markup";
-import { runCommand } from "../../src/cli/eval/command";
+import { runCommand } from "../../src/cli/run";
 
 export async function scratch() {
   const folder = await mkdtemp(join(tmpdir(), "local-agent-node-"));

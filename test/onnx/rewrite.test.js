@@ -28,7 +28,10 @@ async function run(graph, { embedding } = {}, keep = TOKENS.length) {
     num_logits_to_keep: int64([keep], []),
   };
   if (embedding) {
-    const { rows, width } = embedding;
+    const {
+      rows,
+      dims: [width],
+    } = embedding;
     const picked = new Blob(TOKENS.map((token) => rows.slice(token * width * 4, (token + 1) * width * 4)));
     feeds.inputs_embeds = new Tensor(new Float32Array(await picked.arrayBuffer()), [1, TOKENS.length, width]);
   }

@@ -1,7 +1,9 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { llamaGraph } from "../../scripts/models/llama-graph";
-import { MODEL, OPSET } from "../../src/onnx/onnx";
+import { readArchitecture } from "../../src/models/architecture";
+import { llamaGraph } from "../../src/models/llama-graph";
+import { rotaryTable } from "../../src/models/rotary";
+import { CONTRIB, MODEL, OPSET, tensor, TYPE } from "../../src/onnx/onnx";
 import { field } from "../../src/onnx/wire";
 import { writeGraph } from "../../src/onnx/write";
 
@@ -18,6 +20,7 @@ export const TINY_CONFIG = {
   rms_norm_eps: 1e-5,
   rope_theta: 10000,
   vocab_size: CONTROLS.length + 256,
+  tie_word_embeddings: true,
   eos_token_id: 2,
 };
 
@@ -60,16 +63,62 @@ function shapeOf(name) {
 }
 
 /** Seeded by the tensor's name. Each norm has one large channel, as in trained models. */
-function randomWeights(name) {
-  const shape = shapeOf(name);
+export function randomWeights(name, shape = shapeOf(name)) {
   let state = [...name].reduce((hash, letter) => Math.imul(hash, 31) + letter.charCodeAt(0), 7);
   const random = () => (state = (Math.imul(state, 1664525) + 1013904223) | 0) / 2 ** 31;
   const value = shape.length === 1 ? (_, at) => (at === 5 ? 8 : 1) : () => random() * 0.2;
   return { shape, values: Float32Array.from({ length: shape.reduce((a, b) => a * b) }, value) };
 }
 
-export async function tinyGraph({ opset, ...options } = {}) {
-  const graph = await llamaGraph(TINY_CONFIG, randomWeights, options);
+const BLOCK = 32;
+
+/** Symmetric 4-bit blocks, in `MatMulNBits`' layout: each block's largest value becomes -8. */
+function toFourBits({ shape: [N, K], values }) {
+  const packed = new Uint8Array(values.length / 2);
+  const scales = new Float32Array(values.length / BLOCK).map((_, block) => {
+    const part = values.subarray(block * BLOCK, (block + 1) * BLOCK);
+    const scale = part.reduce((a, b) => (Math.abs(b) > Math.abs(a) ? b : a)) / -8;
+    for (const [at, value] of part.entries())
+      packed[(block * BLOCK + at) >> 1] |= Math.min(15, (value / scale + 8.5) | 0) << ((at & 1) * 4);
+    return scale;
+  });
+  return [
+    tensor(TYPE.uint8, [N, K / BLOCK, BLOCK / 2], packed),
+    tensor(TYPE.float32, [N, K / BLOCK], scales),
+  ];
+}
+
+/** A q4 graph like the hub's exports. With `floatHead`, the output layer is the table transposed, as in its Qwen3. */
+export async function tinyGraph({ opset, floatHead } = {}) {
+  const architecture = readArchitecture(TINY_CONFIG);
+  const { rotary, positions, headWidth } = architecture;
+  const graph = llamaGraph(architecture, (builder) => {
+    const floats = ({ shape, values }) => builder.constant(tensor(TYPE.float32, shape, values));
+    const waves = (wave) => ({
+      shape: [positions, headWidth / 2],
+      values: rotaryTable(rotary, positions, headWidth / 2, wave),
+    });
+    const embedding = randomWeights("model.embed_tokens.weight");
+    const table = floats(embedding);
+    return {
+      embed: () => builder.op("Gather", [table, "input_ids"]),
+      floats: (name) =>
+        floats(name.startsWith("rotary.") ? waves(name.slice(-3)) : randomWeights(`${name}.weight`)),
+      product(input, name) {
+        const isHead = name === "lm_head";
+        if (isHead && floatHead)
+          return builder.op("MatMul", [input, builder.op("Transpose", [table], { perm: [1, 0] })]);
+        const weights = isHead ? embedding : randomWeights(`${name}.weight`);
+        const [N, K] = weights.shape;
+        return builder.op(`${CONTRIB}.MatMulNBits`, [input, ...toFourBits(weights)], {
+          K,
+          N,
+          bits: 4,
+          block_size: BLOCK,
+        });
+      },
+    };
+  });
   if (opset) graph.header[1] = field(MODEL.opset, [field(OPSET.domain, ""), field(OPSET.version, opset)]);
   return graph;
 }

@@ -1,6 +1,6 @@
 import { messageOf } from "../../agent/errors";
 import type { LocalProvider } from "../../types/provider";
-import type { NodeProviderOptions } from "../../node/provider";
+import { EXIT, tellProgress, type Environment } from "../command";
 import { readCases } from "./cases";
 import { readOptions, USAGE } from "./options";
 import { percent, progressLine, textReport } from "./report";
@@ -8,16 +8,6 @@ import { readSite } from "./sites";
 import { summarise } from "./summary";
 import { readTools } from "./tools";
 import type { Result, Setting, Trial } from "./trial";
-
-export interface Environment {
-  createProvider(options: NodeProviderOptions): LocalProvider;
-  /** Takes the report. */
-  print(text: string): void;
-  /** Takes progress and errors. */
-  tell(text: string): void;
-}
-
-const EXIT = { done: 0, belowMinimum: 1, couldNotRun: 2 };
 
 async function chooseTrials(files: string[], filter: RegExp, limit?: number): Promise<Trial[]> {
   const all: Trial[][] = [];
@@ -30,13 +20,9 @@ async function chooseTrials(files: string[], filter: RegExp, limit?: number): Pr
 async function prepare(provider: LocalProvider, model: string, environment: Environment): Promise<void> {
   const availability = await provider.availability();
   if (availability.state === "unavailable") throw new Error(availability.reason);
-  const downloads = availability.state === "needs-download" && !availability.cached;
-  environment.tell(`${downloads ? "Downloading" : "Loading"} ${model}`);
-  let shown = 0;
-  await provider.prepare((progress) => {
-    const tenths = Math.floor(progress * 10);
-    if (downloads && tenths > shown) environment.tell(`  ${10 * (shown = tenths)}%`);
-  });
+  const isNew = availability.state === "needs-download" && !availability.cached;
+  environment.tell(`${isNew ? "Preparing" : "Loading"} ${model}`);
+  await provider.prepare(isNew ? tellProgress(environment) : () => undefined);
 }
 
 async function runTrials(trials: Trial[], setting: Setting, environment: Environment): Promise<Result[]> {
@@ -61,7 +47,7 @@ async function runTrials(trials: Trial[], setting: Setting, environment: Environ
   return results;
 }
 
-async function evaluate(args: string[], environment: Environment): Promise<number> {
+export async function evaluate(args: string[], environment: Environment): Promise<number> {
   const options = readOptions(args);
   if (!options) {
     environment.print(USAGE);
@@ -95,10 +81,3 @@ async function evaluate(args: string[], environment: Environment): Promise<numbe
     provider.dispose?.();
   }
 }
-
-/** Runs the `local-agent` command, and returns its exit status. */
-export const runCommand = (args: string[], environment: Environment): Promise<number> =>
-  evaluate(args, environment).catch((error: unknown) => {
-    environment.tell(messageOf(error));
-    return EXIT.couldNotRun;
-  });

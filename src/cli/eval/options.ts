@@ -1,12 +1,14 @@
 import { parseArgs } from "node:util";
 import { messageOf } from "../../agent/errors";
 import { check } from "../../agent/settings";
+import { PAGE_MODEL } from "../../models/catalogue";
 
 export const USAGE = `Usage: local-agent eval FILE... --model MODEL [options]
 
 Runs labelled cases (.jsonl) and simulated sites (.mjs) through the agent loop.
 
-  --model MODEL         a hub id, or a folder in transformers.js layout
+  --model MODEL         ${PAGE_MODEL}, a hub id, or a folder with
+                        safetensors, an adapter or an ONNX model
   --filter REGEX        only those whose id or category matches
   --limit N             only the first N
   --min SHARE           exit with 1 below this accuracy: 80%, 80 or 0.8
@@ -53,10 +55,9 @@ function pattern(given: string): RegExp {
 
 /** The command's options, or nothing if it was asked for help. */
 export function readOptions(args: string[]) {
-  const { values, positionals } = parseArgs({ args, options: FLAGS, allowPositionals: true });
+  const { values, positionals: files } = parseArgs({ args, options: FLAGS, allowPositionals: true });
   if (values.help) return undefined;
-  const [command, ...files] = positionals;
-  if (command !== "eval" || files.length === 0) throw new Error(USAGE);
+  if (files.length === 0) throw new Error(USAGE);
   if (!values.model) throw new Error("--model is missing. Give a hub id or a folder.");
 
   const counted = (name: "limit" | "max-tools" | "max-input-tokens") =>

@@ -1,0 +1,29 @@
+import { messageOf } from "../agent/errors";
+import { EXIT, type Command, type Environment } from "./command";
+import { convert } from "./convert";
+import { evaluate } from "./eval/command";
+
+const COMMANDS = new Map<string, { summary: string; run: Command }>([
+  ["eval", { summary: "score a model on labelled cases and simulated sites", run: evaluate }],
+  ["convert", { summary: "write a model into a folder that a site can host", run: convert }],
+]);
+
+const USAGE = `Usage: local-agent COMMAND [--help]
+
+${[...COMMANDS].map(([name, { summary }]) => `  ${name.padEnd(9)}${summary}`).join("\n")}`;
+
+/** Runs the `local-agent` command, and returns its exit status. */
+export async function runCommand([name = "", ...args]: string[], environment: Environment): Promise<number> {
+  if (name === "--help" || name === "-h") {
+    environment.print(USAGE);
+    return EXIT.done;
+  }
+  try {
+    const command = COMMANDS.get(name);
+    if (!command) throw new Error(USAGE);
+    return await command.run(args, environment);
+  } catch (error) {
+    environment.tell(messageOf(error));
+    return EXIT.couldNotRun;
+  }
+}

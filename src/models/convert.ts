@@ -1,0 +1,128 @@
+import { TYPE } from "../onnx/onnx";
+import { writeGraph } from "../onnx/write";
+import { nextTask } from "../engine/pace";
+import { readJson, requireFile, type ModelFiles } from "../engine/model-files";
+import { BLOCK, readArchitecture, type Architecture } from "./architecture";
+import { DataFiles } from "./data-files";
+import { eightBitGraph } from "./eight-bit-graph";
+import { openLora } from "./lora";
+import { quantize } from "./quantize";
+import { rotaryTable } from "./rotary";
+import { openSafetensors, requireTensor, type Tensors } from "./safetensors";
+import { layerMatrices, norms, paddedVocabulary, tables, type Matrix } from "./weights";
+
+export interface ConvertOptions {
+  readonly signal?: AbortSignal;
+  /** Takes the share of the weights that are done. */
+  readonly onProgress?: (progress: number) => void;
+}
+
+type Json = Readonly<Record<string, unknown>>;
+
+const GRAPH = "model_q8.onnx";
+const ADAPTER_CONFIG = "adapter_config.json";
+const ADAPTER_WEIGHTS = "adapter_model.safetensors";
+const TOKENIZER_FILES = ["tokenizer.json", "tokenizer_config.json"];
+const OPTIONAL_FILES = ["generation_config.json", "chat_template.jinja"];
+
+/** Each shard's header names its own tensors, so the index of shards is not needed. */
+async function openCheckpoint(files: ModelFiles): Promise<Tensors> {
+  const shards = [...files].filter(([path]) => path.endsWith(".safetensors") && path !== ADAPTER_WEIGHTS);
+  if (shards.length === 0) throw new Error("The model has no model.safetensors.");
+  const opened = await Promise.all(shards.map(([path, file]) => openSafetensors(path, file)));
+  return new Map(opened.flatMap((tensors) => [...tensors]));
+}
+
+async function openAdapter(files: ModelFiles, architecture: Architecture) {
+  if (!files.has(ADAPTER_CONFIG) && !files.has(ADAPTER_WEIGHTS)) return undefined;
+  const config = Object(await readJson(files, ADAPTER_CONFIG)) as Json;
+  const tensors = await openSafetensors(ADAPTER_WEIGHTS, requireFile(files, ADAPTER_WEIGHTS));
+  return { format: config.local_agent_format, lora: openLora(config, tensors, layerMatrices(architecture)) };
+}
+
+async function addVectors(
+  data: DataFiles,
+  architecture: Architecture,
+  checkpoint: Tensors,
+  matrices: Matrix[],
+) {
+  const read = (name: string, length: number) =>
+    requireTensor(checkpoint, name, [length], "The model").read();
+  for (const [name, length] of norms(architecture))
+    data.add(`${name}.weight`, TYPE.float32, [length], await read(`${name}.weight`, length));
+  for (const { name, rows, multiplier } of matrices.filter(({ hasBias }) => hasBias)) {
+    const bias = await read(`${name}.bias`, rows);
+    data.add(
+      `${name}.bias`,
+      TYPE.float32,
+      [rows],
+      bias.map((value) => value * multiplier),
+    );
+  }
+  const { rotary, positions, headWidth } = architecture;
+  const dims = [positions, headWidth / 2] as const;
+  for (const wave of ["cos", "sin"] as const)
+    data.add(`rotary.${wave}.weight`, TYPE.float32, dims, rotaryTable(rotary, ...dims, wave));
+}
+
+const convertedConfig = (config: Json, architecture: Architecture, dataFiles: number, format: unknown) => ({
+  ...config,
+  // For `granitemoehybrid`, transformers.js would set up the state of mamba layers.
+  model_type: architecture.family,
+  architectures: undefined,
+  head_dim: architecture.headWidth,
+  num_key_value_heads: architecture.kvHeads,
+  vocab_size: paddedVocabulary(architecture),
+  max_position_embeddings: architecture.positions,
+  local_agent: { dtype: "q8", format },
+  "transformers.js_config": { use_external_data_format: { [GRAPH]: dataFiles } },
+});
+
+/**
+ * Turns safetensors, and a LoRA adapter if there is one among `files`, into a model folder with 8-bit weights.
+ * It holds one data file in memory at a time. The config comes last, so a folder that has one is whole.
+ */
+export async function* convertModel(
+  files: ModelFiles,
+  { signal, onProgress }: ConvertOptions = {},
+): AsyncIterable<readonly [path: string, content: Blob]> {
+  const config = await readJson<Json>(files, "config.json");
+  const architecture = readArchitecture(config);
+  const copied = [...TOKENIZER_FILES, ...OPTIONAL_FILES.filter((path) => files.has(path))].map(
+    (path) => [path, requireFile(files, path)] as const,
+  );
+  const checkpoint = await openCheckpoint(files);
+  const adapter = await openAdapter(files, architecture);
+  const matrices = [...tables(architecture), ...layerMatrices(architecture)].map((matrix) => {
+    const { source, columns } = matrix;
+    return {
+      ...matrix,
+      stored: requireTensor(checkpoint, `${source.name}.weight`, [source.rows, columns], "The model"),
+    };
+  });
+
+  const total = matrices.reduce((sum, { rows, columns }) => sum + rows * columns, 0);
+  let done = 0;
+  async function onRead(weights: number) {
+    onProgress?.((done += weights) / total);
+    await nextTask();
+    signal?.throwIfAborted();
+  }
+
+  const data = new DataFiles(GRAPH);
+  await addVectors(data, architecture, checkpoint, matrices);
+  for (const matrix of matrices) {
+    const { name, rows, columns, stored } = matrix;
+    const { values, scales } = await quantize(matrix, stored, await adapter?.lora(matrix), onRead);
+    data.add(`${name}.scales`, TYPE.float32, [rows, 1], scales);
+    data.add(`${name}.weight`, TYPE.uint8, [rows, columns / BLOCK, BLOCK], values);
+    if (data.isFull || matrix === matrices.at(-1)) yield data.close();
+  }
+
+  const { graph } = await writeGraph(eightBitGraph(architecture, data.tensors));
+  yield [`onnx/${GRAPH}`, new Blob([graph as Uint8Array<ArrayBuffer>])];
+  yield* copied;
+  const converted = convertedConfig(config, architecture, data.count, adapter?.format);
+  yield ["config.json", new Blob([JSON.stringify(converted, null, 2)])];
+  onProgress?.(1);
+}

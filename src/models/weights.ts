@@ -1,0 +1,90 @@
+import { readArchitecture, type Architecture } from "./architecture";
+
+/** Rows of a checkpoint's matrix, which become one product of the graph. */
+export interface Matrix {
+  /** As a Llama calls it, without `.weight`. */
+  readonly name: string;
+  readonly rows: number;
+  readonly columns: number;
+  /** The checkpoint's matrix, and where these rows begin in it. */
+  readonly source: { readonly name: string; readonly rows: number; readonly first: number };
+  /** A factor on its outputs. */
+  readonly multiplier: number;
+  readonly hasBias: boolean;
+}
+
+export const EMBEDDING = "model.embed_tokens";
+export const HEAD = "lm_head";
+
+const matrix = (name: string, rows: number, columns: number, hasBias = false, multiplier = 1): Matrix => ({
+  ...{ name, rows, columns, hasBias, multiplier },
+  source: { name, rows, first: 0 },
+});
+
+const layerNames = ({ layers }: Architecture) =>
+  Array.from({ length: layers }, (_, at) => `model.layers.${at}`);
+
+function mlpMatrices(
+  { hidden, intermediate, fusedMlp, biases, multipliers }: Architecture,
+  layer: string,
+): Matrix[] {
+  const gate = matrix(`${layer}.mlp.gate_proj`, intermediate, hidden, biases.mlp);
+  const up = matrix(`${layer}.mlp.up_proj`, intermediate, hidden, biases.mlp);
+  const down = matrix(`${layer}.mlp.down_proj`, hidden, intermediate, biases.mlp, multipliers.residual);
+  if (!fusedMlp) return [gate, up, down];
+  const fused = { name: `${layer}.shared_mlp.input_linear`, rows: 2 * intermediate };
+  return [
+    { ...gate, source: { ...fused, first: 0 } },
+    { ...up, source: { ...fused, first: intermediate } },
+    { ...down, source: { ...down.source, name: `${layer}.shared_mlp.output_linear` } },
+  ];
+}
+
+export function layerMatrices(architecture: Architecture): Matrix[] {
+  const { hidden, heads, kvHeads, headWidth, biases, multipliers } = architecture;
+  return layerNames(architecture).flatMap((layer) => [
+    matrix(`${layer}.self_attn.q_proj`, heads * headWidth, hidden, biases.qkv, multipliers.query),
+    matrix(`${layer}.self_attn.k_proj`, kvHeads * headWidth, hidden, biases.qkv),
+    matrix(`${layer}.self_attn.v_proj`, kvHeads * headWidth, hidden, biases.qkv),
+    matrix(`${layer}.self_attn.o_proj`, hidden, heads * headWidth, biases.output, multipliers.residual),
+    ...mlpMatrices(architecture, layer),
+  ]);
+}
+
+/** WASM multiplies by panels of up to this many rows, so an odd vocabulary is padded with rows of zeros. */
+const WIDEST_PANEL = 128;
+
+export const paddedVocabulary = ({ vocabulary }: Architecture) =>
+  Math.ceil(vocabulary / WIDEST_PANEL) * WIDEST_PANEL;
+
+/** The embedding table and the output layer, if that is not the same. Either is scaled as an output layer. */
+export const tables = (architecture: Architecture): Matrix[] =>
+  (architecture.tied ? [EMBEDDING] : [EMBEDDING, HEAD]).map((name) => ({
+    ...matrix(name, architecture.vocabulary, architecture.hidden, false, architecture.multipliers.logits),
+    rows: paddedVocabulary(architecture),
+  }));
+
+/** Each norm's name, without `.weight`, and its length. */
+export function norms(architecture: Architecture): (readonly [string, number])[] {
+  const { family, hidden, headWidth } = architecture;
+  const ofHeads = family === "qwen3" ? ["q_norm", "k_norm"] : [];
+  return [
+    ...layerNames(architecture).flatMap((layer) => [
+      [`${layer}.input_layernorm`, hidden] as const,
+      [`${layer}.post_attention_layernorm`, hidden] as const,
+      ...ofHeads.map((name) => [`${layer}.self_attn.${name}`, headWidth] as const),
+    ]),
+    ["model.norm", hidden],
+  ];
+}
+
+/** The size of a converted model's data files, from its parsed config. The tokenizer and the graph come on top. */
+export function convertedBytes(config: unknown): number {
+  const architecture = readArchitecture(config);
+  const matrices = [...tables(architecture), ...layerMatrices(architecture)];
+  return [
+    ...matrices.map(({ rows, columns, hasBias }) => rows * (columns + (hasBias ? 8 : 4))),
+    ...norms(architecture).map(([, length]) => 4 * length),
+    4 * architecture.positions * architecture.headWidth,
+  ].reduce((sum, bytes) => sum + bytes);
+}
