@@ -1,27 +1,31 @@
-import { createLocalAdapter, DEFAULT_MODEL } from "@webmcp-agents/local-agent";
+import { createLocalAdapter, createTransformersProvider } from "@webmcp-agents/local-agent";
 import { webMcpTools } from "@webmcp-agents/local-agent/chat";
+import { distinctUntilKeyChanged, skip } from "rxjs";
 import { createAssistant } from "./chat/assistant";
 import { mountComposer } from "./chat/composer";
 import { mountLog } from "./chat/log";
 import { mountModelCard } from "./chat/model-card";
-import { byId, watch } from "./dom";
+import { watch } from "./dom";
+import { MODELS } from "./models";
 import { createShop, INSTRUCTIONS } from "./shop";
+import { loadCart, saveCart } from "./shop/stored-cart";
 import { mountStorefront } from "./storefront";
 import { registerTools } from "./storefront/webmcp";
 
-/** Set by vite.config.ts where the demo does not start on the default model. */
-declare const LOCAL_MODEL: { url: string; notice: string } | null;
+const adapter = createLocalAdapter({
+  instructions: INSTRUCTIONS,
+  // By default Chrome's built-in model would come first, and that one has never seen this shop.
+  providers: [createTransformersProvider({ models: MODELS.map(({ id }) => id) })],
+});
 
-const models = LOCAL_MODEL ? [LOCAL_MODEL.url, DEFAULT_MODEL] : [DEFAULT_MODEL];
-const adapter = createLocalAdapter({ instructions: INSTRUCTIONS, model: models[0], models });
-const shop = createShop();
+const shop = createShop(loadCart());
+watch(shop.state$.pipe(distinctUntilKeyChanged("cart"), skip(1)), ({ cart }) => saveCart(cart));
 mountStorefront(shop);
 await registerTools(shop);
 
 const chat = createAssistant(adapter, shop, webMcpTools());
 mountModelCard(adapter, chat);
-mountLog(chat);
+mountLog(chat, shop);
 mountComposer(adapter, chat, shop);
-byId("notice", HTMLElement).textContent = LOCAL_MODEL?.notice ?? "";
 
 watch(adapter.diagnostics$, console.debug);

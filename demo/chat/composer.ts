@@ -6,8 +6,8 @@ import type { Shop } from "../shop";
 
 const SUGGESTIONS = {
   lamps: ["Switch me to euros", "Turn on dark mode", "Open the globe lamp"],
-  product: ["Make it green", "How tall is it?", "Add it to my cart"],
-  cart: ["Place my order", "How long is delivery?"],
+  product: ["Make it green", "What do buyers say?", "Add it to my cart"],
+  cart: ["Place my order", "How long is delivery?", "Empty my cart"],
 };
 
 export function mountComposer(adapter: LocalAdapter, chat: Chat, shop: Shop): void {

@@ -2,6 +2,7 @@ import type { AdapterStatus, LocalAdapter } from "@webmcp-agents/local-agent";
 import type { Chat } from "@webmcp-agents/local-agent/chat";
 import { combineLatest, fromEvent, merge, Observable, switchMap, takeUntil } from "rxjs";
 import { byId, watch } from "../dom";
+import { MODELS } from "../models";
 
 interface Card {
   readonly title: string;
@@ -12,9 +13,6 @@ interface Card {
 
 const size = (bytes: number) =>
   bytes < 1e9 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
-
-/** A model outside the catalogue is labelled with its whole path. */
-const shortName = (label: string) => label.split("/").findLast(Boolean);
 
 function cardFor(status: AdapterStatus): Card {
   switch (status.state) {
@@ -75,14 +73,14 @@ export function mountModelCard(adapter: LocalAdapter, chat: Chat): void {
     .subscribe();
 
   const picker = byId("model", HTMLSelectElement);
+  picker.append(...MODELS.map(({ id, label }) => new Option(label, id)));
   picker.onchange = () => void adapter.selectModel(picker.value).catch(console.warn);
   watch(combineLatest([adapter.status$, chat.state$]), ([{ state }, { running }]) => {
-    const models = adapter.models();
-    picker.replaceChildren(
-      ...models.map(({ id, label, selected }) => new Option(shortName(label), id, selected, selected)),
-    );
+    const selected = adapter.models().find((choice) => choice.selected)?.id;
+    const model = MODELS.find(({ id }) => id === selected);
+    picker.value = model?.id ?? "";
     picker.disabled = running || state === "downloading";
-    byId("picker", HTMLElement).hidden = models.length === 0;
-    byId("brief", HTMLElement).textContent = models.find(({ selected }) => selected)?.brief ?? "";
+    picker.hidden = !model;
+    byId("about-model", HTMLElement).textContent = model?.about ?? "";
   });
 }

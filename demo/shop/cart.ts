@@ -28,7 +28,7 @@ export const merged = (lines: Cart): Cart =>
     return line === same[0] && quantity > 0 ? [{ ...line, quantity }] : [];
   });
 
-export const withinLimit = (cart: Cart) => cart.every(({ quantity }) => quantity <= MAX_QUANTITY);
+export const withinLimit = ({ quantity }: CartLine) => quantity <= MAX_QUANTITY;
 
 const describeLine = ({ quantity, color, product }: CartLine) =>
   `${quantity} ${color} ${LAMPS[product].name}${quantity === 1 ? "" : "s"}`;

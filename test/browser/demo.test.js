@@ -2,7 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createServer } from "vite";
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { launchProfile } from "../support/chromium";
 
 // One visitor's story on the real model, so each test carries on from the one before.
@@ -19,7 +19,7 @@ const watchModelFiles = {
   enforce: "pre",
   configureServer({ middlewares }) {
     middlewares.use("/models", (request, response, next) => {
-      modelRequests.push(`${request.method} ${request.url}`);
+      modelRequests.push(`${request.method} ${request.originalUrl}`);
       if (modelFilesBlocked) response.destroy();
       else next();
     });
@@ -27,7 +27,6 @@ const watchModelFiles = {
 };
 
 beforeAll(async () => {
-  vi.stubEnv("DEMO_MODEL", "local");
   server = await createServer({
     root: "demo",
     cacheDir: "../.cache/vite-demo",
@@ -64,56 +63,111 @@ async function expectReady() {
   expect(await page.locator("#model-card").innerText()).toContain("Ready");
 }
 
-async function ask(text) {
-  await page.getByRole("textbox", { name: "Message" }).fill(text);
-  await button("Send").click();
+async function expectReply() {
   await button("Stop").waitFor({ state: "hidden" });
   expect(await page.locator("#run-error-text").textContent()).toBe("");
   // Each step is a message of its own.
-  const reply = page.locator("#log > .assistant:not(:has(~ .user))");
-  return {
-    calls: await reply.locator(".call code").allTextContents(),
-    answer: (await reply.last().locator("> p:last-child").allTextContents()).join(""),
-  };
+  const reply = await page.locator("#log > :last-child.assistant > p:last-child").allTextContents();
+  expect(reply).toEqual([expect.stringMatching(/\S/)]);
+  return reply[0];
 }
 
-async function expectMainJob() {
-  expect(await page.getByLabel("Currency").inputValue()).toBe("USD");
-  expect(await ask("switch me to euros")).toEqual({
-    calls: ['set_currency(currency: "EUR")'],
-    answer: expect.stringMatching(/eur|€/i),
-  });
-  expect(await page.locator(".price").first().textContent()).toBe("€72");
-  expect(await ask("Hello!")).toEqual({ calls: [], answer: expect.stringMatching(/\w/) });
+async function send(text) {
+  await page.getByRole("textbox", { name: "Message" }).fill(text);
+  await button("Send").click();
 }
 
-test("the page is isolated, and offers the download without starting it (A7, A16)", async () => {
+async function ask(text) {
+  await send(text);
+  return expectReply();
+}
+
+async function follow(suggestion) {
+  await button(suggestion).click();
+  return expectReply();
+}
+
+/** Leaves the open page as it is, since the model is told which one that is. */
+const shopState = () =>
+  page.evaluate(() => ({
+    cart: JSON.parse(localStorage.getItem("afterglow-cart") ?? "[]"),
+    currency: document.querySelector("#currency").value,
+    theme: document.documentElement.dataset.theme,
+  }));
+
+const GREEN_GLOBE = { product: "globe", color: "green", quantity: 1 };
+
+test("the page is isolated, and offers the tuned model without starting its download (A7, A16)", async () => {
   await button("Download").waitFor();
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
   expect(await page.locator("#status").textContent()).toMatch(/\d+ MB/);
-  expect(await page.locator("#notice").textContent()).toContain("SmolLM2-360M");
+  expect(await page.locator("#model option").allTextContents()).toEqual([
+    "Tuned for this shop",
+    "Page model, untuned",
+    "Qwen3 0.6B",
+  ]);
+  expect(await page.locator("#about-model").textContent()).toContain("local-agent tune");
   expect(weightRequests()).toEqual([]);
 });
 
 test("model files are served in ranges, with a validator, and a missing one is a 404", async () => {
-  const folder = `${origin}models/SmolLM2-360M-Instruct/`;
+  const folder = new URL(await page.locator("#model").inputValue(), origin);
   const part = await fetch(`${folder}config.json`, { headers: { Range: "bytes=1-4" } });
   expect([part.status, (await part.text()).length, part.headers.has("ETag")]).toEqual([206, 4, true]);
   expect((await fetch(`${folder}missing`, { headers: { Accept: "text/html" } })).status).toBe(404);
 });
 
-test("after Download, a request calls the tool and a greeting does not", async () => {
+test("after Download, the suggestions put a green globe in the cart", async () => {
   await button("Download").click();
   await expectReady();
   expect(weightRequests()).not.toEqual([]);
-  await expectMainJob();
+  await follow("Open the globe lamp");
+  expect(await page.locator("h1").textContent()).toBe("Globe lamp");
+  await follow("Make it green");
+  expect(await button("green").getAttribute("aria-pressed")).toBe("true");
+  await follow("Add it to my cart");
+  expect(await shopState()).toEqual({ cart: [GREEN_GLOBE], currency: "USD", theme: "light" });
 });
 
-test("after a reload with model files blocked, it does both again with no click (A9)", async () => {
+test("thanks and a question change nothing", async () => {
+  const before = await shopState();
+  await ask("thanks!");
+  expect(await ask("Can I return the desk lamp?")).toContain("30");
+  expect(await shopState()).toEqual(before);
+});
+
+test("settings are changed in Spanish and in English", async () => {
+  await ask("ponlo en modo oscuro");
+  await ask("show prices in euros");
+  expect(await shopState()).toEqual({ cart: [GREEN_GLOBE], currency: "EUR", theme: "dark" });
+});
+
+test("a reload keeps the cart, and needs neither a click nor the model's files (A9)", async () => {
   modelFilesBlocked = true;
   await page.reload();
   await expectReady();
-  await expectMainJob();
+  await button("Cart 1").click();
+  expect(await page.getByLabel("Color of green Globe lamp").inputValue()).toBe("green");
+});
+
+test("the cart is changed by hand and by the assistant", async () => {
+  await button("One more green Globe lamp").click();
+  await page.getByLabel("Color of green Globe lamp").selectOption("red");
+  expect((await shopState()).cart).toEqual([{ product: "globe", color: "red", quantity: 2 }]);
+  await ask("make it 3");
+  expect((await shopState()).cart).toEqual([{ product: "globe", color: "red", quantity: 3 }]);
+});
+
+test("checking out works from another page, and waits for approval", async () => {
+  await button("Afterglow").click();
+  await send("check out please");
+  const question = page.getByRole("group", { name: "Allow place_order?" });
+  expect(await question.textContent()).toContain("3 red Globe lamps ($180)");
+  expect((await shopState()).cart).toHaveLength(1);
+  await button("Allow").click();
+  await expectReply();
+  expect(await page.locator("#page").textContent()).toContain("Your order is being packed");
+  expect((await shopState()).cart).toEqual([]);
 });
 
 test("nothing went to another origin, and the page threw nothing (A17)", () => {

@@ -24,6 +24,18 @@ test("B6: the shop's tools run unasked, but an order and another script's tool w
   expect(shop.state().orders).toHaveLength(1);
 });
 
+test("emptying the cart waits for approval, unless there is nothing to lose", async () => {
+  const { shop, chat, state } = open(call("empty_cart"), "It was empty.", call("empty_cart"), "It is kept.");
+  chat.send("Empty my cart");
+  await until(() => expect(state().running).toBe(false));
+  shop.call({ name: "add_to_cart", input: { product: "desk" } });
+  chat.send("Empty my cart");
+  await until(() => expect(state().approval.name).toBe("empty_cart"));
+  chat.decline(state().approval.id);
+  await until(() => expect(state().running).toBe(false));
+  expect(shop.state().cart).toHaveLength(1);
+});
+
 test("B11: the model is told of a page only once the visitor has left the first", async () => {
   const { shop, provider, chat, state } = open("Yes.");
   chat.send("Hi");
@@ -31,6 +43,10 @@ test("B11: the model is told of a page only once the visitor has left the first"
   shop.call({ name: "open_cart", input: {} });
   chat.send("Empty?");
   await until(() =>
-    expect(lastRead(provider)).toEqual(["Hi", "Yes.", "I am looking at the cart.\n\nEmpty?"]),
+    expect(lastRead(provider)).toEqual([
+      "Hi",
+      "Yes.",
+      "I am looking at my cart. My cart is empty.\n\nEmpty?",
+    ]),
   );
 });

@@ -30,7 +30,9 @@ const whichColor = (lines: Cart) => failure(`The cart has ${describeLines(lines)
 
 function withCart(lines: Cart, outcome: Outcome): Outcome {
   const cart = merged(lines);
-  return withinLimit(cart) ? { ...outcome, cart } : failure(`The limit is ${MAX_QUANTITY} of each lamp.`);
+  return cart.every(withinLimit)
+    ? { ...outcome, cart }
+    : failure(`The limit is ${MAX_QUANTITY} of each lamp.`);
 }
 
 function add(
