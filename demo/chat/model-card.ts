@@ -17,7 +17,7 @@ const size = (bytes: number) =>
 function cardFor(status: AdapterStatus): Card {
   switch (status.state) {
     case "ready":
-      return { title: "Ready, on this device" };
+      return { title: "Ready" };
     case "needs-download":
       return {
         title: status.bytes ? `One download of ${size(status.bytes)}` : "One download",
