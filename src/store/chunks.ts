@@ -53,6 +53,12 @@ export const emptyFile = (key: Key, path: string) =>
     await transaction.objectStore("chunks").delete(under(...key, path));
   });
 
+/** Lets the next download start from the latest commits. It keeps the files that have not changed. */
+export const unpin = (key: Key) =>
+  change((transaction) =>
+    amend(transaction, key, () => ({ whole: false, commit: undefined, base: undefined })),
+  );
+
 export type FileWriter = Awaited<ReturnType<typeof openWriter>>;
 
 /** Appends to a file from where an earlier download left it, hashing as it goes. */

@@ -1,4 +1,4 @@
-import { amend, CHUNK_BYTES, openWriter } from "./chunks";
+import { amend, CHUNK_BYTES, openWriter, unpin } from "./chunks";
 import { change, discard, erase, exclusively, readManifest } from "./database";
 import { EIGHT_BITS, type Key, ORIGINALS } from "./manifest";
 import { auditFiles, NotStoredError, openFiles } from "./open";
@@ -59,8 +59,7 @@ async function replaceOriginals(source: string, convert: Converter, signal: Abor
  */
 async function distrust(originals: Key, signal: AbortSignal) {
   await auditFiles(originals, signal);
-  const unpinned = { whole: false, commit: undefined, base: undefined };
-  await change((transaction) => amend(transaction, originals, () => unpinned));
+  await unpin(originals);
 }
 
 /**

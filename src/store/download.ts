@@ -1,9 +1,10 @@
-import { amend } from "./chunks";
-import { change, discard, erase, exclusively, readManifests, under } from "./database";
+import { amend, emptyFile, unpin } from "./chunks";
+import { change, discard, erase, exclusively, readManifest, readManifests, under } from "./database";
 import { ChangedError, HttpError } from "./http";
 import {
   bytesLeft,
   EIGHT_BITS,
+  type Key,
   keyOf,
   type Listing,
   type Manifest,
@@ -52,6 +53,14 @@ async function begin(source: string, listing: Listing, begun?: Manifest): Promis
   return manifest;
 }
 
+/** Once a server has changed a file, only those that have passed a published hash can be trusted. */
+async function keepOnlyVerified(key: Key) {
+  const files = (await readManifest(key))?.files ?? [];
+  const doubtful = files.filter(({ sha256, digest }) => !sha256 || digest !== sha256);
+  if (doubtful.length === files.length) return discard(key);
+  for (const { path } of doubtful) await emptyFile(key, path);
+}
+
 async function fetchFiles(manifest: Manifest, listing: Listing, signal: AbortSignal) {
   await checkSpace(bytesLeft(manifest.files) + (manifest.convertedBytes ?? 0));
   for (const [at, listed] of listing.files.entries()) {
@@ -69,8 +78,7 @@ async function complete(remote: Remote, signal: AbortSignal, approve?: (listing:
     retrying(() => unlessStalled(signal, (guarded) => remote.list(guarded, earlier)), signal);
   const listing = await list(begun).catch(async (error: unknown) => {
     // A commit can vanish when a repository's history is squashed. The next try then starts from the latest.
-    const isGone = error instanceof HttpError && error.status === 404;
-    if (isGone && (begun?.commit ?? begun?.base) && begun) await discard(keyOf(begun));
+    if (begun && error instanceof HttpError && error.status === 404) await unpin(keyOf(begun));
     throw error;
   });
   approve?.(listing);
@@ -83,7 +91,7 @@ async function complete(remote: Remote, signal: AbortSignal, approve?: (listing:
       throw new ChangedError(`${source} changed during the download.`);
     }
   } catch (error) {
-    if (error instanceof ChangedError) await discard(keyOf(manifest));
+    if (error instanceof ChangedError) await keepOnlyVerified(keyOf(manifest));
     throw error;
   }
   await change((transaction) => amend(transaction, keyOf(manifest), () => ({ whole: true })));

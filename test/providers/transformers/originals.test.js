@@ -108,6 +108,17 @@ describe.each(["/model/", "acme/tiny"])("%s", (model) => {
   });
 });
 
+test("an adapter that is deployed again while its base comes does not cost the base again", async () => {
+  const { host, open } = await setUp(tinyAdapter());
+  host.publish("acme/base", OLD, await tinyOriginals());
+  const redeployed = tinyAdapter({ r: 4 });
+  host.fault = ({ path }) => void (path === WEIGHTS && (host.files = redeployed));
+  const { provider } = open();
+  await expect(provider.prepare(vi.fn())).rejects.toThrow("changed during the download");
+  await provider.prepare(vi.fn());
+  expect(host.weightRequests()).toEqual([ADAPTER, WEIGHTS, ADAPTER]);
+});
+
 test("the card gives the size of the originals, and memory is judged by the converted model", async () => {
   const files = await tinyOriginals({ max_position_embeddings: 64 });
   const { open } = await setUp(files);
