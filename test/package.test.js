@@ -1,9 +1,10 @@
 import { build } from "esbuild";
 import { execFile } from "node:child_process";
-import { readdir, readFile } from "node:fs/promises";
+import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { PAGE_BASE } from "../src/models/catalogue";
 import { installPackage } from "./support/site.js";
 
 let site;
@@ -37,6 +38,14 @@ test("a site's install runs no script and brings no native runtime", async () =>
   expect(Object.keys(peerDependencies).filter((name) => !peerDependenciesMeta[name]?.optional)).toEqual([
     "rxjs",
   ]);
+});
+
+test("the adapter is shipped, takes 16 MB at most, and was trained on the pinned base", async () => {
+  const config = JSON.parse(await read("dist/adapter/adapter_config.json"));
+  expect(config).toMatchObject({ base_model_name_or_path: PAGE_BASE.id, revision: PAGE_BASE.pin });
+  const { size } = await stat(join(site.installed, "dist/adapter/adapter_model.safetensors"));
+  expect(size).toBeLessThanOrEqual(16e6);
+  expect(await read("NOTICE")).toContain(PAGE_BASE.id);
 });
 
 const INSPECT = { bundle: true, format: "esm", write: false, metafile: true, logLevel: "silent" };

@@ -6,11 +6,11 @@ import { StrictMode, useState, useSyncExternalStore } from "react";
 import { createRoot } from "react-dom/client";
 import { items$, tools } from "./list";
 
-/** Set by vite.config.ts where the default model is out of reach. */
-declare const LOCAL_MODEL: { url: string } | null;
+/** The page model, as vite.config.ts hosts it. A site that hosts no model passes `PAGE_MODEL` instead. */
+declare const LOCAL_MODEL: { url: string };
 
 // Made outside React, which may render a component twice.
-const adapter = createLocalAdapter({ model: LOCAL_MODEL?.url });
+const adapter = createLocalAdapter({ model: LOCAL_MODEL.url });
 const transport = createChatTransport({ adapter, tools });
 
 const onStatus = (listener: () => void) => adapter.subscribe(listener);

@@ -1,2 +1,5 @@
-// The demo's settings: the headers that allow threads, and a model served locally where the hub has none.
-export { default } from "../../demo/vite.config";
+import { PAGE_MODEL } from "@webmcp-agents/local-agent";
+import { defineConfig } from "vite";
+import { configServing } from "../../demo/serve-model";
+
+export default defineConfig(() => configServing(PAGE_MODEL));

@@ -2,13 +2,12 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createServer } from "vite";
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { launchProfile } from "../support/chromium";
 
 let server, profile, browser;
 
 beforeAll(async () => {
-  vi.stubEnv("DEMO_MODEL", "local");
   server = await createServer({
     root: "examples/ai-sdk",
     cacheDir: "../../.cache/vite-ai-sdk",
@@ -26,7 +25,7 @@ afterAll(async () => {
   if (profile) await rm(profile, { recursive: true });
 });
 
-test("useChat, in StrictMode, downloads the real model and adds an item once it is allowed", async () => {
+test("useChat, in StrictMode, downloads the page model and adds an item once it is allowed", async () => {
   const page = await browser.newPage();
   const errors = [];
   const button = (name) => page.getByRole("button", { name });

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { build, createLogger, createServer, preview } from "vite";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { launchChromium } from "../support/chromium.js";
+import { expectPageAdapter } from "../support/page-adapter.js";
 import { installPackage, ISOLATION, LOOPBACK_ONLY } from "../support/site.js";
 import { writeTinyModel } from "../support/tiny-model.js";
 
@@ -45,10 +46,11 @@ test.each([
   onTestFinished(() => server.close());
   const [url] = server.resolvedUrls.local;
 
-  const page = await browser.newPage();
-  onTestFinished(() => page.close());
+  const visitor = await browser.newContext();
+  onTestFinished(() => visitor.close());
+  const page = await visitor.newPage();
   const requests = [];
-  page.context().on("request", (request) => requests.push(request.url()));
+  visitor.on("request", (request) => requests.push(request.url()));
   await page.goto(url);
   const outcome = await page.evaluate(async () => [
     (await window.site.open()).state,
@@ -57,5 +59,6 @@ test.each([
   ]);
   expect(outcome).toEqual(["needs-download", { state: "ready" }, "answered"]);
   expect(requests.filter((request) => !request.startsWith(url))).toEqual([]);
+  await expectPageAdapter(visitor, url);
   expect(warnings).toEqual([]);
 });

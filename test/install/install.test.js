@@ -71,7 +71,7 @@ describe("from the tarball", () => {
       await expectAnswer(site, `${await serve(await buildWithVite("/shop/app/"))}/shop/app/`);
     });
 
-    test("a Vite build, where the real model calls a tool", async () => {
+    test("a Vite build, where the page model calls a tool", async () => {
       const origin = await serve({ "/real/": await ensureModel(), ...(await buildWithVite("/")) });
       const page = await expectAnswer(site, origin, "/real/");
       const calls = await page.evaluate(async (tool) => {

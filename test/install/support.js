@@ -9,6 +9,7 @@ import { promisify } from "node:util";
 import sirv from "sirv";
 import { expect, onTestFinished } from "vitest";
 import { launchProfile } from "../support/chromium.js";
+import { expectPageAdapter } from "../support/page-adapter.js";
 import { createSite, ISOLATION, LOOPBACK_ONLY } from "../support/site.js";
 import { writeTinyModel } from "../support/tiny-model.js";
 
@@ -61,5 +62,6 @@ export async function expectAnswer({ folder }, url, model = "./model/") {
   expect(await page.evaluate(() => window.site.download())).toEqual({ state: "ready" });
   expect(await page.evaluate(() => window.site.ask())).toBe("answered");
   expect(new Set(fetched.filter((url) => url.endsWith(".wasm"))).size).toBe(1);
+  await expectPageAdapter(browser, url);
   return page;
 }

@@ -68,6 +68,21 @@ window.site = {
     await database.put("chunks", new Blob([new Uint8Array(size)]), key);
   },
 
+  /** Creates a database from a description of its stores and records, in which Blobs are base64. */
+  async restore({ name, version, stores }) {
+    const database = await openDB(name, version, {
+      upgrade(created) {
+        for (const [store, { keyPath }] of Object.entries(stores))
+          created.createObjectStore(store, { keyPath });
+      },
+    });
+    const toBlob = (base64) => new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))]);
+    for (const [store, { records }] of Object.entries(stores)) {
+      for (const { key, value, base64 } of records) await database.put(store, value ?? toBlob(base64), key);
+    }
+    database.close();
+  },
+
   async forgetOpenings() {
     await (await openDB(DATABASE)).clear("openings");
   },
