@@ -18,7 +18,8 @@ const adapter = createLocalAdapter({
   providers: [createTransformersProvider({ models: MODELS.map(({ id }) => id) })],
 });
 
-const shop = createShop(loadCart());
+/** Exported for `npm run bench:demo`, which resets and reads it. */
+export const shop = createShop(loadCart());
 watch(shop.state$.pipe(distinctUntilKeyChanged("cart"), skip(1)), ({ cart }) => saveCart(cart));
 mountStorefront(shop);
 await registerTools(shop);

@@ -21,6 +21,7 @@ export function createShop(cart: Cart = []) {
   return {
     state$: state$.asObservable(),
     state: () => state$.getValue(),
+    reset: () => state$.next(openingWith([])),
     describePage: (before: string | undefined) => pageNote(state$.getValue(), before),
 
     /** The tools of the current page, the lasting ones first. */
