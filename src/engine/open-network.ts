@@ -16,6 +16,8 @@ export interface NetworkOptions {
   readonly dtype: Dtype;
   /** False runs the graph untouched. */
   readonly rewrite: boolean;
+  /** For `native`, which otherwise takes every core. WASM's are set for the whole runtime. */
+  readonly threads?: number;
   readonly signal: AbortSignal;
   readonly onProgress: (progress: number) => void;
 }
@@ -53,7 +55,7 @@ export async function openNetwork(
 
   async function start(graphFiles: GraphFiles, traits: GraphTraits) {
     signal.throwIfAborted();
-    const model = await startModel(config, graphFiles, target, dtype);
+    const model = await startModel(config, graphFiles, { target, dtype, threads: options.threads });
     // The runtime has its own copy now, but its options would hold on to these.
     for (const weights of graphFiles.externalData) weights.data = new Uint8Array();
     onProgress(0.9);

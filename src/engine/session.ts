@@ -11,6 +11,12 @@ import type { GraphFiles } from "../onnx/write";
 
 const DEVICES = { wasm: "wasm", webgpu: "webgpu", native: "cpu" } as const;
 
+interface SessionOptions {
+  readonly target: Target;
+  readonly dtype: Dtype | "q8";
+  readonly threads?: number;
+}
+
 let lastStart: Promise<unknown> = Promise.resolve();
 
 /** The graph is handed over through the global `env`, so two models that started together would get the same one. */
@@ -27,8 +33,7 @@ export function startModel(...model: Parameters<typeof startAlone>): Promise<Pre
 async function startAlone(
   config: object,
   files: GraphFiles,
-  target: Target,
-  dtype: Dtype | "q8",
+  { target, dtype, threads }: SessionOptions,
 ): Promise<PreTrainedModel> {
   const before = { ...env };
   Object.assign(env, {
@@ -55,6 +60,7 @@ async function startAlone(
       use_external_data_format: false,
       session_options: {
         externalData: files.externalData,
+        ...(threads && { intraOpNumThreads: threads }),
         // The further levels find nothing to fuse on WASM, and take a fifth of the start looking.
         ...(target === "wasm" && { graphOptimizationLevel: "basic" }),
       },

@@ -17,6 +17,8 @@ export interface NodeProviderOptions {
   readonly model?: string;
   /** The longest prompt, in tokens. */
   readonly maxInputTokens?: number;
+  /** How many cores a pass may use. All of them by default; fewer are faster when other programs are busy. */
+  readonly threads?: number;
   /** Where hub models and conversions are kept. By default the cache that Hugging Face's own tools share. */
   readonly cacheDir?: string;
 }
@@ -28,7 +30,7 @@ const PEER = "@huggingface/transformers";
 /** The share of `prepare`'s progress that a download and a conversion take. Loading has the rest. */
 const DOWNLOAD_SHARE = 0.9;
 
-function requirePeer(): void {
+export function requirePeer(): void {
   try {
     createRequire(import.meta.url).resolve(PEER);
   } catch (cause) {
@@ -38,8 +40,14 @@ function requirePeer(): void {
 
 /** Runs the browser's engine in this process, on onnxruntime-node. */
 export function createNodeProvider(options: NodeProviderOptions = {}): LocalProvider {
-  const { model = DEFAULT_MODEL, maxInputTokens, cacheDir } = options;
+  const { model = DEFAULT_MODEL, maxInputTokens, threads, cacheDir } = options;
   check("model", model, typeof model === "string" && model.trim() !== "", "a hub id or a folder's path");
+  check(
+    "threads",
+    threads,
+    threads === undefined || (Number.isInteger(threads) && threads > 0),
+    "a whole number of 1 or more",
+  );
   checkOptions({ maxInputTokens });
   const diagnostics$ = new Subject<Diagnostic>();
   let engine: Engine | undefined;
@@ -63,7 +71,7 @@ export function createNodeProvider(options: NodeProviderOptions = {}): LocalProv
     // Imported late, so that a missing peer is a message and not a failed import of this whole entry.
     const { openEngine } = await import("../engine/open-engine");
     engine = await openEngine({
-      ...{ target: "native", dtype: DTYPE, rewrite: true, maxInputTokens, signal, onProgress },
+      ...{ target: "native", dtype: DTYPE, rewrite: true, maxInputTokens, threads, signal, onProgress },
       files: await openFiles((await inspectFolder(folder)).files),
       onDiagnostic: (diagnostic) => diagnostics$.next(diagnostic),
     });

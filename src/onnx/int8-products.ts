@@ -9,25 +9,35 @@ interface Product extends Omit<Shape, "panel"> {
   convert(shape: Shape): Promise<Int8Weights>;
 }
 
+type Recognise = (graph: Graph, node: Node, producerOf: Map<string, Node>) => Product | undefined;
+
 const PANELS = [128, 64, 32, 16, 8, 4];
 
+const TARGETS: Record<"wasm" | "native", { kinds: Recognise[]; activationBits: number; inPanels: boolean }> =
+  {
+    // `MatMulNBits` turns its weights into floats on every pass there.
+    wasm: { kinds: [fourBitProduct, eightBitProduct, tiedProduct], activationBits: 8, inPanels: true },
+    // Its own integer kernel keeps one term of the activations, which is too coarse for Granite. Seven bits keep the
+    // sums of x86 without VNNI from overflowing. It packs a whole matrix once, but would pack panels on every pass.
+    native: { kinds: [eightBitProduct], activationBits: 7, inPanels: false },
+  };
+
 /**
- * On WASM, `MatMulNBits` turns its weights into floats on every pass. This turns them into int8 once, for the
- * integer kernel. A float output layer that is the embedding table transposed gets the same treatment.
+ * Lays out the weights of each `MatMulNBits` as int8, once, for the integer kernel. A float output layer that is the
+ * embedding table transposed gets the same treatment.
  */
-export async function int8Products(graph: Graph, onProgress: (done: number) => void): Promise<void> {
+export async function int8Products(
+  graph: Graph,
+  target: keyof typeof TARGETS,
+  onProgress: (done: number) => void,
+): Promise<void> {
+  const { kinds, activationBits, inPanels } = TARGETS[target];
   const producerOf = producers(graph);
   const products = graph.nodes
-    .flatMap(
-      (each) =>
-        fourBitProduct(graph, each) ??
-        eightBitProduct(graph, each, producerOf) ??
-        tiedProduct(graph, each, producerOf) ??
-        [],
-    )
+    .flatMap((each) => kinds.flatMap((recognise) => recognise(graph, each, producerOf) ?? []))
     .flatMap((product) => {
       const panel = PANELS.find((width) => product.outputs % width === 0);
-      return panel ? { ...product, panel } : [];
+      return panel ? { ...product, panel: inPanels ? panel : product.outputs } : [];
     });
   const convert = (at: number) => products[at]?.convert(products[at]);
   const total = products.reduce((sum, { inputs, outputs }) => sum + inputs * outputs, 0);
@@ -44,11 +54,12 @@ export async function int8Products(graph: Graph, onProgress: (done: number) => v
     const { values, scales } = await current;
 
     const activations = node.inputs[0]!;
-    if (!quantized.has(activations)) quantized.set(activations, twoTerms(builder, activations));
+    if (!quantized.has(activations))
+      quantized.set(activations, twoTerms(builder, activations, activationBits));
     builder.remove(node);
     quantized.get(activations)!(
-      tensor(TYPE.int8, [outputs / panel, inputs, panel], values),
-      tensor(TYPE.float32, [outputs / panel, 1, panel], scales),
+      tensor(TYPE.int8, inPanels ? [outputs / panel, inputs, panel] : [inputs, outputs], values),
+      tensor(TYPE.float32, inPanels ? [outputs / panel, 1, panel] : [outputs], scales),
       node.outputs[0]!,
     );
     onProgress((done += inputs * outputs) / total);

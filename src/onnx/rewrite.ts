@@ -8,7 +8,7 @@ import { outerEmbedding, type EmbeddingTable } from "./outer-embedding";
 import { plainAttention } from "./plain-attention";
 import { parse } from "./wire";
 
-/** `native` is onnxruntime-node, whose own kernels are fast. */
+/** `native` is onnxruntime-node. */
 export type Target = "wasm" | "webgpu" | "native";
 
 /** How a rewritten graph must be run. */
@@ -34,10 +34,8 @@ export async function rewrite(
   onProgress: (done: number) => void,
 ): Promise<Rewritten> {
   lastLogits(graph);
-  if (target === "wasm") {
-    plainAttention(graph);
-    await int8Products(graph, onProgress);
-  }
+  if (target === "wasm") plainAttention(graph);
+  if (target !== "webgpu") await int8Products(graph, target, onProgress);
   if (target === "native") int8Blocks(graph);
   const onGpu = target === "webgpu";
   const rewritten = {

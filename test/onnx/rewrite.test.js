@@ -62,7 +62,7 @@ describe.each([
       true,
       true,
     ]);
-    expect(traits).toMatchObject({ newRowsOnly: true, embedding: { width: 64 } });
+    expect(traits).toMatchObject({ newRowsOnly: true, embedding: { dims: [64] } });
     expect(graph.inputs.map(({ name }) => name)).not.toContain("input_ids");
     expect(relativeError(tuned.logits.data, stock.logits.data)).toBeLessThan(0.04);
     expect(relativeError(tuned["present.1.key"].data, stock["present.1.key"].data)).toBeLessThan(0.04);

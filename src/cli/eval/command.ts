@@ -11,7 +11,7 @@ import type { Result, Setting, Trial } from "./trial";
 
 async function chooseTrials(files: string[], filter: RegExp, limit?: number): Promise<Trial[]> {
   const all: Trial[][] = [];
-  for (const file of files) all.push(await (/\.m?js$/i.test(file) ? readSite(file) : readCases(file)));
+  for (const file of files) all.push(await (/\.m?[jt]s$/i.test(file) ? readSite(file) : readCases(file)));
   const chosen = all.flat().filter(({ id, category }) => filter.test(id) || filter.test(category));
   if (chosen.length === 0) throw new Error(`No id or category matches ${String(filter)}.`);
   return chosen.slice(0, limit);
@@ -53,12 +53,12 @@ export async function evaluate(args: string[], environment: Environment): Promis
     environment.print(USAGE);
     return EXIT.done;
   }
-  const { model, maxInputTokens, maxTools, wholeReplies, min } = options;
+  const { model, maxInputTokens, threads, maxTools, wholeReplies, min } = options;
   // Every file is read before the model is, so that a bad line costs no wait.
   const trials = await chooseTrials(options.files, options.filter, options.limit);
   const extraTools = options.extraTools === undefined ? [] : await readTools(options.extraTools);
 
-  const provider = environment.createProvider({ model, maxInputTokens });
+  const provider = environment.createProvider({ model, maxInputTokens, threads });
   const notices = provider.diagnostics$?.subscribe({
     next(event) {
       if (event.type === "fallback") environment.tell(`Running without ${event.from}: ${event.reason}`);

@@ -17,6 +17,7 @@ Runs labelled cases (.jsonl) and simulated sites (.mjs) through the agent loop.
   --whole-replies       do not stop a labelled case at its first words of prose
   --max-tools N         how many tools one prompt offers
   --max-input-tokens N  the longest prompt
+  --threads N           how many cores the model may use
   --help`;
 
 const [text, flag] = [{ type: "string" }, { type: "boolean" }] as const;
@@ -31,10 +32,11 @@ const FLAGS = {
   "whole-replies": flag,
   "max-tools": text,
   "max-input-tokens": text,
+  threads: text,
   help: { ...flag, short: "h" },
 } as const;
 
-function count(name: string, given: string): number {
+export function count(name: string, given: string): number {
   check(`--${name}`, given, /^0*[1-9]\d*$/.test(given), "a whole number of 1 or more");
   return Number(given);
 }
@@ -60,7 +62,7 @@ export function readOptions(args: string[]) {
   if (files.length === 0) throw new Error(USAGE);
   if (!values.model) throw new Error("--model is missing. Give a hub id or a folder.");
 
-  const counted = (name: "limit" | "max-tools" | "max-input-tokens") =>
+  const counted = (name: "limit" | "max-tools" | "max-input-tokens" | "threads") =>
     values[name] === undefined ? undefined : count(name, values[name]);
   return {
     files,
@@ -73,5 +75,6 @@ export function readOptions(args: string[]) {
     wholeReplies: values["whole-replies"],
     maxTools: counted("max-tools"),
     maxInputTokens: counted("max-input-tokens"),
+    threads: counted("threads"),
   };
 }
