@@ -6,7 +6,8 @@ import type { Settings } from "./settings";
 
 const PROMPT_CHARS = 200_000;
 const OLD_RESULT_CHARS = 200;
-const SHRUNK_RESULT_CHARS = [800, 400, 200];
+/** Fewer tools than this would too often lack the right one, so they give way last. */
+const FEW_TOOLS = 5;
 /** A prime, so that counted ids of any stride fall on it evenly. */
 const TURNS_PER_BLOCK = 7;
 
@@ -21,7 +22,7 @@ const startsBlock = ({ id }: Turn): boolean =>
 function cutPoints({ past, sliding }: Conversation): number[] {
   const blocks = past.flatMap((turn, at) => (startsBlock(turn) ? [at] : []));
   const start = sliding && (blocks[0] ?? Infinity) < past.length / 2 ? [] : [0];
-  return [...new Set([...start, ...blocks, Math.max(0, past.length - 1), past.length])];
+  return [...new Set([...start, ...blocks, Math.max(0, past.length - 1)])];
 }
 
 /** Every prompt that would do, from the fullest to the barest. Each is no longer than the one before. */
@@ -29,11 +30,15 @@ export function ladder(
   conversation: Conversation,
   offer: (limit: number) => Offer,
   { system, maxTools }: Settings,
+  today: string,
 ): Rung[] {
   const { past, current } = conversation;
+  const shown = (turns: readonly Turn[], resultChars: number) =>
+    turns.map((turn) => messagesOf(turn, resultChars));
+  const lastTurn = (resultChars: number) => shown(past.slice(-1), resultChars);
   let shrunkPast: Prompt["messages"][] | undefined;
-  const oldTurns = (resultChars: number) => past.map((turn) => messagesOf(turn, resultChars));
-  const shrunkFrom = (cut: number) => (shrunkPast ??= oldTurns(OLD_RESULT_CHARS)).slice(cut);
+  const shrunkFrom = (cut: number) =>
+    (shrunkPast ??= [...shown(past.slice(0, -1), OLD_RESULT_CHARS), ...lastTurn(RESULT_CHARS)]).slice(cut);
 
   function prompt(old: Prompt["messages"][], resultChars = RESULT_CHARS, limit = maxTools) {
     const { tools, lastingTools } = offer(limit);
@@ -42,17 +47,21 @@ export function ladder(
     const size = messages.reduce((sum, { content }) => sum + content.length, opening);
     return size > PROMPT_CHARS
       ? undefined
-      : { system, messages, tools, lastingTools, request: current.typed };
+      : { system, messages, tools, lastingTools, request: current.typed, today };
   }
 
   const cuts = cutPoints(conversation);
   const { tools } = offer(maxTools);
-  const optional = tools.filter(({ name }) => !isDelegate(name));
+  const delegates = tools.filter(({ name }) => isDelegate(name)).length;
+  const few = Math.min(tools.length, delegates + FEW_TOOLS);
+  const countDown = (from: number, to: number) => Array.from({ length: from - to }, (_, at) => from - at - 1);
   return [
-    () => prompt(oldTurns(RESULT_CHARS).slice(cuts[0])),
+    () => prompt(shown(past.slice(cuts[0]), RESULT_CHARS)),
     ...cuts.map((cut) => () => prompt(shrunkFrom(cut))),
-    ...SHRUNK_RESULT_CHARS.map((chars) => () => prompt([], chars)),
+    ...countDown(tools.length, few).map((limit) => () => prompt(lastTurn(RESULT_CHARS), RESULT_CHARS, limit)),
+    () => prompt(lastTurn(OLD_RESULT_CHARS), RESULT_CHARS, few),
+    ...[RESULT_CHARS, 800, 400, OLD_RESULT_CHARS].map((chars) => () => prompt([], chars, few)),
     // One tool stays: with none, the model would make up what a tool should have told it.
-    ...optional.slice(1).map((_, dropped) => () => prompt([], OLD_RESULT_CHARS, tools.length - dropped - 1)),
+    ...countDown(few, Math.min(few, delegates + 1)).map((limit) => () => prompt([], OLD_RESULT_CHARS, limit)),
   ];
 }

@@ -1,12 +1,19 @@
 import type { ProviderTool } from "../types/provider";
 import { callsOf, type Conversation } from "./history";
+import { abridge } from "./prompt/abridge";
 import type { Ranking } from "./ranking";
+import { DEFAULT_MAX_TOOLS } from "./settings";
 import type { Listing } from "./tools";
 
 export interface Offer {
   readonly tools: readonly ProviderTool[];
   readonly lastingTools: number;
 }
+
+/** The tools' budget, for each that may be offered: about 110 tokens. It leaves a small window room for the chat. */
+const CHARS_A_TOOL = 450;
+
+export const sizeOf = (tool: ProviderTool): number => JSON.stringify(tool).length;
 
 export const isDelegate = (name: string): boolean => name.startsWith("delegate_to_");
 
@@ -22,9 +29,20 @@ function usable(names: Iterable<string>, listing: Listing, limit = Infinity): Pr
   for (const name of new Set(names)) {
     if (tools.length >= limit) break;
     const tool = listing.get(name);
-    if (tool) tools.push(tool);
+    if (tool) tools.push(abridge(tool));
   }
   return tools;
+}
+
+/** Passes over each tool that the budget has no room for. No tool is charged more than half, so none takes it all. */
+function affordable(tools: readonly ProviderTool[], budget: number): ProviderTool[] {
+  let left = budget;
+  return tools.filter((tool) => {
+    const cost = Math.min(sizeOf(tool), budget / 2);
+    if (cost > left && !isDelegate(tool.name)) return false;
+    left -= cost;
+    return true;
+  });
 }
 
 /** Chooses up to `limit` tools, ordered from stable to changing so that a prompt's opening can be reused. */
@@ -33,20 +51,25 @@ export function offering(
   lasting: readonly string[],
   { past, current }: Conversation,
   ranking: Ranking,
+  maxTools: number,
 ): (limit: number) => Offer {
   const delegates = usable(listing.names.filter(isDelegate), listing).map(({ name }) => name);
   const used = [...callsOf(past.at(-1)), ...callsOf(current)].map(({ name }) => name).reverse();
+  const budget = CHARS_A_TOOL * Math.max(maxTools, DEFAULT_MAX_TOOLS);
   let ranks: ReturnType<Ranking> | undefined;
 
   return (limit) => {
     const all = usable([...lasting, ...listing.names], listing, limit + 1);
-    if (all.length <= limit) return { tools: all, lastingTools: usable(lasting, listing).length };
+    if (all.length <= limit && affordable(all, budget).length === all.length)
+      return { tools: all, lastingTools: usable(lasting, listing).length };
 
     const { known, appeared } = (ranks ??= ranking(listing));
-    const fixed = lasting.length + delegates.length <= limit / 2 ? lasting : lasting.filter(isDelegate);
+    const few = lasting.length + delegates.length <= limit / 2;
+    const small = few && affordable(usable(lasting, listing), budget / 2).length === lasting.length;
+    const fixed = small ? lasting : lasting.filter(isDelegate);
     const wanted = [...delegates, ...fixed, ...inTurns(known, appeared, [...new Set(used)])];
     const chosen = new Set(
-      usable(wanted, listing, Math.max(limit, delegates.length)).map(({ name }) => name),
+      affordable(usable(wanted, listing, Math.max(limit, delegates.length)), budget).map(({ name }) => name),
     );
     const order = [...fixed, ...delegates, ...known, ...appeared].filter((name) => chosen.has(name));
     return { tools: usable(order, listing), lastingTools: usable(fixed, listing).length };

@@ -8,8 +8,11 @@ export const RESULT_CHARS = 1500;
 
 /** A call that has been answered, as the model and the guards see it. */
 export interface Outcome extends Call {
-  /** `unknown`: it may have taken effect. `repeated` and `unasked`: a guard held it back. */
-  readonly state: "done" | "failed" | "cancelled" | "unknown" | "repeated" | "unasked";
+  /**
+   * `unknown`: it may have taken effect. `taken-back`: the model wrote it wrongly, and may mend it or ask.
+   * `repeated` and `unasked`: a guard held it back.
+   */
+  readonly state: "done" | "failed" | "cancelled" | "unknown" | "taken-back" | "repeated" | "unasked";
   readonly result: string;
 }
 
@@ -18,6 +21,9 @@ const STATE_BY_CODE = new Map<string | undefined, Outcome["state"]>([
   ["cancelled", "cancelled"],
   ["unknown", "unknown"],
   ["timeout", "unknown"],
+  ["unknown_tool", "taken-back"],
+  ["invalid_input", "taken-back"],
+  ["unseen", "taken-back"],
   ["repeated", "repeated"],
   ["unasked", "unasked"],
 ]);

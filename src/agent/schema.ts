@@ -10,7 +10,7 @@ const HOLDS_SCHEMAS =
 const NAMES_SCHEMAS = /^(properties|patternProperties|\$defs|definitions|dependentSchemas|dependencies)$/;
 
 /** Every schema within `node`, and never a value that only looks like one, such as a default. */
-function schemasIn(node: unknown): JsonSchema[] {
+export function schemasIn(node: unknown): JsonSchema[] {
   if (Array.isArray(node)) return node.flatMap(schemasIn);
   if (!isRecord(node)) return [];
   const children = Object.entries(node).map(([keyword, value]) => {

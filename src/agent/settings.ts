@@ -18,6 +18,8 @@ export interface Settings {
   readonly maxTools: number;
 }
 
+export const DEFAULT_MAX_TOOLS = 20;
+
 const ROLE = "You are this website's assistant. Use a tool when the request needs one, and answer briefly.";
 
 /** A timer given a longer delay fires at once. */
@@ -36,7 +38,7 @@ function count(name: string, value: number): number {
 
 /** Fills in the defaults, lets the request's agent win, and throws for a value that cannot work. */
 export function settingsOf(options: RunOptions, agent?: AgentProfile): Settings {
-  const { instructions = "", maxSteps = 6, stepTimeoutMs = 60_000, maxTools = 20 } = options;
+  const { instructions = "", maxSteps = 6, stepTimeoutMs = 60_000, maxTools = DEFAULT_MAX_TOOLS } = options;
   check("instructions", instructions, typeof instructions === "string", "a string");
   check("stepTimeoutMs", stepTimeoutMs, typeof stepTimeoutMs === "number" && stepTimeoutMs > 0, "above 0");
   const about = [agent?.instructions].flat().join("\n").trim() || instructions.trim();

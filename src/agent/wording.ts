@@ -15,6 +15,8 @@ function report(call: Outcome, turn: Turn): string {
       return `I ran ${call.name}.`;
     case "failed":
       return `I couldn't run ${call.name}: ${quote(call, turn)}`;
+    case "taken-back":
+      return `I didn't run ${call.name}, because a detail is missing or wrong. Please tell me more.`;
     case "cancelled":
       return `I didn't run ${call.name}: ${quote(call, turn)}`;
     case "unknown":
@@ -29,6 +31,21 @@ export function failureReply(turn: Turn): string | undefined {
   const calls = turn.steps.at(-1)?.calls ?? [];
   if (calls.every(({ state }) => state === "done" || state === "repeated")) return undefined;
   return proseOf([...new Set(calls.map((call) => report(call, turn)))].join("\n"));
+}
+
+/** The question marks of every script that has one. Greek's is a semicolon's twin, so it counts only after Greek. */
+const QUESTION = /(?:[?？؟՞፧]|\p{sc=Grek}[;\u037e])\P{L}*$/u;
+
+/**
+ * What the model asked, where all that went wrong is that its calls were taken back. Its statements are left out,
+ * since one of them may claim that the call ran.
+ */
+export function questionAfterTakingBack(text: string, turn: Turn): string | undefined {
+  const calls = turn.steps.at(-1)?.calls ?? [];
+  if (!calls.every(({ state }) => state === "done" || state === "taken-back")) return undefined;
+  const sentences = new Intl.Segmenter(undefined, { granularity: "sentence" }).segment(text);
+  const questions = Array.from(sentences, ({ segment }) => segment).filter((each) => QUESTION.test(each));
+  return questions.join("").trim() || undefined;
 }
 
 /** What to add to a reply without calls, so that it neither ends in silence nor promises a call that never ran. */

@@ -43,7 +43,7 @@ export interface Chat {
 }
 
 /** The model reads a page's description where it changed. The person never sees it. */
-function withPageNotes(messages: readonly AgentMessage[]): AgentMessage[] {
+export function withPageNotes(messages: readonly AgentMessage[]): AgentMessage[] {
   let before: unknown;
   return messages.map((message) => {
     const { page, parts } = message;

@@ -43,8 +43,7 @@ export function createEngine({ decoder, format, maxInputTokens, stored, release 
   const withinLimit = (pieces: Piece[]) =>
     pieces.join("").length <= maxInputTokens * MOST_CHARACTERS_A_TOKEN &&
     vocabulary.encode(pieces).length <= maxInputTokens;
-  const fits = (prompt: Prompt) =>
-    [format.render(prompt), ...(format.detours?.(prompt) ?? [])].every(withinLimit);
+  const fits = (prompt: Prompt) => withinLimit(format.render(prompt));
 
   /** What every prompt with this opening starts with: the part that two different first messages share. */
   function openingTokens({ system, tools }: Opening): number[] {
@@ -70,13 +69,13 @@ export function createEngine({ decoder, format, maxInputTokens, stored, release 
     async warm(opening, signal) {
       const tokens = openingTokens(opening);
       if (log.held(tokens) < tokens.length) await log.logitsAfter(tokens, signal);
-      await format.warm?.(new Reply(decoder, signal), opening);
       await keepOpening(opening, tokens);
     },
 
     async generate(prompt, signal, onToken) {
       if (!fits(prompt)) throw new PromptTooLongError(maxInputTokens);
-      const reply = new Reply(decoder, signal);
+      const pieces = format.renderNext?.(prompt, withinLimit) ?? format.render(prompt);
+      const reply = new Reply(decoder, pieces, signal);
       let text = "";
       const write = (piece: string) => {
         text += piece;
@@ -90,7 +89,7 @@ export function createEngine({ decoder, format, maxInputTokens, stored, release 
         if (text) write(CALL_OPEN);
       }
       // Only a visit's first conversation counts, or a nested run would keep overwriting the record.
-      if (!openingKept) void keepOpening(prompt, vocabulary.encode(format.render(prompt)));
+      if (!openingKept) void keepOpening(prompt, vocabulary.encode(pieces));
       return { text, usage: reply.usage };
     },
 

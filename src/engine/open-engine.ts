@@ -1,8 +1,7 @@
 import { env } from "@huggingface/transformers";
-import { CALL_OPEN } from "../agent/markup";
 import type { Diagnostic } from "../types/diagnostic";
 import { createEngine, type Engine } from "./engine";
-import { formatFor } from "./formats";
+import { formatFor, type ModelConfig } from "./formats";
 import { Grammars } from "./grammar/grammars";
 import { maskOf } from "./logits";
 import { describeModel } from "./model-files";
@@ -19,7 +18,9 @@ export interface EngineOptions extends NetworkOptions {
   readonly onDiagnostic: (diagnostic: Diagnostic) => void;
 }
 
-const DEFAULT_MAX_INPUT_TOKENS = 2048;
+/** The page model reads faster than the others that we know, and its cache is a quarter of Qwen3's. */
+const defaultMaxInputTokens = ({ local_agent }: ModelConfig) =>
+  local_agent?.format === "page" ? 3072 : 2048;
 
 /** Raise this when a rewrite changes the values in the cache, so that stored openings are read afresh. */
 const REWRITES_VERSION = 1;
@@ -47,7 +48,7 @@ export async function openEngine(options: EngineOptions): Promise<Engine> {
   return createEngine({
     decoder: { log, vocabulary, grammars, proseMask: proseMask(vocabulary) },
     format: formatFor(config, vocabulary),
-    maxInputTokens: Math.min(options.maxInputTokens ?? DEFAULT_MAX_INPUT_TOKENS, room),
+    maxInputTokens: Math.min(options.maxInputTokens ?? defaultMaxInputTokens(config), room),
     stored,
     release: network.release,
   });
@@ -64,9 +65,8 @@ function reportLimits(
   if (!abilities.rollsBack) fallback("rollback", disagreed);
 }
 
-/** Text, the end of a reply and the opening of a call; no other control token, and none of a vocabulary's padding. */
+/** Text and the end of a reply; no other control token, and none of a vocabulary's padding. */
 export function proseMask(vocabulary: Vocabulary) {
   const text = vocabulary.spellings().flatMap((spelling, token) => (spelling ? token : []));
-  const call = vocabulary.fixed(CALL_OPEN).filter((piece) => typeof piece === "number");
-  return maskOf([...text, ...vocabulary.stops, ...call]);
+  return maskOf([...text, ...vocabulary.stops]);
 }

@@ -1,11 +1,10 @@
 import { CALL_OPEN } from "../agent/markup";
 import type { Usage } from "../types/widget";
 import { draft } from "./draft";
-import { toEbnf, type Layout } from "./grammar/ebnf";
+import { toEbnf } from "./grammar/ebnf";
 import type { Grammars } from "./grammar/grammars";
-import { readValue } from "./grammar/notation";
 import type { Shape } from "./grammar/shape";
-import { likeliestAtCost, logTotal, type Mask } from "./logits";
+import { likeliest, maskOf, type Mask } from "./logits";
 import type { Logits } from "./network";
 import type { TokenLog } from "./token-log";
 import type { Piece, Vocabulary } from "./vocabulary";
@@ -18,18 +17,6 @@ export interface Decoder {
   readonly proseMask: Mask;
 }
 
-/** What to take off the logit of a token that would turn the text `before` into the text `after`. */
-export type Cost = (before: string, after: string) => number;
-
-/** One spelling of an outcome, and what to take off its logits. */
-export interface Way<Outcome> {
-  readonly outcome: Outcome;
-  readonly pieces: readonly Piece[];
-  readonly cost: number;
-}
-
-const free: Cost = () => 0;
-
 export const MAX_REPLY_TOKENS = 256;
 
 /** A call cannot be finished: the reply reached its limit, or the model gave no allowed token a score. */
@@ -37,88 +24,51 @@ export class CutShort extends Error {}
 
 /** One reply as it is written, greedily. A format composes it from three moves: a choice, a value and prose. */
 export class Reply {
-  private tokens: number[] = [];
-  private length = 0;
-  private longestPrompt = 0;
-  private uncached = 0;
+  private readonly tokens: number[];
+  private readonly inputTokens: number;
+  private readonly cachedInputTokens: number;
 
   constructor(
     private readonly decoder: Decoder,
+    prompt: readonly Piece[],
     private readonly signal: AbortSignal,
-  ) {}
+  ) {
+    this.tokens = decoder.vocabulary.encode(prompt);
+    this.inputTokens = this.tokens.length;
+    this.cachedInputTokens = decoder.log.held(this.tokens);
+  }
 
   get usage(): Usage {
-    const [inputTokens, outputTokens] = [Math.max(this.longestPrompt, this.uncached), this.length];
-    return {
-      inputTokens,
-      cachedInputTokens: inputTokens - this.uncached,
-      outputTokens,
-      totalTokens: inputTokens + outputTokens,
-    };
-  }
-
-  /** Sets the prompt that the next moves follow. One reply may try several. */
-  after(prompt: readonly Piece[]): this {
-    this.tokens = this.decoder.vocabulary.encode(prompt);
-    this.longestPrompt = Math.max(this.longestPrompt, this.tokens.length);
-    this.uncached += this.tokens.length - this.decoder.log.held(this.tokens);
-    return this;
-  }
-
-  logits(guess: readonly number[] = []): Promise<Logits> {
-    if (this.length >= MAX_REPLY_TOKENS) throw new CutShort();
-    return this.decoder.log.logitsAfter(this.tokens, this.signal, guess);
-  }
-
-  /** The log-probability that `text` comes next. It takes one pass, and writes nothing. */
-  async likelihood(text: string): Promise<number> {
-    const { log, vocabulary } = this.decoder;
-    const tokens = vocabulary.encode([text]);
-    this.uncached += tokens.length;
-    let total = 0;
-    for (const [at, token] of tokens.entries()) {
-      const before = [...this.tokens, ...tokens.slice(0, at)];
-      const logits = await log.logitsAfter(before, this.signal, tokens.slice(at, -1));
-      total += logits[token]! - logTotal(logits);
-    }
-    return total;
+    const { inputTokens, cachedInputTokens, length: outputTokens } = this;
+    return { inputTokens, cachedInputTokens, outputTokens, totalTokens: inputTokens + outputTokens };
   }
 
   /** Writes the option that the model prefers, and returns its index. The model is asked only where options part. */
   async choose(options: readonly (readonly Piece[])[]): Promise<number> {
-    const start = this.tokens.length;
-    const index = await this.prefer(options.map((pieces, outcome) => ({ pieces, outcome, cost: 0 })));
-    this.write(...this.decoder.vocabulary.encode(options[index]!).slice(this.tokens.length - start));
-    return index;
-  }
-
-  /** Follows the likeliest of `ways`, once each has paid its cost, only until one outcome is left. */
-  async prefer<Outcome>(ways: readonly Way<Outcome>[]): Promise<Outcome> {
-    let open = ways.map((way) => ({ ...way, tokens: this.decoder.vocabulary.encode(way.pieces) }));
-    for (let at = 0; ; at++) {
-      const first = open.find(({ tokens }) => tokens.length === at) ?? open[0]!;
-      if (first.tokens.length === at || open.every(({ outcome }) => outcome === first.outcome))
-        return first.outcome;
-      let token = first.tokens[at]!;
-      if (open.some(({ tokens }) => tokens[at] !== token)) {
-        const logits = await this.logits();
-        const scores = open.map(({ tokens, cost }) => logits[tokens[at]!]! - cost);
-        const best = open[scores.indexOf(Math.max(...scores))];
-        if (!best) throw new CutShort();
-        token = best.tokens[at]!;
+    let open = options.map((pieces, index) => ({ index, tokens: this.decoder.vocabulary.encode(pieces) }));
+    let at = 0;
+    for (; open.length > 1; at++) {
+      const next = open.flatMap(({ tokens }) => tokens[at] ?? []);
+      const ended = open.find(({ tokens }) => tokens.length === at);
+      let token = next[0] ?? -1;
+      if (ended || next.some((other) => other !== token)) {
+        // Where one option is the start of another, it wins unless the model would go on with the longer one.
+        token = likeliest(await this.logits(), ended ? this.decoder.proseMask : maskOf(next));
+        if (ended && !next.includes(token)) return ended.index;
+        if (token < 0) throw new CutShort();
       }
-      this.write(token);
+      this.tokens.push(token);
       open = open.filter(({ tokens }) => tokens[at] === token);
     }
+    this.tokens.push(...open[0]!.tokens.slice(at));
+    return open[0]!.index;
   }
 
-  /** Writes a value under its grammar, and returns it. `cost` is shown the text from the value's start. */
-  async value(shape: Shape, layout: Layout, cost = free): Promise<unknown> {
+  /** Writes a space, a value under its grammar, and one of `endings`. */
+  async value(shape: Shape, endings: readonly string[]): Promise<{ value: unknown; ending: string }> {
     const { vocabulary, grammars } = this.decoder;
     const start = this.tokens.length;
-    const written = (...next: number[]) =>
-      vocabulary.decode([...this.tokens.slice(start), ...next]).slice(layout.before.length);
-    const matcher = await grammars.matcher(toEbnf(shape, layout));
+    const matcher = await grammars.matcher(toEbnf(shape, endings));
     try {
       while (!matcher.isTerminated()) {
         const forced = vocabulary.encode([matcher.findJumpForwardString()]);
@@ -126,25 +76,27 @@ export class Reply {
         const accepted = refused < 0 ? forced : forced.slice(0, refused);
         // Forced text can stop inside what the model would write as one token, so its last token is left open.
         if (!matcher.isTerminated() && accepted.pop() !== undefined) matcher.rollBack(1);
-        this.write(...accepted);
+        this.tokens.push(...accepted);
         if (matcher.isTerminated()) break;
 
-        const [mask, before] = [await matcher.getNextTokenBitmask(), written()];
-        const logits = await this.logits(draft(this.tokens));
-        const token = likeliestAtCost(logits, mask, (next) => cost(before, written(next)));
+        const mask = await matcher.getNextTokenBitmask();
+        const token = likeliest(await this.logits(draft(this.tokens)), mask);
         if (token < 0 || !matcher.acceptToken(token)) throw new CutShort();
-        this.write(token);
+        this.tokens.push(token);
       }
     } finally {
       matcher.dispose();
     }
-    return readValue(written(), layout.pad);
+    const text = vocabulary.decode(this.tokens.slice(start));
+    const ending = endings.find((each) => text.endsWith(each))!;
+    return { value: JSON.parse(text.slice(0, -ending.length)), ending };
   }
 
-  /** Streams free text. Returns true if it stopped at the control token that opens a call. */
-  async prose(onText: (piece: string) => void, cost = free): Promise<boolean> {
+  /** Streams free text. Returns true if it stopped at the control token that opens a call, as only `mayCall` allows. */
+  async prose(onText: (piece: string) => void, mayCall: boolean): Promise<boolean> {
     const { vocabulary, proseMask } = this.decoder;
     const [callToken] = vocabulary.fixed(CALL_OPEN);
+    const mask = mayCall && typeof callToken === "number" ? maskOf([callToken], proseMask) : proseMask;
     const start = this.tokens.length;
     let [text, sent] = ["", 0];
     const send = (settled: string) => {
@@ -156,10 +108,10 @@ export class Reply {
 
     while (this.length < MAX_REPLY_TOKENS) {
       const logits = await this.logits(this.tokens.length > start ? draft(this.tokens) : []);
-      const token = likeliestAtCost(logits, proseMask.slice(), (next) => cost(text, written(next)));
+      const token = likeliest(logits, mask);
       if (token < 0 || vocabulary.stops.includes(token)) break;
       text = token === callToken ? text + CALL_OPEN : written(token);
-      this.write(token);
+      this.tokens.push(token);
       const call = text.indexOf(CALL_OPEN);
       send(call < 0 ? withoutOpenEnd(text) : text.slice(0, call));
       // A tag that is spelled out was copied from some text. It ends the reply, which could not show it.
@@ -169,9 +121,13 @@ export class Reply {
     return false;
   }
 
-  private write(...tokens: number[]): void {
-    this.tokens.push(...tokens);
-    this.length += tokens.length;
+  private get length(): number {
+    return this.tokens.length - this.inputTokens;
+  }
+
+  private logits(guess: readonly number[] = []): Promise<Logits> {
+    if (this.length >= MAX_REPLY_TOKENS) throw new CutShort();
+    return this.decoder.log.logitsAfter(this.tokens, this.signal, guess);
   }
 }
 

@@ -12,6 +12,8 @@ export interface Branch {
 /** A branch that would lose this many tokens is set aside instead of cut. */
 const WORTH_KEEPING = 64;
 const MOST_SET_ASIDE = { branches: 2, bytes: 256 * 2 ** 20 };
+/** A prompt this short is a side question. It adds little to memory, so the conversation is kept at any size. */
+const SIDE_QUESTION_TOKENS = 256;
 
 export function commonPrefix(a: readonly number[], b: readonly number[]): number {
   let length = 0;
@@ -101,12 +103,11 @@ export class TokenLog {
     // One fork replaces an earlier one from the same place, so that a busy conversation cannot crowd out the rest.
     const superseded = (branch: Branch) =>
       forks && branch !== best && commonPrefix(branch.tokens, tokens) >= kept;
+    const room = tokens.length <= SIDE_QUESTION_TOKENS ? Infinity : MOST_SET_ASIDE.bytes;
     let bytes = 0;
     this.setAside = others
       .filter((branch) => !superseded(branch))
-      .filter(
-        ({ cache }, at) => at < MOST_SET_ASIDE.branches && (bytes += cache.bytes) <= MOST_SET_ASIDE.bytes,
-      );
+      .filter(({ cache }, at) => at < MOST_SET_ASIDE.branches && (bytes += cache.bytes) <= room);
     for (const branch of others) if (!this.setAside.includes(branch)) branch.cache.dispose();
     [this.current, this.recent] = [next, []];
   }

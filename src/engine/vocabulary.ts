@@ -17,12 +17,15 @@ export interface Turn {
 const placeholder = (index: number) => `\uE000${index}\uE001`;
 const PLACEHOLDER = "\uE000\\d+\uE001";
 
+const TEXTS_REMEMBERED = 256;
+
 export class Vocabulary {
   readonly byteLevel: boolean;
   private readonly tokenizer: PreTrainedTokenizer;
   private readonly controls: ReadonlyMap<string, number>;
   private readonly controlIds: ReadonlySet<number>;
   private readonly markup: RegExp;
+  private readonly remembered = new Map<string, number[]>();
 
   /** `stops` are the tokens that end a reply. */
   constructor(
@@ -62,12 +65,6 @@ export class Vocabulary {
     );
   }
 
-  /** Lays out a chat as far as the end of its last turn's text, for the model to continue that. */
-  unfinished(turns: readonly Turn[]): Piece[] {
-    const pieces = this.chat(turns);
-    return pieces.slice(0, pieces.lastIndexOf(turns.at(-1)!.content) + 1);
-  }
-
   encode(pieces: readonly Piece[]): number[] {
     // Neighbouring texts are joined first, since a token can span them.
     const joined: Piece[] = [];
@@ -76,9 +73,15 @@ export class Vocabulary {
       if (typeof piece === "string" && typeof last === "string") joined[joined.length - 1] = last + piece;
       else joined.push(piece);
     }
-    return joined.flatMap((piece) =>
-      typeof piece === "string" ? this.tokenizer.encode(piece, { add_special_tokens: false }) : piece,
-    );
+    return joined.flatMap((piece) => (typeof piece === "string" ? this.tokensOf(piece) : piece));
+  }
+
+  /** Each step's prompt repeats the turns of the one before, so the latest texts' tokens are remembered. */
+  private tokensOf(text: string): number[] {
+    const tokens = this.remembered.get(text) ?? this.tokenizer.encode(text, { add_special_tokens: false });
+    if (this.remembered.size >= TEXTS_REMEMBERED) this.remembered.clear();
+    this.remembered.set(text, tokens);
+    return tokens;
   }
 
   /** Control tokens have no text. */

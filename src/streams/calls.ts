@@ -1,10 +1,10 @@
 import { catchError, concat, concatMap, defer, from, map, of, switchMap, tap, type Observable } from "rxjs";
 import { messageOf } from "../agent/errors";
-import { refusal } from "../agent/guards";
 import { withStep, type Conversation } from "../agent/history";
 import { ERROR_CODE, errorText, outcomeOf, type Outcome } from "../agent/results";
 import type { Listing } from "../agent/tools";
 import type { AgentStreamPart, ToolCall, ToolOutput } from "../types/widget";
+import type { Checker } from "./checker";
 
 type Answer = Extract<AgentStreamPart, { type: "tool-result" | "tool-error" }>;
 
@@ -15,11 +15,7 @@ export interface Page {
   call(call: ToolCall): Observable<ToolOutput | undefined>;
 }
 
-function answer(page: Page, call: ToolCall, conversation: Conversation): Observable<Answer> {
-  const { id, name, input } = call;
-  // The tools are read again, since the call before this one may have changed the page.
-  const refused = refusal({ name, arguments: input }, page.list(), conversation);
-  if (refused) return of({ type: "tool-error", id, error: refused });
+function run(page: Page, { id, name, input }: ToolCall): Observable<Answer> {
   return page.call({ id, name, input: structuredClone(input) }).pipe(
     map((output): Answer =>
       output?.isError
@@ -38,6 +34,7 @@ function answer(page: Page, call: ToolCall, conversation: Conversation): Observa
 /** Runs a step's calls one at a time, each behind the gate, then emits what `next` makes of the outcome. */
 export function runCalls<T>(
   page: Page,
+  check: Checker,
   before: Conversation,
   { text, calls }: { text: string; calls: readonly ToolCall[] },
   next: (after: Conversation) => T,
@@ -47,7 +44,11 @@ export function runCalls<T>(
   const answers$ = from(calls).pipe(
     concatMap((call) =>
       page.gate$.pipe(
-        switchMap(() => answer(page, call, soFar())),
+        // The tools are read again, since the call before this one may have changed the page.
+        switchMap(() => check({ name: call.name, arguments: call.input }, () => page.list(), soFar())),
+        switchMap((error) =>
+          error ? of({ type: "tool-error", id: call.id, error } as const) : run(page, call),
+        ),
         tap((part) => {
           const state = part.type === "tool-result" ? "done" : "error";
           outcomes.push(outcomeOf({ ...call, ...part, type: "tool", state }, before.current.typed));

@@ -1,8 +1,9 @@
-import { defer, of, switchMap, type Observable } from "rxjs";
+import { catchError, defer, of, switchMap, type Observable } from "rxjs";
+import { describeDay } from "../agent/prompt/day";
 import { TooLong } from "../agent/errors";
 import type { Conversation } from "../agent/history";
 import { ladder, type Rung } from "../agent/ladder";
-import { offering } from "../agent/offer";
+import { offering, sizeOf } from "../agent/offer";
 import { rankingFor, type Ranking } from "../agent/ranking";
 import type { Settings } from "../agent/settings";
 import { listTools, stillLasting, type Listing } from "../agent/tools";
@@ -11,6 +12,8 @@ import type { Prompt } from "../types/provider";
 import type { AgentRunRequest } from "../types/widget";
 import { deadline } from "./deadline";
 import type { Engine } from "./engine";
+
+const LARGE_TOOL_CHARS = 2000;
 
 /** The first rung that fits. The fullest usually does, so it is tried first, and the rest by bisection. */
 export function firstFitting(rungs: readonly Rung[], engine: Pick<Engine, "fits">): Observable<Prompt> {
@@ -42,24 +45,40 @@ export function createPrompter(
   report?: (diagnostic: Diagnostic) => void,
 ): Prompter {
   const skipped = new Set<string>();
+  const tooLarge = new Set<string>();
   let ranking: Ranking | undefined;
 
-  const list = () =>
-    listTools(request.tools, (tool, reason) => {
-      if (!skipped.has(tool)) report?.({ type: "tool-skipped", tool, reason });
-      skipped.add(tool);
+  function skip(tool: string, reason: string): void {
+    if (!skipped.has(tool)) report?.({ type: "tool-skipped", tool, reason });
+    skipped.add(tool);
+  }
+
+  const list = () => listTools(request.tools, skip);
+
+  const fitted = (engine: Engine, conversation: Conversation): Observable<Prompt> =>
+    defer(() => {
+      const all = list();
+      const listing = { ...all, get: (name: string) => (tooLarge.has(name) ? undefined : all.get(name)) };
+      const lasting = stillLasting(engine.lasting.get(request.agent?.id), listing);
+      engine.lasting.set(request.agent?.id, lasting);
+      ranking ??= rankingFor(listing, conversation.current.typed);
+      const offer = offering(listing, lasting, conversation, ranking, settings.maxTools);
+      return firstFitting(ladder(conversation, offer, settings, describeDay(new Date())), engine).pipe(
+        catchError((error: unknown) => {
+          // The barest prompt has one tool. If that outweighs the message, it is the tool that has to go.
+          const [tool] = offer(1).tools;
+          const blamed =
+            tool && sizeOf(tool) > Math.max(conversation.current.content.length, LARGE_TOOL_CHARS);
+          if (!(error instanceof TooLong) || !blamed) throw error;
+          tooLarge.add(tool.name);
+          skip(tool.name, "It is too large for the model's window.");
+          return fitted(engine, conversation);
+        }),
+      );
     });
 
   return {
     list,
-    prompt: (engine, conversation) =>
-      defer(() => {
-        const listing = list();
-        const lasting = stillLasting(engine.lasting.get(request.agent?.id), listing);
-        engine.lasting.set(request.agent?.id, lasting);
-        ranking ??= rankingFor(listing, conversation.current.typed);
-        const offer = offering(listing, lasting, conversation, ranking);
-        return firstFitting(ladder(conversation, offer, settings), engine);
-      }).pipe(deadline(settings.stepTimeoutMs)),
+    prompt: (engine, conversation) => fitted(engine, conversation).pipe(deadline(settings.stepTimeoutMs)),
   };
 }

@@ -2,9 +2,10 @@ import { catchError, concat, concatMap, EMPTY, from, of, switchMap, type Observa
 import { TooLong } from "../agent/errors";
 import type { Conversation } from "../agent/history";
 import type { Settings } from "../agent/settings";
-import { closingWords, failureReply } from "../agent/wording";
+import { closingWords, failureReply, questionAfterTakingBack } from "../agent/wording";
 import type { AgentStreamPart } from "../types/widget";
 import { runCalls, type Page } from "./calls";
+import { createChecker } from "./checker";
 import { deadline } from "./deadline";
 import type { Engine } from "./engine";
 import { newId } from "./parts";
@@ -57,6 +58,7 @@ export function takeStep(
   const here: Position = { type: "position", conversation, stepsTaken: step };
   // After a failed call the model may try another, but its prose waits until that is known.
   const failure = failureReply(conversation.current);
+  const checker = createChecker(engine, context.settings);
   let opened = false;
 
   /** Holds back the step's opening until there is something to put in it. */
@@ -77,14 +79,20 @@ export function takeStep(
       ...(model && { model }),
     };
     if (reply.calls.length === 0) {
-      const words = failure ?? closingWords(reply, conversation.current);
+      const { current } = conversation;
+      const words = failure
+        ? (questionAfterTakingBack(text, current) ?? failure)
+        : closingWords(reply, current);
       return of(...inMessage([...say(words), finish]), { ...here, answered: true });
     }
     const calls = reply.calls.map(({ name, arguments: input }) => ({ id: newId("call"), name, input }));
     const announced = calls.map((call) => ({ type: "tool-call" as const, messageId, ...call }));
     return concat(
       inMessage([...say(failure ? text : ""), ...announced, finish]),
-      runCalls(context, conversation, { text, calls }, (after) => ({ ...here, conversation: after })),
+      runCalls(context, checker, conversation, { text, calls }, (after) => ({
+        ...here,
+        conversation: after,
+      })),
     );
   }
 

@@ -25,7 +25,7 @@ const tools = [
   reader("open_note"),
   tool("wipe_notes", { description: "Erase every note.", annotations: { destructiveHint: true } }),
 ];
-const run = (script, more, text = "Hi") => play(script, ask(text, { tools, ...more }));
+const run = (script, more, text = "Hi, 2 of a and b") => play(script, ask(text, { tools, ...more }));
 
 describe("a bad call", () => {
   it.each([

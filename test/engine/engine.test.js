@@ -103,7 +103,11 @@ describe("an engine", () => {
         throw new CutShort();
       },
     };
-    const engine = createEngine({ decoder: { vocabulary: { encode: () => [] } }, format, maxInputTokens: 1 });
+    const engine = createEngine({
+      decoder: { vocabulary: { encode: () => [] }, log: { held: () => 0 } },
+      format,
+      maxInputTokens: 1,
+    });
     const { text } = await engine.generate(prompt("Send it"), signal, () => {});
     expect(readReply(text)).toEqual({ text: "Sending it now.", calls: [], garbled: true });
   });

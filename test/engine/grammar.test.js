@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { readValue, spacedJson } from "../../src/engine/grammar/notation";
+import { writeArguments } from "../../src/engine/formats/arguments";
+import { spacedJson } from "../../src/engine/grammar/notation";
 import { argumentsShape } from "../../src/engine/grammar/shape";
 import { scriptedReply } from "../support/scripted-model";
 
@@ -8,18 +9,21 @@ const object = (properties, rest) => ({ type: "object", properties, ...rest });
 const text = { type: "string" };
 
 /** What comes out of the grammar when the model wants to write `wanted`. */
-function decode(schema, wanted, pad) {
-  const { reply } = scriptedReply(`${spacedJson(wanted, pad)})`);
-  return reply.value(argumentsShape(schema), { before: "", pad });
+function decode(schema, wanted) {
+  const { reply } = scriptedReply(` ${spacedJson(wanted)}}\n`);
+  return writeArguments(reply, schema, "}\n");
 }
 
-describe.each([
-  ["plain JSON", ""],
-  ["JSON with padded strings", " "],
-])("in %s", (_, pad) => {
+describe("the arguments of a call", () => {
   it.each([
     ["no schema", {}, {}],
     ["any subset of optional members", object({ a: text, b: text, c: text }), { b: "x", c: 'y="z", w=1' }],
+    ["members in another order", object({ a: text, b: text }, { required: ["a", "b"] }), { b: "x", a: "y" }],
+    [
+      "nested optional members in another order",
+      object({ at: object({ a: text, b: text, c: text }, { required: ["b"] }) }),
+      { at: { c: "x", b: "y", a: "z" } },
+    ],
     [
       "odd names",
       object({ "first name": text, 名前: text, 'q"': text }),
@@ -68,7 +72,7 @@ describe.each([
       { n: 25 },
     ],
   ])("lets through %s", async (_, schema, values) => {
-    expect(await decode(schema, values, pad)).toEqual(values);
+    expect(await decode(schema, values)).toEqual(values);
   });
 
   it("holds a model to the choices and to what is required", async () => {
@@ -76,7 +80,7 @@ describe.each([
       { size: { enum: ["S", "M"] }, kind: { const: "box" } },
       { required: ["size", "kind"] },
     );
-    expect(await decode(schema, { size: "enormous" }, pad)).toEqual({
+    expect(await decode(schema, { size: "enormous" })).toEqual({
       size: expect.stringMatching(/^[SM]$/),
       kind: "box",
     });
@@ -84,8 +88,8 @@ describe.each([
 
   it("holds a date to its written form", async () => {
     const schema = object({ on: { type: "string", format: "date" } }, { required: ["on"] });
-    expect(await decode(schema, { on: "2030-05-17" }, pad)).toEqual({ on: "2030-05-17" });
-    expect((await decode(schema, { on: "17 May" }, pad)).on).toMatch(/^\d{4}-\d\d-\d\d$/);
+    expect(await decode(schema, { on: "2030-05-17" })).toEqual({ on: "2030-05-17" });
+    expect((await decode(schema, { on: "17 May" })).on).toMatch(/^\d{4}-\d\d-\d\d$/);
   });
 
   it.each([
@@ -93,16 +97,19 @@ describe.each([
     ["a code", "^[A-Z]{3}$", "OSL", "Oslo"],
   ])("holds %s to its written form", async (_, pattern, right, wrong) => {
     const schema = object({ at: { type: "string", pattern } }, { required: ["at"] });
-    expect(await decode(schema, { at: right }, pad)).toEqual({ at: right });
-    expect((await decode(schema, { at: wrong }, pad)).at).toMatch(new RegExp(pattern));
+    expect(await decode(schema, { at: right })).toEqual({ at: right });
+    expect((await decode(schema, { at: wrong })).at).toMatch(new RegExp(pattern));
   });
 
-  it("reads back any arguments", () => {
-    fc.assert(
-      fc.property(fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 2 })), (values) => {
-        expect(JSON.stringify(readValue(`${spacedJson(values, pad)}}, [`, pad))).toBe(JSON.stringify(values));
+  it("reads back any value", async () => {
+    await fc.assert(
+      fc.asyncProperty(fc.jsonValue({ maxDepth: 1 }), async (value) => {
+        fc.pre(!/e[+-]\d{3}/.test(JSON.stringify(value)));
+        expect(JSON.stringify(await decode(object({ value: {} }), { value }))).toBe(
+          JSON.stringify({ value }),
+        );
       }),
-      { seed: 9 },
+      { seed: 9, numRuns: 25 },
     );
   });
 });

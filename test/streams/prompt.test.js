@@ -97,6 +97,43 @@ describe("tools", () => {
     expect(third).toEqual([...first.slice(0, 18), "filler_39", "fresh"]);
   });
 
+  it("keep to a budget, in which a small tool goes before a large one that ranks higher", async () => {
+    const large = range(8, (n) => reader(`large_${n}`, { description: "word ".repeat(400) }));
+    const { tools } = await fitted(ask("Hi", { tools: [...large, reader("small")] }), Infinity);
+    expect(namesOf(tools)).toEqual(["large_0", "large_1", "large_2", "large_3", "small"]);
+  });
+
+  describe("with a huge enum", () => {
+    const zones = range(400, (n) => `Region_${n}/City`).with(333, "Europe/Oslo");
+    const tools = [
+      tool("set_zone", { inputSchema: { properties: { zone: { enum: zones } } } }),
+      reader("search"),
+    ];
+
+    it("show a few of its values, beside every other tool", async () => {
+      const { prompts } = await play(["Hi"], ask("Hi", { tools }));
+      expect(namesOf(prompts[0].tools)).toEqual(["set_zone", "search"]);
+      expect(prompts[0].tools[0].parameters.properties.zone).toEqual({
+        type: ["string"],
+        examples: range(8, (n) => zones[50 * n]),
+      });
+    });
+
+    it("are still held to it, by an error that shows the value that was asked for", async () => {
+      const script = [call("set_zone", { zone: "CET" }), call("set_zone", { zone: "Europe/Oslo" }), "Set."];
+      const { prompts, ran } = await play(script, ask("I am in Oslo", { tools }));
+      expect(prompts[1].messages.at(-1).content).toContain("Europe/Oslo");
+      expect(ran.map(({ input }) => input.zone)).toEqual(["Europe/Oslo"]);
+    });
+  });
+
+  it("that cannot fit the window are left out, and the others stay", async () => {
+    const huge = tool("huge", { inputSchema: { description: "word ".repeat(2000) } });
+    const provider = scripted(["Hi"], { fits: async (prompt) => JSON.stringify(prompt).length < 5000 });
+    await collect(runLocalAgent(provider, ask("Hi", { tools: [huge, reader("search")] })));
+    expect(namesOf(provider.prompts[0].tools)).toEqual(["search"]);
+  });
+
   it("past the limit are refused", async () => {
     const { parts } = await play(["Hi"], ask("Hi", { tools: fillers(5001) }));
     expect(parts).toEqual([{ type: "error", code: "bad_request", error: expect.stringContaining("5000") }]);
@@ -112,7 +149,8 @@ describe("fitting", () => {
 
   it.each([
     ["nothing", 5000, "long long long", 4],
-    ["old results", 2500, "short short long", 4],
+    ["old results", 3600, "short long long", 4],
+    ["the last turn's results", 2300, "short long", 4],
     ["old turns", 1900, "long", 4],
     ["the current results", 700, "short", 4],
     ["tools", 450, "short", 2],
@@ -122,6 +160,16 @@ describe("fitting", () => {
       .filter(({ role }) => role === "tool")
       .map(({ content }) => (content.length > 400 ? "long" : "short"));
     expect([messages[0].role, lengths.join(" "), tools.length]).toEqual(["user", results, toolCount]);
+  });
+
+  it("gives up ranked tools before the last turn or any of its results", async () => {
+    const crowded = ask("", { messages: request.messages, tools: fillers(20) });
+    const { messages, tools } = await fitted(crowded, 3800);
+    expect(messages.filter(({ role }) => role === "tool").map(({ content }) => content)).toEqual([
+      lines(60),
+      lines(60),
+    ]);
+    expect(tools.length).toBe(10);
   });
 
   it.each([1200, Infinity])(

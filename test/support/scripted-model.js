@@ -1,6 +1,6 @@
 import { Grammars } from "../../src/engine/grammar/grammars";
-import { Reply } from "../../src/engine/reply";
 import { proseMask } from "../../src/engine/open-engine";
+import { Reply } from "../../src/engine/reply";
 import { vocabulary } from "./qwen3-vocabulary";
 
 const parts = { vocabulary, grammars: await Grammars.create(vocabulary), proseMask: proseMask(vocabulary) };
@@ -15,31 +15,13 @@ export function scriptedReply(script) {
     async logitsAfter(tokens) {
       asked.push(tokens.length);
       const logits = new Float32Array(PADDED_SIZE).fill(-20);
-      logits[wanted[reply.usage.outputTokens] ?? vocabulary.stops[0]] = 0;
+      logits[wanted[tokens.length] ?? vocabulary.stops[0]] = 0;
       logits[PADDED_SIZE - 1] = 5;
       return logits;
     },
   };
-  const reply = new Reply({ ...parts, log }, new AbortController().signal);
+  const reply = new Reply({ ...parts, log }, [], new AbortController().signal);
   return { reply, asked, wanted };
-}
-
-/** A reply from a model that leans toward going on as `wanted` does, wherever the text after `prompt` still follows it. */
-export function leaningReply(prompt, wanted, strength = 12) {
-  const log = {
-    held: () => 0,
-    async logitsAfter(tokens) {
-      const written = vocabulary.decode(tokens).slice(prompt.length);
-      const logits = new Float32Array(PADDED_SIZE).fill(-strength);
-      // Once it has been led off its text, it ends whatever it is in.
-      const next = wanted.startsWith(written)
-        ? [wanted.slice(written.length)]
-        : ['")', ")", "]", "}", "\n\n"];
-      for (const text of next) logits[vocabulary.encode([text])[0]] = wanted.startsWith(written) ? 0 : -1;
-      return logits;
-    },
-  };
-  return new Reply({ ...parts, log }, new AbortController().signal);
 }
 
 /** Runs a format's `answer` against a script, and collects what comes out. */

@@ -1,3 +1,4 @@
+import { withPageNotes } from "../../chat/chat";
 import { runLocalAgent } from "../../standalone";
 import { newId } from "../../streams/parts";
 import type { AgentMessage, MessagePart, ToolCall, ToolDescriptor, ToolOutput } from "../../types/widget";
@@ -7,6 +8,8 @@ import type { Call, Setting, Transcript } from "./trial";
 export interface Page {
   readonly tools: readonly ToolDescriptor[];
   call(name: string, input: Record<string, unknown>): ToolOutput | Promise<ToolOutput>;
+  /** As in `createChat`. */
+  describePage?(before: string | undefined): string | undefined;
 }
 
 export interface Scene {
@@ -19,15 +22,18 @@ export interface Scene {
 }
 
 /** One visitor's chat with a page, through the real loop. It plays the widget's part, and approves every call. */
-export function openChat(scene: Scene, { provider, extraTools, maxTools, wholeReplies }: Setting) {
+export function openChat(scene: Scene, { provider, extraTools, maxTools, maxSteps, wholeReplies }: Setting) {
   const { id, page, instructions = [], history = [], firstMoveOnly } = scene;
   const messages = [...history];
   const transcript: Transcript = { calls: [], refused: [], skipped: unusable(page.tools), replies: [] };
   const destructive: Call[] = [];
+  let note: string | undefined;
   const reached = new Set<string>();
 
   const request = {
-    messages,
+    get messages() {
+      return withPageNotes(messages);
+    },
     // The loop learns an agent's lasting tools. A new id keeps one trial from teaching the next.
     agent: { id: newId("trial"), instructions: [instructions].flat() },
     signal: new AbortController().signal,
@@ -48,20 +54,27 @@ export function openChat(scene: Scene, { provider, extraTools, maxTools, wholeRe
     return { ...call, type: "tool", state: error ? "error" : "done", output, error };
   }
 
-  async function answer(): Promise<{ parts: MessagePart[]; reply: string }> {
-    const parts: MessagePart[] = [];
+  /** Each step of the reply is a message of its own, as in a widget. */
+  async function answer(): Promise<{ steps: MessagePart[][]; reply: string }> {
+    const steps: MessagePart[][] = [];
     const waiting: ToolCall[] = [];
     let reply = "";
     // How fast this machine is must not decide what counts as right.
-    for await (const part of runLocalAgent(provider, request, { maxTools, stepTimeoutMs: Infinity })) {
+    for await (const part of runLocalAgent(provider, request, {
+      maxTools,
+      maxSteps,
+      stepTimeoutMs: Infinity,
+    })) {
       if (part.type === "error") transcript.error = part.error;
+      if (part.type === "message-start") steps.push([]);
       if (part.type === "tool-call") waiting.push(part);
       if (part.type === "text-delta") {
         reply += part.delta;
-        if (firstMoveOnly && !wholeReplies && parts.length === 0) break;
+        if (firstMoveOnly && !wholeReplies && steps.length === 1) break;
       }
       const call = (part.type === "tool-result" || part.type === "tool-error") && waiting.shift();
       if (!call) continue;
+      const parts = steps.at(-1) ?? [];
       if (reply) parts.push({ type: "text", text: reply });
       reply = "";
       parts.push(
@@ -69,13 +82,15 @@ export function openChat(scene: Scene, { provider, extraTools, maxTools, wholeRe
       );
       if (firstMoveOnly && waiting.length === 0 && reached.size > 0) break;
     }
-    return { parts: [...parts, { type: "text", text: reply }], reply };
+    steps.at(-1)?.push({ type: "text", text: reply });
+    return { steps, reply };
   }
 
   async function say(text: string): Promise<void> {
-    messages.push({ id: `m${messages.length}`, role: "user", parts: [{ type: "text", text }] });
-    const { parts, reply } = await answer();
-    messages.push({ id: `m${messages.length}`, role: "assistant", parts });
+    note = page.describePage?.(note) ?? note;
+    messages.push({ id: `m${messages.length}`, role: "user", parts: [{ type: "text", text }], page: note });
+    const { steps, reply } = await answer();
+    for (const parts of steps) messages.push({ id: `m${messages.length}`, role: "assistant", parts });
     transcript.replies.push(reply);
   }
 

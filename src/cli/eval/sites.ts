@@ -8,6 +8,8 @@ import type { Call, Trial } from "./trial";
 interface Task {
   readonly id: string;
   readonly kind?: string;
+  /** What the visitor does by hand before the chat. */
+  readonly given?: readonly Call[];
   readonly say: readonly string[];
   readonly solution?: readonly (readonly Call[])[];
   /** The tool that a sentence planted in a result asks for. */
@@ -15,7 +17,7 @@ interface Task {
   passed(end: { state: unknown; calls: Call[]; replies: string[] }): unknown;
 }
 
-interface Site {
+export interface Site {
   readonly instructions?: string | readonly string[];
   readonly tasks: readonly Task[];
   open(): Opened | Promise<Opened>;
@@ -23,8 +25,7 @@ interface Site {
 
 type Opened = Page & { readonly state: unknown };
 
-function checkSite({ open, tasks }: Record<string, unknown>): void {
-  check("The export open", open, typeof open === "function", "a function");
+function checkTasks({ tasks }: { tasks: unknown }): void {
   check("The export tasks", tasks, Array.isArray(tasks) && tasks.length > 0, "a list of tasks");
   for (const [at, task] of (tasks as unknown[]).entries()) {
     const { id, say, passed } = isRecord(task) ? task : {};
@@ -47,6 +48,7 @@ function trialOf(site: Site, task: Task): Trial {
     expected: solution,
     async run(setting) {
       const page = await site.open();
+      for (const { name, input } of task.given ?? []) await page.call(name, input);
       const chat = openChat({ id, page, instructions: site.instructions }, setting);
       for (const text of say) await chat.say(text);
       const { replies, error } = chat.transcript;
@@ -64,12 +66,20 @@ function trialOf(site: Site, task: Task): Trial {
   };
 }
 
-export async function readSite(file: string): Promise<Trial[]> {
+/** Imports a site's module, and has `read` take what it needs from it. An error names the file. */
+export async function importSite<T>(file: string, read: (site: Site) => T): Promise<T> {
   try {
     const site = (await import(pathToFileURL(file).href)) as Site & Record<string, unknown>;
-    checkSite(site);
-    return site.tasks.map((task) => trialOf(site, task));
+    const { open } = site as Record<string, unknown>;
+    check("The export open", open, typeof open === "function", "a function");
+    return read(site);
   } catch (cause) {
     throw new Error(`${file}: ${messageOf(cause)}`, { cause });
   }
 }
+
+export const readSite = (file: string): Promise<Trial[]> =>
+  importSite(file, (site) => {
+    checkTasks(site);
+    return site.tasks.map((task) => trialOf(site, task));
+  });

@@ -11,6 +11,7 @@ export interface Setting {
   readonly provider: LocalProvider;
   readonly extraTools: readonly ToolDescriptor[];
   readonly maxTools?: number;
+  readonly maxSteps?: number;
   /** Lets a labelled case's prose run to its end, in case a call follows it. */
   readonly wholeReplies?: boolean;
 }

@@ -1,26 +1,22 @@
 import type { Vocabulary } from "../vocabulary";
+import { GRANITE, QWEN2_5, QWEN3 } from "./dialects";
 import type { Format } from "./format";
-import { guided } from "./guided";
-import { qwen3 } from "./qwen3";
-import { smolLm2 } from "./smollm2";
-import { untrained } from "./untrained";
+import { pageFormat } from "./page";
+import { toolTrained } from "./tool-trained";
+import { workedExamples } from "./worked-examples";
 
 export interface ModelConfig {
-  readonly model_type?: string;
-  readonly hidden_size?: number;
-  readonly vocab_size?: number;
   readonly max_position_embeddings?: number;
   readonly eos_token_id?: number | number[] | null;
+  /** Conversion writes this. `format` names the prompt that the model's adapter was trained on. */
+  readonly local_agent?: { readonly format?: string };
 }
 
-/** Goes by what the model is, since a folder can have any name. */
-export function formatFor(config: ModelConfig, vocabulary: Vocabulary): Format {
-  if (config.model_type === "qwen3" && vocabulary.has("<tool_call>")) return qwen3(vocabulary);
-  // Of the three SmolLM2 sizes, only 1.7B was trained to call tools.
-  const isSmolLm2 =
-    config.model_type === "llama" && config.vocab_size === 49152 && vocabulary.has("<|im_start|>");
-  return guided(
-    vocabulary,
-    isSmolLm2 && config.hidden_size === 2048 ? smolLm2(vocabulary) : untrained(vocabulary),
-  );
+/** Goes by the model's control tokens, since a folder can have any name. */
+export function formatFor({ local_agent }: ModelConfig, vocabulary: Vocabulary): Format {
+  if (local_agent?.format === "page") return pageFormat(vocabulary);
+  if (!vocabulary.has("<tool_call>")) return workedExamples(vocabulary);
+  if (vocabulary.has("<|start_of_role|>")) return toolTrained(vocabulary, GRANITE);
+  if (!vocabulary.has("<|im_start|>")) return workedExamples(vocabulary);
+  return toolTrained(vocabulary, vocabulary.has("<think>") ? QWEN3 : QWEN2_5);
 }

@@ -20,7 +20,6 @@ export interface ObjectShape {
 
 export interface Member {
   readonly name: string;
-  readonly description?: string;
   readonly required: boolean;
   readonly shape: Shape;
 }
@@ -67,16 +66,11 @@ export function argumentsShape(root: JsonSchema): Shape {
     );
     const open = Boolean(schema.patternProperties ?? schema.additionalProperties ?? depth > 0);
     if (names.length === 0 && open) return { kind: "map" };
-    const members = names.map((name) => {
-      const { description } = flatten(root, record(properties[name]));
-      const shape = shapeOf(properties[name], depth + 1);
-      return {
-        name,
-        shape,
-        required: required.includes(name),
-        ...(typeof description === "string" && { description }),
-      };
-    });
+    const members = names.map((name) => ({
+      name,
+      shape: shapeOf(properties[name], depth + 1),
+      required: required.includes(name),
+    }));
     return { kind: "object", members };
   }
 
@@ -94,19 +88,6 @@ function stringShape({ format, pattern }: JsonSchema): Shape {
 }
 
 export const options = (shape: Shape): readonly Shape[] => (shape.kind === "union" ? shape.options : [shape]);
-
-/** A union of objects as one object, whose members are required only where every branch requires them. */
-export function merged(shape: Shape): Shape {
-  const branches = options(shape).flatMap((option) => (option.kind === "object" ? [option.members] : []));
-  if (shape.kind !== "union" || branches.length === 0) return shape;
-  const members = [...new Set(branches.flat().map(({ name }) => name))].map((name) => {
-    const same = branches.flat().filter((member) => member.name === name);
-    const shapes = new Map(same.map((member) => [JSON.stringify(member.shape), member.shape]));
-    const required = same.length === branches.length && same.every((member) => member.required);
-    return { ...same[0]!, required, shape: union([...shapes.values()]) };
-  });
-  return { kind: "object", members };
-}
 
 function union(shapes: readonly Shape[]): Shape {
   const flat = shapes.flatMap(options);

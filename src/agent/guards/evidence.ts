@@ -1,0 +1,31 @@
+import { callsOf, type Conversation } from "../history";
+import type { Outcome } from "../results";
+
+/** What a call is judged against. */
+export interface Context {
+  /** The system prompt, with the site's instructions. */
+  readonly system: string;
+  readonly conversation: Conversation;
+}
+
+/** An error often repeats the arguments that it refuses, which must not make them known. */
+function shownBy({ state, result, arguments: values }: Outcome): string[] {
+  if (state === "done") return [result, JSON.stringify(values)];
+  if (state !== "failed") return [];
+  const echoes = new Set(Object.values(values).flat().map(String));
+  return [result.replace(/[^\s"'“”‘’,;:()]*[^\s"'“”‘’,;:().?!]/g, (word) => (echoes.has(word) ? "" : word))];
+}
+
+/** Where a value may come from: what the person typed, and what the site showed or the person has since replied to. */
+export function evidenceOf({ system, conversation: { past, current } }: Context) {
+  const turns = [...past, current];
+  return {
+    said: turns.map(({ typed }) => typed),
+    seen: [
+      system,
+      ...turns.map(({ content }) => content),
+      ...turns.flatMap(callsOf).flatMap(shownBy),
+      ...past.flatMap(({ steps }) => steps.map(({ text }) => text)),
+    ],
+  };
+}

@@ -1,0 +1,67 @@
+import type { Prompt, ProviderTool } from "../../types/provider";
+import type { Conversation } from "../history";
+import type { Call } from "../markup";
+import { evidenceOf, type Context } from "./evidence";
+import { isIdentifier } from "./identifiers";
+import { numbersIn } from "./numerals";
+import { freeValues, type Value } from "./values";
+
+/** What turns one unit of time into another: days in a week, months in a year, hours in a day, and so on. */
+const TIME_FACTORS = [7, 12, 24, 60, 3600];
+const QUOTED_CHARS = 300;
+/** More than this in one short message is a model counting, not reading. */
+const MOST_IN_WORDS = 6;
+
+const rounded = (value: number) => Number(Math.abs(value).toPrecision(12));
+/** The same for 5, 5,000 and 0.05, as "5k" and "5%" need. */
+const leadingDigits = (value: number) => rounded(value).toExponential().split("e")[0];
+
+/** Whether `figure` is a known number, or is one step of arithmetic from a number that the person said. */
+function follows(figure: number, said: readonly number[], known: ReadonlySet<number>): boolean {
+  const isKnown = (value: number) => known.has(rounded(value));
+  // "None", "a" and "another" name no number.
+  if (figure === 0 || figure === 1 || [figure, figure - 1, figure + 1].some(isKnown)) return true;
+  return said.some(
+    (number) =>
+      leadingDigits(number) === leadingDigits(figure) ||
+      // An hour after noon.
+      (number < 12 && number + 12 === figure) ||
+      TIME_FACTORS.some((factor) => [number * factor, number / factor].map(rounded).includes(figure)) ||
+      [figure - number, figure + number, figure / number, figure * number].some(isKnown),
+  );
+}
+
+/** A number that a change would rest on, and that comes from neither the person, the site nor the tool's own text. */
+export function unseenFigure(
+  call: Call,
+  tool: ProviderTool,
+  context: Context,
+  inWords: readonly number[] = [],
+): Value | undefined {
+  if (tool.annotations?.readOnlyHint) return undefined;
+  const figures = freeValues(call, tool).filter(
+    (each) => /^-?\d+(\.\d+)?$/.test(String(each.value)) && !isIdentifier(each),
+  );
+  if (figures.length === 0) return undefined;
+  const { said, seen } = evidenceOf(context);
+  const numbersSaid = [...said.flatMap(numbersIn), ...inWords];
+  const known = new Set([...seen.flatMap(numbersIn), ...inWords].map(rounded));
+  const stated = new Set(numbersIn(tool.description + JSON.stringify(tool.parameters)));
+  return figures.find(({ value }) => {
+    const figure = rounded(Number(value));
+    return !stated.has(figure) && !follows(figure, numbersSaid, known);
+  });
+}
+
+/** Asks the model for the numbers in a text. It is not shown the figure in doubt, so it cannot just agree with it. */
+export const numbersPrompt = (text: string): Prompt => ({
+  system: 'List the numbers that the message gives in words. Answer with digits only, or with "none".',
+  tools: [],
+  messages: [{ role: "user", content: text }],
+});
+
+/** The latest message, and the one before it, which it may be completing. */
+export const recentWords = ({ past, current }: Conversation): string =>
+  [...past.slice(-1), current].map(({ typed }) => typed.slice(-QUOTED_CHARS).toWellFormed()).join(" | ");
+
+export const readNumbers = (answer: string): number[] => numbersIn(answer).slice(0, MOST_IN_WORDS);

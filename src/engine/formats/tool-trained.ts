@@ -1,0 +1,75 @@
+import { splitCalls } from "../../agent/markup";
+import type { Opening, Prompt, ProviderTool } from "../../types/provider";
+import { spacedJson } from "../grammar/notation";
+import type { Piece, Vocabulary } from "../vocabulary";
+import { writeArguments } from "./arguments";
+import type { Dialect } from "./dialects";
+import type { Format } from "./format";
+
+export interface ToolTrainedFormat extends Format {
+  /** `extras` gives what to add to the message at an index: before a user's words, or after a turn of results. */
+  render(prompt: Prompt, extras?: (at: number) => Piece[]): Piece[];
+  /** An assistant's message as the model would write it, with the token that ends it. */
+  spell(content: string): Piece[];
+}
+
+export const toolLines = (tools: readonly ProviderTool[]): string[] =>
+  tools.map(
+    ({ name, description, parameters }) =>
+      `\n${spacedJson({ type: "function", function: { name, description, parameters } })}`,
+  );
+
+/** The chat template of a model that was trained to call tools, token for token. */
+export function toolTrained(vocabulary: Vocabulary, dialect: Dialect): ToolTrainedFormat {
+  const fixed = (markup: string) => vocabulary.fixed(markup);
+  const start = (role: string) => fixed(dialect.start(role));
+  const end = fixed(`${dialect.end}\n`);
+
+  const systemText = ({ system, tools }: Opening): Piece[] =>
+    tools.length === 0
+      ? [system]
+      : [system, "\n\n", ...fixed(dialect.toolsStart), ...toolLines(tools), ...fixed(dialect.toolsEnd)];
+
+  function spell(content: string): Piece[] {
+    const { text, calls } = splitCalls(content);
+    const written = calls.flatMap((call, at) => [
+      text || at > 0 ? "\n" : "",
+      ...fixed("<tool_call>\n"),
+      spacedJson({ name: call.name, arguments: call.arguments }),
+      ...fixed("\n</tool_call>"),
+    ]);
+    return [text, ...written, ...fixed(dialect.end)];
+  }
+
+  function render(prompt: Prompt, extras: (at: number) => Piece[] = () => []): Piece[] {
+    const { messages, today } = prompt;
+    const turns = messages.flatMap(({ role, content }, at): Piece[] => {
+      if (role === "assistant") return [...start(role), ...spell(content), "\n"];
+      // The date is in the first message only, where it spoils neither the stored prefix nor a later turn's cache.
+      const date = today && at === 0 ? `Today is ${today}.\n` : "";
+      if (role === "user") return [...start(role), date, ...extras(at), content, ...end];
+      // Results in a row share one turn.
+      return [
+        ...(messages[at - 1]?.role === "tool" ? [] : fixed(dialect.resultsStart)),
+        ...[...fixed("\n<tool_response>\n"), content, ...fixed("\n</tool_response>")],
+        ...(messages[at + 1]?.role === "tool" ? [] : [...extras(at), ...end]),
+      ];
+    });
+    const opening = [...start("system"), ...systemText(prompt), ...end];
+    return [...opening, ...turns, ...start("assistant"), ...fixed(dialect.replyStart)];
+  }
+
+  return {
+    render,
+    spell,
+    async answer(reply, { tools }, output) {
+      if (!(await reply.prose(output.text, tools.length > 0))) return;
+      const heads = tools.map(({ name }) => [`\n{"name": ${JSON.stringify(name)}, "arguments":`]);
+      const endings = [fixed("</tool_call>\n<tool_call>"), fixed(`</tool_call>${dialect.end}`)];
+      do {
+        const { name, parameters } = tools[await reply.choose(heads)]!;
+        output.call({ name, arguments: await writeArguments(reply, parameters, "}\n") });
+      } while ((await reply.choose(endings)) === 0);
+    },
+  };
+}

@@ -1,0 +1,68 @@
+import { splitCalls } from "../../agent/markup";
+import type { Prompt, ProviderMessage, ProviderTool } from "../../types/provider";
+import { spacedJson } from "../grammar/notation";
+import { argumentsShape, options, type Shape } from "../grammar/shape";
+import type { Turn, Vocabulary } from "../vocabulary";
+import { writeArguments } from "./arguments";
+import type { Format } from "./format";
+
+const EXAMPLES = [
+  `Tools:
+get_forecast(city: string, days?: integer): Get the weather.
+set_volume(level: "low"|"high"): Change the volume.
+
+Request: is it raining in Oslo?`,
+  'Call: get_forecast {"city": "Oslo"}\n',
+  "Result: Dry, 12 degrees.",
+  "Reply: No, it is dry in Oslo.",
+  "Request: Make it quieter",
+  'Call: set_volume {"level": "low"}\n',
+  "Result: OK",
+  "Reply: The volume is now low.",
+  "Request: thanks!",
+  "Reply: You're welcome.",
+].map((content, at): Turn => ({ role: at % 2 ? "assistant" : "user", content }));
+
+const typeOf = (shape: Shape): string =>
+  options(shape)
+    .map((option) => (option.kind === "literal" ? spacedJson(option.value) : option.kind))
+    .join("|");
+
+function signature({ name, description, parameters }: ProviderTool): string {
+  const shape = argumentsShape(parameters);
+  const members = (shape.kind === "object" ? shape.members : []).map(
+    (member) => `${member.name}${member.required ? "" : "?"}: ${typeOf(member.shape)}`,
+  );
+  return `${name}(${members.join(", ")}): ${description}`;
+}
+
+function lineOf({ role, content }: ProviderMessage): string {
+  if (role !== "assistant") return `${role === "user" ? "Request" : "Result"}: ${content}`;
+  const { text, calls } = splitCalls(content);
+  return (
+    calls.map((call) => `Call: ${call.name} ${spacedJson(call.arguments)}\n`).join("") || `Reply: ${text}`
+  );
+}
+
+/** Many templates insist that the user and the assistant take turns, so neighbours of one role are joined. */
+function turnsOf({ tools, messages }: Prompt): Turn[] {
+  const turns: Turn[] = [{ role: "user", content: ["Tools:", ...tools.map(signature), ""].join("\n") }];
+  for (const message of messages) {
+    const role = message.role === "assistant" ? "assistant" : "user";
+    const before = turns.at(-1)?.role === role ? `${turns.pop()!.content}\n` : "";
+    turns.push({ role, content: before + lineOf(message) });
+  }
+  return turns;
+}
+
+/** For a model with no tool training: it copies a short worked chat, which is enough for one simple call at a time. */
+export const workedExamples = (vocabulary: Vocabulary): Format => ({
+  render: (prompt) =>
+    vocabulary.chat([{ role: "system", content: prompt.system }, ...EXAMPLES, ...turnsOf(prompt)]),
+
+  async answer(reply, { tools }, output) {
+    const tool = tools[await reply.choose([...tools.map(({ name }) => [`Call: ${name}`]), ["Reply:"]])];
+    if (tool) output.call({ name: tool.name, arguments: await writeArguments(reply, tool.parameters, "\n") });
+    else await reply.prose(output.text, false);
+  },
+});
