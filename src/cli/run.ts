@@ -2,10 +2,12 @@ import { messageOf } from "../agent/errors";
 import { EXIT, type Command, type Environment } from "./command";
 import { convert } from "./convert";
 import { evaluate } from "./eval/command";
+import { tune } from "./tune/command";
 
 const COMMANDS = new Map<string, { summary: string; run: Command }>([
   ["eval", { summary: "score a model on labelled cases and simulated sites", run: evaluate }],
   ["convert", { summary: "write a model into a folder that a site can host", run: convert }],
+  ["tune", { summary: "train the page model further on a site's own chats", run: tune }],
 ]);
 
 const USAGE = `Usage: local-agent COMMAND [--help]

@@ -1,0 +1,71 @@
+import { CALL_OPEN } from "../../agent/markup";
+import { describeDay } from "../../agent/prompt/day";
+import { pageFormat } from "../../engine/formats/page";
+import { commonPrefix } from "../../engine/token-log";
+import type { Vocabulary } from "../../engine/vocabulary";
+import type { Exchange } from "./play";
+
+/** Tokens to train on. A weight says how much predicting its token counts, and is 0 where the model only reads. */
+export interface Example {
+  readonly tokens: readonly number[];
+  readonly weights: readonly number[];
+}
+
+/** Examples that start alike. The trainer reads the prefix once for all of them. */
+export interface Group {
+  readonly prefix: readonly number[];
+  readonly chats: readonly Example[];
+}
+
+/** A reply can be worded in many right ways, so its words count for less than the choice to reply, or its figures. */
+const WORDING_WEIGHT = 0.25;
+
+/** A chat as the page model will meet it. It is one example for as long as each prompt carries on from the last. `today` is YYYY-MM-DD. */
+export function examplesOf(
+  exchanges: readonly Exchange[],
+  today: string | undefined,
+  vocabulary: Vocabulary,
+): Example[] {
+  const format = pageFormat(vocabulary);
+  const day = today && describeDay(new Date(`${today}T12:00`));
+  const examples: Example[] = [];
+  for (const { prompt, answer, wrong } of exchanges) {
+    const read = vocabulary.encode(format.renderNext({ ...prompt, today: day }, () => true));
+    const written = vocabulary.encode(format.spell(answer));
+    const isWording = (token: number, at: number) =>
+      at > 0 && !answer.includes(CALL_OPEN) && !/\d/.test(vocabulary.decode([token]));
+    const last = examples.at(-1);
+    const before =
+      last && commonPrefix(last.tokens, read) === last.tokens.length ? examples.pop() : undefined;
+    examples.push({
+      tokens: [...read, ...written],
+      weights: [
+        ...read.map((_, at) => before?.weights[at] ?? 0),
+        ...written.map((token, at) => (wrong ? 0 : isWording(token, at) ? WORDING_WEIGHT : 1)),
+      ],
+    });
+  }
+  return examples.filter(({ weights }) => weights.some(Boolean));
+}
+
+export function groupOf(examples: readonly Example[]): Group {
+  const first = examples[0]?.tokens ?? [];
+  // The token before a taught one stays with its chat, since the prediction is made there.
+  const length = Math.min(
+    ...examples.map(({ tokens, weights }) =>
+      Math.min(commonPrefix(first, tokens), weights.findIndex(Boolean) - 1),
+    ),
+  );
+  return {
+    prefix: first.slice(0, length),
+    chats: examples.map(({ tokens, weights }) => ({
+      tokens: tokens.slice(length),
+      weights: weights.slice(length),
+    })),
+  };
+}
+
+export const groupsOfSize = (examples: readonly Example[], size: number): Group[] =>
+  Array.from({ length: Math.ceil(examples.length / size) }, (_, at) =>
+    groupOf(examples.slice(at * size, (at + 1) * size)),
+  );

@@ -1,0 +1,120 @@
+import { messageOf } from "../../agent/errors";
+import { numbersPrompt } from "../../agent/guards/figures";
+import { leaves } from "../../agent/guards/values";
+import { writeCall, type Call } from "../../agent/markup";
+import { errorText } from "../../agent/results";
+import type { LocalProvider, Prompt } from "../../types/provider";
+import { openChat, type Page } from "../eval/chat";
+import type { Line } from "./chat-lines";
+
+/** What the model is asked at one step, and what the chat has it answer. */
+export interface Exchange {
+  readonly prompt: Prompt;
+  readonly answer: string;
+  /** A mistake, shown only for the sake of what follows it. */
+  readonly wrong?: boolean;
+}
+
+export interface Stage {
+  readonly instructions?: string | readonly string[];
+  /** Whether the chat holds its own results. Only then can two calls in a row be told to be made together. */
+  readonly written: boolean;
+  /** `script` is the chat's remaining lines. */
+  open(script: Line[]): Page | Promise<Page>;
+}
+
+type CallLine = Extract<Line, { call: Call }>;
+
+const MOST_STEPS = 20;
+
+const figuresOf = ({ kind, call }: CallLine) =>
+  kind === "C" ? leaves("", call.arguments).flatMap(({ value }) => Number(value) || []) : [];
+
+/**
+ * Runs a chat through the real loop, with its lines in place of a model, so that training sees exactly the prompts
+ * that the model will. Throws, with the place and the cause, where the loop or the site would not go along with it.
+ */
+export async function play(lines: readonly Line[], stage: Stage): Promise<Exchange[]> {
+  const script = [...lines];
+  const exchanges: Exchange[] = [];
+  let calls: CallLine[] = [];
+  let problem: string | undefined;
+  const fail = (line: Line | undefined, cause: string) =>
+    (problem ??= `${(line ?? lines.at(-1))?.place}: ${cause}`);
+
+  /** Checks that the last calls fared as written: each `C` reached the site, and each `X` was taken back. */
+  function settleCalls(): void {
+    const refused = chat.transcript.refused.splice(0);
+    for (const line of calls.splice(0)) {
+      const error = refused.find(({ name }) => name === line.call.name)?.error;
+      if (line.kind === "C" && error) fail(line, `This call would not run. ${error}`);
+      if (line.kind === "X" && !error) fail(line, "This call would run, so it cannot be an X line.");
+    }
+  }
+
+  function answer(prompt: Prompt): string {
+    // Where a right call's figure is in no digits, the person must have said it in words.
+    if (prompt.system === numbersPrompt("").system) return calls.flatMap(figuresOf).join(", ");
+    settleCalls();
+    const line = problem ? undefined : script.shift();
+    if (!line) return "";
+    if (line.kind === "C" || line.kind === "X") calls = [line];
+    else if (line.kind !== "A")
+      fail(
+        line,
+        stage.written ? "A C or A line must come first." : "With --site, the site supplies this line.",
+      );
+    while (stage.written && line.kind === "C" && script[0]?.kind === "C")
+      calls.push(script.shift() as CallLine);
+    const text = line.kind === "A" ? line.text : calls.map(({ call }) => writeCall(call)).join("");
+    exchanges.push({ prompt, answer: text, wrong: line.kind === "X" });
+    return text;
+  }
+
+  const provider: LocalProvider = {
+    id: "chat",
+    label: "A written chat",
+    availability: () => Promise.resolve({ state: "available" }),
+    prepare: () => Promise.resolve(),
+    generate: (prompt) => Promise.resolve({ text: answer(prompt) }),
+  };
+  const site = await stage.open(script);
+  const page: Page = {
+    get tools() {
+      return site.tools;
+    },
+    describePage: (before) => site.describePage?.(before),
+    async call(name, input) {
+      if (calls[0]?.kind === "X") return { content: [] };
+      try {
+        const output = await site.call(name, input);
+        // The writer could not see the result, so a reply after an error is most likely a claim of success.
+        if (output.isError && !stage.written && script[0]?.kind === "A")
+          throw new Error(`The site refused this call: ${errorText(output)}`);
+        return output;
+      } catch (error) {
+        throw new Error(fail(stage.written ? script[0] : calls[0], messageOf(error)), { cause: error });
+      }
+    },
+  };
+  const scene = { id: "", page, instructions: stage.instructions };
+  const chat = openChat(scene, { provider, extraTools: [], maxSteps: MOST_STEPS });
+
+  while (script.length > 0 && !problem) {
+    try {
+      if (stage.written) site.describePage?.(undefined);
+      const line = script.shift();
+      if (line?.kind === "U") await chat.say(line.text);
+      else if (line?.kind !== "V" || stage.written)
+        fail(line, stage.written ? "A V line needs --site." : "With --site, the site supplies this line.");
+      else if ((await site.call(line.call.name, line.call.arguments)).isError)
+        fail(line, "The site refused this.");
+      if (chat.transcript.error) fail(line, chat.transcript.error);
+    } catch (error) {
+      fail(script[0], messageOf(error));
+    }
+  }
+  if (!exchanges.length || lines.at(-1)?.kind === "U") fail(undefined, "The chat ends with no answer.");
+  if (problem) throw new Error(problem);
+  return exchanges;
+}

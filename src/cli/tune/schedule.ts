@@ -1,0 +1,27 @@
+import type { Vocabulary } from "../../engine/vocabulary";
+import { examplesOf, groupsOfSize, type Group } from "./examples";
+import { createRandom, type Random } from "./random";
+import type { PlayedChat } from "./stages";
+
+/** More would share the prefix better, but leave a small set of chats with too few steps to learn from. */
+const CHATS_A_GROUP = 10;
+
+/** A chat that names no date could happen on any. */
+const anyDay = (random: Random) =>
+  new Date(Date.UTC(2026, 0, random.between(1, 2000))).toISOString().slice(0, 10);
+
+/** Every chat once for each pass, in groups of one site. The order is fixed, so that a stopped run can resume. */
+export function schedule(
+  sites: readonly (readonly PlayedChat[])[],
+  passes: number,
+  vocabulary: Vocabulary,
+): Group[] {
+  const random = createRandom(1);
+  function groupsOf(chats: readonly PlayedChat[]): Group[] {
+    const examples = random
+      .shuffled(chats)
+      .flatMap(({ exchanges, today }) => examplesOf(exchanges, today ?? anyDay(random), vocabulary));
+    return groupsOfSize(examples, CHATS_A_GROUP);
+  }
+  return Array.from({ length: passes }, () => random.shuffled(sites.flatMap(groupsOf))).flat();
+}

@@ -1,0 +1,44 @@
+import { readFile } from "node:fs/promises";
+import { messageOf } from "../../agent/errors";
+import { importSite } from "../eval/sites";
+import { readChatFile, type OnProblem, type WrittenChat, type WrittenSite } from "./chat-file";
+import { play, type Exchange, type Stage } from "./play";
+import { writtenPage } from "./written-page";
+
+export interface PlayedChat {
+  readonly today?: string;
+  readonly exchanges: readonly Exchange[];
+}
+
+export async function readSites(files: readonly string[], onProblem: OnProblem): Promise<WrittenSite[]> {
+  const sites: WrittenSite[] = [];
+  for (const file of files)
+    sites.push(...readChatFile(file, new TextDecoder().decode(await readFile(file)), onProblem));
+  return sites;
+}
+
+export const writtenStage = ({ instructions, tools }: WrittenSite): Stage => ({
+  instructions,
+  written: true,
+  open: (script) => writtenPage(tools, script),
+});
+
+export const siteStage = (file: string): Promise<Stage> =>
+  importSite(file, (site) => ({ instructions: site.instructions, written: false, open: () => site.open() }));
+
+/** The chats that can be played. Each of the others is reported. */
+export async function playAll(
+  chats: readonly WrittenChat[],
+  stage: Stage,
+  onProblem: OnProblem,
+): Promise<PlayedChat[]> {
+  const played: PlayedChat[] = [];
+  for (const { lines, today } of chats) {
+    try {
+      played.push({ today, exchanges: await play(lines, stage) });
+    } catch (error) {
+      onProblem(messageOf(error));
+    }
+  }
+  return played;
+}

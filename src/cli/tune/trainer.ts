@@ -1,0 +1,86 @@
+import { spawn } from "node:child_process";
+import { createHash } from "node:crypto";
+import { once } from "node:events";
+import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { PAGE_MODEL } from "../../models/catalogue";
+import { placeOf } from "../../node/source";
+import type { Group } from "./examples";
+import { TRAINER } from "./python";
+
+export interface Training {
+  readonly python: string;
+  /** The folder of the base model's original files. */
+  readonly base: string;
+  /** The folder of an adapter to train further. */
+  readonly start?: string;
+  readonly groups: readonly Group[];
+  readonly rate: number;
+  readonly threads?: number;
+  /** Where checkpoints go. A run with the same data, start and rate resumes from them. */
+  readonly scratch: string;
+  /** The folder to write the adapter into. */
+  readonly out: string;
+}
+
+interface Progress {
+  readonly done: number;
+  readonly steps: number;
+  readonly loss: number;
+}
+
+export const PAGE_ADAPTER = placeOf(PAGE_MODEL) as string;
+const [CONFIG, WEIGHTS] = ["adapter_config.json", "adapter_model.safetensors"];
+
+/** Without these, glibc hands every large tensor back to the system, and training spends half its time on page faults. */
+const KEEP_MEMORY = {
+  MALLOC_ARENA_MAX: "1",
+  MALLOC_MMAP_THRESHOLD_: String(2 ** 31),
+  MALLOC_TRIM_THRESHOLD_: String(2 ** 31),
+};
+
+/** Words each step's progress, with the time left at the pace since the first. */
+function progressLines(): (progress: Progress) => string {
+  let first: { done: number; at: number } | undefined;
+  return ({ done, steps, loss }) => {
+    first ??= { done, at: Date.now() };
+    const minutes = ((Date.now() - first.at) / (done - first.done)) * ((steps - done) / 60_000);
+    const left = done - first.done > 2 && done < steps ? `, about ${Math.ceil(minutes)} min left` : "";
+    return `Step ${done} of ${steps}, loss ${loss.toFixed(3)}${left}`;
+  };
+}
+
+/** Runs the gradient loop, which is the only part of training that is Python. */
+export async function train(training: Training, tell: (text: string) => void): Promise<void> {
+  const { python, base, start, groups, rate, threads, scratch, out } = training;
+  const data = groups.map((group) => JSON.stringify(group)).join("\n");
+  const startFile = start && join(start, WEIGHTS);
+  const hash = createHash("sha256").update(`${rate}${data}`);
+  if (startFile) hash.update(await readFile(startFile));
+  const run = join(scratch, hash.digest("hex").slice(0, 16));
+  await mkdir(run, { recursive: true });
+  await mkdir(out, { recursive: true });
+  await writeFile(join(run, "data.jsonl"), data);
+
+  const files = {
+    data: join(run, "data.jsonl"),
+    checkpoint: join(run, "checkpoint.pt"),
+    out: join(out, WEIGHTS),
+  };
+  const options = Object.entries({ ...files, base, start: startFile, rate, threads });
+  const args = options.flatMap(([name, value]) => (value === undefined ? [] : `--${name}=${value}`));
+  const child = spawn(python, ["-B", join(TRAINER, "train.py"), ...args], {
+    stdio: ["ignore", "pipe", "inherit"],
+    env: { ...KEEP_MEMORY, ...process.env },
+  });
+  const describe = progressLines();
+  createInterface(child.stdout).on("line", (line) =>
+    tell(line.startsWith('{"done"') ? describe(JSON.parse(line) as Progress) : line),
+  );
+  const [status] = (await once(child, "close")) as [number | null];
+  if (status !== 0) throw new Error("Training stopped early. Run the same command again to resume it.");
+
+  await copyFile(join(PAGE_ADAPTER, CONFIG), join(out, CONFIG));
+  await rm(run, { recursive: true });
+}
