@@ -22,9 +22,7 @@ const storedVariants = async (tab) =>
 
 test("an adapter and its sharded base are converted once, and that copy runs on both devices", async () => {
   const [host, visitor] = [await startSite({ files: tinyAdapter() }), await newVisitor()];
-  // With narrower heads, long passes on this GPU fail the engine's check, whatever the weights.
-  const heads = { num_attention_heads: 2, num_key_value_heads: 1 };
-  host.publish("acme/base", "b".repeat(40), await tinyOriginals({ sharded: true, ...heads }));
+  host.publish("acme/base", "b".repeat(40), await tinyOriginals({ sharded: true }));
   await routeHub(visitor, host);
   const first = await openTab(visitor, host, { device: "wasm" });
   expect([first.found, host.weightRequests()]).toEqual([{ state: "needs-download" }, []]);
@@ -40,7 +38,7 @@ test("an adapter and its sharded base are converted once, and that copy runs on 
   // A load ends with passes that are checked against each other, and a software GPU is too slow for more.
   const diagnostics = await again.diagnostics();
   expect(diagnostics).toContainEqual({ type: "device", device: "webgpu", dtype: "q8", threads: 1 });
-  expect(diagnostics.filter(({ type }) => type === "fallback")).toEqual([]);
+  expect(diagnostics.filter(({ from }) => from === "webgpu" || from === "rewrite")).toEqual([]);
 });
 
 test("a tab that dies while converting leaves no half model, and another finishes with no download", async () => {

@@ -142,22 +142,21 @@ describe("the worker", () => {
   test("a return visit starts with the opening cached, and answers after a Stop in prefill", async () => {
     const tab = await openTab(await newVisitor(), await startSite());
     expect(await tab.download()).toEqual(READY);
-    await tab.page.evaluate((tools) => window.site.adapter.warm({ tools }), [TOOL]);
+    const opening = {
+      system: "Help the visitor.",
+      tools: [{ name: "search", description: "", parameters: {} }],
+    };
+    await tab.page.evaluate((given) => window.site.provider.warm(given), opening);
     await tab.page.reload();
     await tab.open();
-    const usage = await tab.page.evaluate(
-      async (tools) => {
-        const prompt = { system: "", tools, messages: [{ role: "user", content: "Hello" }] };
-        const { provider } = window.site;
-        const { usage } = await provider.generate({ ...prompt, signal: new AbortController().signal });
-        const long = [{ role: "user", content: "la ".repeat(200) }];
-        await provider
-          .generate({ ...prompt, messages: long, signal: AbortSignal.timeout(1) })
-          .catch(() => {});
-        return usage;
-      },
-      [{ name: "search", description: "", parameters: {} }],
-    );
+    const usage = await tab.page.evaluate(async (given) => {
+      const prompt = { ...given, messages: [{ role: "user", content: "Hello" }] };
+      const { provider } = window.site;
+      const { usage } = await provider.generate({ ...prompt, signal: new AbortController().signal });
+      const long = [{ role: "user", content: "la ".repeat(200) }];
+      await provider.generate({ ...prompt, messages: long, signal: AbortSignal.timeout(1) }).catch(() => {});
+      return usage;
+    }, opening);
     expect(usage.cachedInputTokens).toBeGreaterThan(usage.inputTokens / 2);
     expect(await tab.ask()).toBe(ANSWERED);
   });

@@ -112,7 +112,7 @@ test("an adapter that is deployed again while its base comes does not cost the b
   const { host, open } = await setUp(tinyAdapter());
   host.publish("acme/base", OLD, await tinyOriginals());
   const redeployed = tinyAdapter({ r: 4 });
-  host.fault = ({ path }) => void (path === WEIGHTS && (host.files = redeployed));
+  host.fault = ({ method, path }) => void (method === "GET" && path === WEIGHTS && (host.files = redeployed));
   const { provider } = open();
   await expect(provider.prepare(vi.fn())).rejects.toThrow("changed during the download");
   await provider.prepare(vi.fn());
