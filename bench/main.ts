@@ -1,11 +1,11 @@
-import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { availableParallelism, cpus } from "node:os";
-import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { ensureModel, GRAPHS } from "../scripts/models/ensure";
+import { ensureModel } from "../scripts/models/ensure";
+import { PAGE_MODEL } from "../src/models/catalogue";
 import { chart } from "./chart";
 import { buildLibrary } from "./library";
+import { peerModel } from "./peer-model";
 import { meanRatio, seconds, textReport, type Match, type Report } from "./report";
 import { createRival, installPeer } from "./rival";
 import { totalMs, type PageRun } from "./run";
@@ -20,7 +20,7 @@ const { values: options } = parseArgs({
     isolated: { type: "boolean", default: false },
     "every-config": { type: "boolean", default: false },
     "ours-only": { type: "boolean", default: false },
-    model: { type: "string" },
+    model: { type: "string", default: PAGE_MODEL },
     filter: { type: "string", default: "" },
     reuse: { type: "string" },
     chart: { type: "string" },
@@ -34,14 +34,13 @@ const tasks = TASKS.filter(
 if (tasks.length === 0)
   throw new Error(`No task matches. The tasks are ${TASKS.map(({ id }) => id).join(", ")}.`);
 const earlier = options.reuse ? (JSON.parse(await readFile(options.reuse, "utf8")) as Report).matches : [];
-const model = resolve(options.model ?? (await ensureModel(undefined, ["q4", "q8"])));
-const peerDtypes = (["q8", "q4"] as const).filter((dtype) => existsSync(join(model, GRAPHS[dtype])));
-if (!peerDtypes.includes("q4")) throw new Error(`${model} has no ${GRAPHS.q4}.`);
+const model = await ensureModel(options.model);
+const { folder: peerFolder, dtypes: peerDtypes } = await peerModel(model);
 
 async function compare(site: Site): Promise<Report> {
   const chromium = site.browser.browser()!.version();
   const machine = { cpu: cpus()[0]?.model.trim() ?? "an unknown CPU", cores: availableParallelism() };
-  const conditions = { model: basename(model), ...machine, chromium, isolated };
+  const conditions = { model: options.model, ...machine, chromium, isolated };
   const threads = await inTab(site, (page) => callExport<number>(page, "ours", "store"));
   const fastestPeer = createRival(site, {
     ...{ threads, conditions, dtypes: peerDtypes, everyConfig: options["every-config"] },
@@ -81,7 +80,12 @@ const report = await withSite(
       external: ["/library/*", "/scripts/*"],
       conditions: ["onnxruntime-web-use-extern-wasm"],
     },
-    folders: { model, library: library.folder, runtime: "bench/peer/node_modules/onnxruntime-web/dist" },
+    folders: {
+      model,
+      "peer-model": peerFolder,
+      library: library.folder,
+      runtime: "bench/peer/node_modules/onnxruntime-web/dist",
+    },
     isolated,
   },
   (browser, origin) => compare({ browser, origin }),

@@ -27,7 +27,7 @@ export interface PeerOptions {
 }
 
 const FOLDER = "bench/peer";
-const SOURCES = ["package-lock.json", "page.js", "worker.js", "template.js"];
+const SOURCES = ["package-lock.json", "page.js", "worker.js", "move.js"];
 const PROBE = { prompt: SMALL_PRINT.slice(0, 300), reply: "That is a fine lamp for a small room." };
 
 /** A short probe is noisy, so only a clear win counts. */

@@ -26,7 +26,7 @@ const result = await withSite(
   {
     scripts: { page: "bench/passes/page.ts", worker: "bench/passes/worker.ts" },
     bundling: { conditions: ["onnxruntime-web-use-extern-wasm"] },
-    folders: { model: options.model ?? (await ensureModel()), runtime: "node_modules/onnxruntime-web/dist" },
+    folders: { model: await ensureModel(options.model), runtime: "node_modules/onnxruntime-web/dist" },
     args: ["--enable-unsafe-webgpu"],
     isolated: order.threads > 1,
   },

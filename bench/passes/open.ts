@@ -1,9 +1,18 @@
 import { env } from "@huggingface/transformers";
 import { describeModel } from "../../src/engine/model-files";
 import { openNetwork, type NetworkOptions } from "../../src/engine/open-network";
+import { contentsOf, type Folder } from "../../src/store/model-files";
 import { CONVERSATION } from "./text";
 
 export type Setup = Pick<NetworkOptions, "target" | "dtype" | "rewrite">;
+
+const SERVED: Folder = {
+  has: async (path) => (await fetch(`/model/${path}`, { method: "HEAD" })).ok,
+  async json(path) {
+    const response = await fetch(`/model/${path}`);
+    return response.ok ? response.json() : undefined;
+  },
+};
 
 /** Opens the model that is served at /model, on the runtime at /runtime. */
 export async function openServed(setup: Setup, threads: number) {
@@ -11,14 +20,8 @@ export async function openServed(setup: Setup, threads: number) {
   const wasmPaths = { mjs: `${runtime}.mjs`, wasm: `${runtime}.wasm` };
   Object.assign(env.backends.onnx.wasm!, { wasmPaths, numThreads: threads });
   const files = new Map<string, Blob>();
-  for (const path of [
-    "config.json",
-    "tokenizer.json",
-    "tokenizer_config.json",
-    `onnx/model_${setup.dtype}.onnx`,
-  ]) {
+  for (const path of (await contentsOf(SERVED, setup.dtype)).paths)
     files.set(path, await (await fetch(`/model/${path}`)).blob());
-  }
   const { config, vocabulary } = await describeModel(files);
   const sample = vocabulary.encode(vocabulary.chat(CONVERSATION));
 

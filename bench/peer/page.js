@@ -7,7 +7,7 @@ import { openShop, taskNamed } from "../tasks";
 function start({ dtype, threads }, moves) {
   const worker = new Worker("/scripts/peer-worker.js", { type: "module" });
   worker.postMessage({ type: "benchmark", threads, moves });
-  return { worker, model: transformersJS("model", { worker, dtype, device: "wasm" }) };
+  return { worker, model: transformersJS("peer-model", { worker, dtype, device: "wasm" }) };
 }
 
 async function answer({ worker, model }, messages, options) {

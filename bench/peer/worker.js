@@ -7,7 +7,7 @@ import {
   PreTrainedModel,
   PreTrainedTokenizer,
 } from "@huggingface/transformers";
-import { TEMPLATE, writeMove } from "./template";
+import { writeMove } from "./move";
 
 // Loopback stands in for the hub, so the peer stores and loads the files as it would there.
 Object.assign(env, { remoteHost: location.origin, remotePathTemplate: "{model}/", allowLocalModels: false });
@@ -34,9 +34,10 @@ class Dictation extends LogitsProcessor {
 let moves = [];
 let tokenizer;
 
-PreTrainedTokenizer.prototype.get_chat_template = function () {
+const { get_chat_template } = PreTrainedTokenizer.prototype;
+PreTrainedTokenizer.prototype.get_chat_template = function (options) {
   tokenizer = this;
-  return TEMPLATE;
+  return get_chat_template.call(this, options);
 };
 
 const { generate } = PreTrainedModel.prototype;
@@ -45,7 +46,7 @@ PreTrainedModel.prototype.generate = function (options) {
   if (!options.streamer) return generate.call(this, options);
   const cached = options.past_key_values?.get_seq_length() ?? 0;
   postMessage({ prompt: { tokens: options.input_ids.size, cached } });
-  const tokens = tokenizer.encode(writeMove(moves.shift()), { add_special_tokens: false });
+  const tokens = tokenizer.encode(writeMove(tokenizer, moves.shift()), { add_special_tokens: false });
   const dictation = new LogitsProcessorList();
   dictation.push(new Dictation([...tokens]));
   return generate.call(this, { ...options, logits_processor: dictation, max_new_tokens: tokens.length });

@@ -1,7 +1,7 @@
 import { existsSync, openAsBlob } from "node:fs";
-import { mkdir, readFile, rename, stat, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { contentsOf, WEIGHTS, type Contents, type Folder } from "../store/model-files";
+import { CONFIG, contentsOf, WEIGHTS, type Contents, type Folder } from "../store/model-files";
 
 /** ONNX Runtime's CPU kernels gain nothing from fp16. */
 export const DTYPE = "q4";
@@ -58,9 +58,19 @@ async function openFile(file: string): Promise<Blob> {
 export const openFiles = async (files: LocalFiles): Promise<Map<string, Blob>> =>
   new Map(await Promise.all([...files].map(async ([path, file]) => [path, await openFile(file)] as const)));
 
-/** Written aside and then renamed, so that a file that exists is whole. */
-export async function writeWhole(file: string, content: Blob, signal?: AbortSignal): Promise<void> {
+/**
+ * Writes aside and then renames, so that a file that exists is whole. The config must come last: any other file
+ * removes it, so that a folder that held another model never looks whole while it is half replaced.
+ */
+export async function writeModelFile(
+  folder: string,
+  path: string,
+  content: Blob,
+  signal: AbortSignal,
+): Promise<void> {
+  const file = join(folder, path);
   await mkdir(dirname(file), { recursive: true });
   await writeFile(`${file}.partial`, content.stream(), { signal });
+  await rm(join(folder, CONFIG), { force: true });
   await rename(`${file}.partial`, file);
 }

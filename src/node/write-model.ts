@@ -10,7 +10,7 @@ import {
   needsConversion,
   NOT_A_MODEL,
   openFiles,
-  writeWhole,
+  writeModelFile,
   type LocalFiles,
 } from "./folder";
 import { openSource, placeOf, taskOf, type Place, type Source, type Task, type TaskOptions } from "./source";
@@ -54,16 +54,15 @@ function withFiles(
 
 async function convert(files: Map<string, Blob>, folder: string, task: Task) {
   for await (const [path, content] of convertModel(files, task))
-    await writeWhole(join(folder, path), content, task.signal);
+    await writeModelFile(folder, path, content, task.signal);
 }
 
 async function copy(files: LocalFiles, folder: string, { signal, onProgress }: Task) {
-  // The config goes last, so that a folder that has one is whole.
   const blobs = [...(await openFiles(files))].sort(([a], [b]) => Number(a === CONFIG) - Number(b === CONFIG));
   const total = blobs.reduce((sum, [, { size }]) => sum + size, 0);
   let done = 0;
   for (const [path, content] of blobs) {
-    await writeWhole(join(folder, path), content, signal);
+    await writeModelFile(folder, path, content, signal);
     onProgress((done += content.size) / total);
   }
 }
@@ -112,8 +111,10 @@ export async function convertToFolder(
   options: TaskOptions = {},
 ): Promise<void> {
   const [place, target] = [placeOf(model), resolve(folder)];
-  if (target === place || existsSync(join(target, WEIGHTS)))
-    throw new Error(`${target} holds a model's own files. Give another folder to write to.`);
+  const has = (path: string) => existsSync(join(target, path));
+  // Only an earlier result may be written over.
+  if (target === place || has(WEIGHTS) || (has(CONFIG) && !has("onnx")))
+    throw new Error(`Writing to ${target} would replace its ${CONFIG}. Give another folder.`);
   await writeModel(place, target, ["q4", "q4f16"], taskOf(options));
 }
 

@@ -3,7 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { withSite } from "../../bench/site";
-import { writeTinyModel } from "../support/tiny-model";
+import { checkpoint, CONFIGS, converted } from "../models/support";
+import { writeFiles, writeTinyModel } from "../support/tiny-model";
 
 const decode = (page, order) =>
   page.evaluate(async (order) => {
@@ -12,27 +13,35 @@ const decode = (page, order) =>
     return (await new Promise((resolve) => (worker.onmessage = resolve))).data;
   }, order);
 
-it("picks the same tokens on WebGPU as on WASM, and frees every buffer that it replaces", async () => {
-  const model = await mkdtemp(join(tmpdir(), "local-agent-webgpu-"));
-  onTestFinished(() => rm(model, { recursive: true }));
-  await writeTinyModel(model);
-  const site = {
-    scripts: { worker: "test/support/decode-worker.js" },
-    bundling: { conditions: ["onnxruntime-web-use-extern-wasm"] },
-    folders: { model, runtime: "node_modules/onnxruntime-web/dist" },
-    args: ["--enable-unsafe-webgpu"],
-  };
-  await withSite(site, async (browser, origin) => {
-    const page = await browser.newPage();
-    await page.goto(origin);
-    const on = (target, rewrite, rounds) =>
-      decode(page, { setup: { target, rewrite, dtype: "q4" }, steps: 100, rounds });
-    const [stock] = (await on("wasm", false, 1)).results;
-    const { abilities, results } = await on("webgpu", true, 3);
+const writeConverted = async (folder) => writeFiles(folder, await converted(checkpoint(CONFIGS.qwen3)));
 
-    expect(abilities.rollsBack).toBe(true);
-    for (const { tokens } of results) expect(tokens).toEqual(stock.tokens);
-    expect(results[1].buffers).toBeGreaterThan(0);
-    expect(results[2].buffers).toBe(results[1].buffers);
-  });
-});
+it.each([
+  ["an export", writeTinyModel],
+  ["a converted model", writeConverted],
+])(
+  "%s picks the same tokens on WebGPU as on WASM, and frees every buffer that it replaces",
+  async (_, write) => {
+    const model = await mkdtemp(join(tmpdir(), "local-agent-webgpu-"));
+    onTestFinished(() => rm(model, { recursive: true }));
+    await write(model);
+    const site = {
+      scripts: { worker: "test/support/decode-worker.js" },
+      bundling: { conditions: ["onnxruntime-web-use-extern-wasm"] },
+      folders: { model, runtime: "node_modules/onnxruntime-web/dist" },
+      args: ["--enable-unsafe-webgpu"],
+    };
+    await withSite(site, async (browser, origin) => {
+      const page = await browser.newPage();
+      await page.goto(origin);
+      const on = (target, rewrite, rounds) =>
+        decode(page, { setup: { target, rewrite, dtype: "q4" }, steps: 100, rounds });
+      const [stock] = (await on("wasm", false, 1)).results;
+      const { abilities, results } = await on("webgpu", true, 3);
+
+      expect(abilities.rollsBack).toBe(true);
+      for (const { tokens } of results) expect(tokens).toEqual(stock.tokens);
+      expect(results[1].buffers).toBeGreaterThan(0);
+      expect(results[2].buffers).toBe(results[1].buffers);
+    });
+  },
+);

@@ -87,15 +87,15 @@ test("a hub model is downloaded by prepare alone, and only once", async () => {
   expect(hub.requests).toHaveLength(asked);
 });
 
-test("a download that is cancelled or cut leaves no half model", async () => {
+test("a download that is cancelled or refused leaves no half model", async () => {
   const hub = await serveHub(await readFolder(model));
   const provider = open({ model: "acme/tiny", cacheDir: await scratch() });
   const stop = new AbortController();
   const cancelled = provider.prepare((share) => share > 0.3 && stop.abort(), stop.signal);
-  hub.onGraph(({ range }) => range !== "bytes=0-0" && { stallAt: 200_000 });
+  hub.onGraph({ stallAt: 200_000 });
   await expect(cancelled).rejects.toMatchObject({ name: "AbortError" });
 
-  hub.onGraph(({ range }) => range !== "bytes=0-0" && { dropAt: 1000 });
+  hub.onGraph({ status: 403 });
   await expect(provider.prepare(() => {})).rejects.toThrow();
   expect(await provider.availability()).toMatchObject({ cached: false });
 

@@ -1,25 +1,13 @@
-import { json } from "node:stream/consumers";
 import { onTestFinished, vi } from "vitest";
-import { listen, startModelServer } from "../support/model-server";
+import { startModelServer } from "../support/model-server";
 
 const { fetch } = globalThis;
 
-/** Sends requests for the hub to a model server on loopback, adding the one route that only the hub's client asks for. */
+/** Sends requests for the hub to a model server on loopback. */
 export async function serveHub(files) {
   const host = await startModelServer(files);
-  const info = await listen(async (request, response) => {
-    const { paths } = await json(request);
-    const describe = (path) => ({
-      type: "file",
-      path,
-      size: files[path].length,
-      oid: path.replace("/", "-"),
-    });
-    response.end(JSON.stringify(paths.map(describe)));
-  });
   const redirected = vi.fn(async (url, init) => {
-    const origin = String(url).includes("/paths-info/") ? info.origin : host.hub;
-    const target = new URL(String(url).replace("https://huggingface.co", origin));
+    const target = new URL(String(url).replace("https://huggingface.co", host.hub));
     if (target.hostname !== "127.0.0.1") throw new TypeError(`${url} is not on loopback`);
     return fetch(target, init);
   });
@@ -27,7 +15,6 @@ export async function serveHub(files) {
   onTestFinished(() => {
     vi.unstubAllGlobals();
     host.close();
-    info.close();
   });
   return Object.assign(host, { requests: redirected.mock.calls });
 }

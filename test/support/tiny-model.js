@@ -33,7 +33,7 @@ function byteSpellings() {
 
 const byteLevel = { type: "ByteLevel", add_prefix_space: false, trim_offsets: true, use_regex: true };
 
-const TOKENIZER = {
+export const TOKENIZER = {
   added_tokens: CONTROLS.map((content, id) => ({ id, content, special: true })),
   normalizer: null,
   pre_tokenizer: byteLevel,
@@ -46,7 +46,7 @@ const TOKENIZER = {
   },
 };
 
-const TOKENIZER_CONFIG = {
+export const TOKENIZER_CONFIG = {
   eos_token: "<|im_end|>",
   chat_template:
     "{% for m in messages %}{{ '<|im_start|>' + m.role + '\n' + m.content + '<|im_end|>\n' }}{% endfor %}" +
@@ -134,8 +134,10 @@ export async function tinyModelFiles(graph) {
   ]);
 }
 
-export async function writeTinyModel(folder) {
-  for (const [path, file] of await tinyModelFiles()) {
+export const writeTinyModel = async (folder) => writeFiles(folder, await tinyModelFiles());
+
+export async function writeFiles(folder, files) {
+  for (const [path, file] of files) {
     await mkdir(dirname(join(folder, path)), { recursive: true });
     await writeFile(join(folder, path), file.stream());
   }
