@@ -37,8 +37,8 @@ const QWEN3_EMBEDDING_ENTRIES = 151_936 * 1024;
 
 const PAGE_BASE_BYTES = 711_965_633;
 
-/** The memory is the peak of Chromium's process for the page, on WASM, which comes as the model loads. */
-const PAGE_BASE_NEEDS = { memory: 1_200_000_000, largestTensor: 100_352 * 1024 };
+/** The memory is the peak of Chromium's process for the page, on WASM, with a prompt near the default limit. */
+const PAGE_BASE_NEEDS = { memory: 1_300_000_000, largestTensor: 100_352 * 1024 };
 
 /** The build measures the adapter. Code that runs from source has no use for its size. */
 declare const PAGE_ADAPTER_BYTES: number | undefined;
