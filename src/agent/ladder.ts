@@ -47,7 +47,7 @@ export function ladder(
     const size = messages.reduce((sum, { content }) => sum + content.length, opening);
     return size > PROMPT_CHARS
       ? undefined
-      : { system, messages, tools, lastingTools, request: current.typed, today };
+      : { system, messages, tools, lastingTools, today };
   }
 
   const cuts = cutPoints(conversation);

@@ -54,8 +54,6 @@ export interface Opening {
 
 export interface Prompt extends Opening {
   readonly messages: readonly ProviderMessage[];
-  /** What the person last typed, without the notes that its message may also hold. */
-  readonly request?: string;
   /** The date where the person is, as in "Friday 2027-03-05". */
   readonly today?: string;
 }

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypedDict, TypeVar
 
 import torch
+
 from frozen import DEVICE, ON_GPU
 from granite import Adapter, Granite
-from torch.nn import functional
 
 # Bounds the memory that one backward pass holds.
 TOKENS_AT_ONCE = 8192 if ON_GPU else 384
@@ -54,8 +54,7 @@ def backpropagate(model: Granite, adapter: Adapter, group: Group) -> float:
         tokens = torch.tensor([token for chat in chats for token in chat["tokens"]], device=DEVICE)
         weights = torch.tensor([float(weight) for chat in chats for weight in chat["weights"]], device=DEVICE)
         taught = weights.nonzero()[:, 0]
-        losses = functional.cross_entropy(model.logits(state[taught - 1]), tokens[taught], reduction="none")
-        loss = losses @ weights[taught]
+        loss = model.losses(state[taught - 1], tokens[taught]) @ weights[taught]
         torch.autograd.backward(loss)
         total += loss.item()
     torch.autograd.backward(cache, [layer.grad for layer in shared])  # type: ignore[misc]

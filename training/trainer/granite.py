@@ -4,10 +4,11 @@ import json
 from pathlib import Path
 
 import torch
-from frozen import DEVICE, DTYPE, frozen_linear
 from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
+
+from frozen import DEVICE, DTYPE, frozen_linear
 
 # Each adapted product, and the stored weights that are stacked to make it.
 PRODUCTS = {
@@ -17,6 +18,8 @@ PRODUCTS = {
     "down": ["shared_mlp.output_linear"],
 }
 QUERIES_AT_ONCE = 256
+# The tokenizer numbers its tokens from the commonest to the rarest.
+COMMON_TOKENS = 8192
 
 # For each product, the pair (A, B), which adds B @ A to its weight.
 Adapter = dict[str, tuple[Tensor, Tensor]]
@@ -47,6 +50,7 @@ class Granite:
         self.config = json.loads((folder / "config.json").read_text())
         stored = load_file(folder / "model.safetensors")
         self.table = stored["model.embed_tokens.weight"].to(DEVICE, DTYPE)
+        self.scored, self.output = torch.arange(len(self.table), device=DEVICE), self.table
         self.norms = {name: weight.to(DEVICE, DTYPE) for name, weight in stored.items() if "norm" in name}
         self.products = {}
         # For each product, the shape of each stored weight in it.
@@ -98,6 +102,13 @@ class Granite:
             state = state.add(project(f"{layer}.down", functional.silu(gate) * up), alpha=config["residual_multiplier"])
         return state, cache
 
-    def logits(self, state: Tensor) -> Tensor:
+    def narrow_output(self, tokens: set[int]) -> None:
+        """Scores only these tokens and the commonest. The rest are hardly ever likely, and cost an eighth of a step."""
+        self.scored = torch.tensor(sorted(tokens | set(range(COMMON_TOKENS))), device=DEVICE)
+        self.output = self.table[self.scored]
+
+    def losses(self, state: Tensor, targets: Tensor) -> Tensor:
+        """The cross-entropy of each target, after the hidden state in its row."""
         scaled = self.norm("norm", state) / self.config["logits_scaling"]
-        return functional.linear(scaled, self.table).float()
+        logits = functional.linear(scaled, self.output).float()
+        return functional.cross_entropy(logits, torch.searchsorted(self.scored, targets), reduction="none")

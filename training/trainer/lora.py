@@ -3,8 +3,9 @@
 from pathlib import Path
 
 import torch
-from granite import Adapter, Granite
 from safetensors.torch import load_file, save_file
+
+from granite import Adapter, Granite
 
 RANK = 16
 

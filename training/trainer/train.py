@@ -8,11 +8,12 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
 import torch
+from torch import Tensor
+
 from frozen import DEVICE, DTYPE, ON_GPU
 from gradient import Group, backpropagate, batches, size_of
 from granite import Adapter, Granite
 from lora import new_adapter, read_adapter, write_adapter
-from torch import Tensor
 
 TOKENS_A_STEP = 1500
 WARM_UP_STEPS = 8
@@ -96,6 +97,7 @@ def main() -> None:
     start = read_adapter(model, options.start) if options.start else new_adapter(model)
     adapter = {name: (a.to(DEVICE), b.to(DEVICE)) for name, (a, b) in start.items()}
     groups = [json.loads(line) for line in options.data.read_text().splitlines()]
+    model.narrow_output({token for group in groups for chat in group["chats"] for token in chat["tokens"]})
     steps = list(batches(groups, size_of, TOKENS_A_STEP))
     train(model, adapter, steps, options.rate, options.threads, options.checkpoint)
     write_adapter(model, adapter, options.out)

@@ -5,3 +5,6 @@ export function describeDay(moment: Date): string {
   const weekday = moment.toLocaleDateString("en", { weekday: "long" });
   return `${weekday} ${moment.getFullYear()}-${twoDigits(moment.getMonth() + 1)}-${twoDigits(moment.getDate())}`;
 }
+
+/** Opens the first message only, where it spoils neither the stored prefix nor a later turn's cache. */
+export const dateLine = (today?: string): string => (today ? `Today is ${today}.\n` : "");

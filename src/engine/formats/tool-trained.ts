@@ -1,4 +1,5 @@
 import { splitCalls } from "../../agent/markup";
+import { dateLine } from "../../agent/prompt/day";
 import type { Opening, Prompt, ProviderTool } from "../../types/provider";
 import { spacedJson } from "../grammar/notation";
 import type { Piece, Vocabulary } from "../vocabulary";
@@ -45,9 +46,7 @@ export function toolTrained(vocabulary: Vocabulary, dialect: Dialect): ToolTrain
     const { messages, today } = prompt;
     const turns = messages.flatMap(({ role, content }, at): Piece[] => {
       if (role === "assistant") return [...start(role), ...spell(content), "\n"];
-      // The date is in the first message only, where it spoils neither the stored prefix nor a later turn's cache.
-      const date = today && at === 0 ? `Today is ${today}.\n` : "";
-      if (role === "user") return [...start(role), date, ...extras(at), content, ...end];
+      if (role === "user") return [...start(role), at === 0 ? dateLine(today) : "", ...extras(at), content, ...end];
       // Results in a row share one turn.
       return [
         ...(messages[at - 1]?.role === "tool" ? [] : fixed(dialect.resultsStart)),

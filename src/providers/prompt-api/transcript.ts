@@ -1,11 +1,15 @@
 import { splitCalls } from "../../agent/markup";
+import { dateLine } from "../../agent/prompt/day";
 import type { Opening, Prompt, ProviderMessage } from "../../types/provider";
 import type { Turn } from "./language-model";
+
+const datedMessages = ({ messages, today }: Prompt) =>
+  messages.map((message, at) => (at === 0 ? { ...message, content: dateLine(today) + message.content } : message));
 
 /** A whole prompt as the session's turns, the system turn first. */
 export const toTurns = (prompt: Prompt): Turn[] => [
   { role: "system", content: describeFormat(prompt) },
-  ...prompt.messages.map(toTurn),
+  ...datedMessages(prompt).map(toTurn),
 ];
 
 /** The API has no tool role, so a result is a user's turn, quoted so that it cannot pass for the user's words. */
