@@ -10,7 +10,7 @@ const SERVED: Folder = {
   has: async (path) => (await fetch(`/model/${path}`, { method: "HEAD" })).ok,
   async json(path) {
     const response = await fetch(`/model/${path}`);
-    return response.ok ? response.json() : undefined;
+    return response.ok ? ((await response.json()) as unknown) : undefined;
   },
 };
 

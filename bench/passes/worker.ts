@@ -1,6 +1,5 @@
 import { heapMiB } from "../heap";
 import { KvCache } from "../../src/engine/kv-cache";
-import { logTotal } from "../../src/engine/logits";
 import type { Network } from "../../src/engine/open-network";
 import { TokenLog } from "../../src/engine/token-log";
 import { openServed, type Setup } from "./open";
@@ -56,6 +55,11 @@ async function time(network: Network, tokens: number[], context: number) {
     oneTokenMs: await medianPass(1),
     eightTokensMs: await medianPass(8),
   };
+}
+
+function logTotal(logits: Float32Array): number {
+  const peak = logits.reduce((a, b) => Math.max(a, b));
+  return peak + Math.log(logits.reduce((sum, logit) => sum + Math.exp(logit - peak), 0));
 }
 
 async function score({ forward, abilities }: Network, tokens: number[]): Promise<Float32Array[]> {

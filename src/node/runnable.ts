@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { mkdir, readFile, rename, rm, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { readArchitecture } from "../models/architecture";
+import { PAGE_MODEL } from "../models/catalogue";
 import { ADAPTER_FILES, contentsOf } from "../store/model-files";
 import { exclusively, removeOldVersions, snapshotsOf, subfolders, versionsOf } from "./cache";
 import { diskFolder, DTYPE, inspectFolder, missingFiles, needsConversion, type LocalFiles } from "./folder";
@@ -39,7 +40,9 @@ async function runnableFolder(place: Place, cacheDir: string): Promise<string> {
     const contents = await inspectFolder(place);
     if (!needsConversion(contents)) return place;
     if (contents.form === "safetensors") readArchitecture(contents.config);
-    return kept(`${basename(place)}-${shortHash([place])}`, await fingerprint(contents.files));
+    // Every installed copy of the package shares one conversion of the page model.
+    const name = place === placeOf(PAGE_MODEL) ? "page-model" : `${basename(place)}-${shortHash([place])}`;
+    return kept(name, await fingerprint(contents.files));
   }
   // An export that Hugging Face's tools have downloaded runs where it is.
   const snapshots = snapshotsOf(cacheDir, place.id);
