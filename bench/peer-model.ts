@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { readJson, requireFile, type ModelFiles } from "../src/engine/model-files";
+import { readJson, requireFile, type ModelFiles } from "../src/models/files";
 import { DataFiles } from "../src/models/data-files";
 import { inspectFolder, openFiles, writeModelFile } from "../src/node/folder";
 import { Builder, nodesOf, producers, prune } from "../src/onnx/builder";

@@ -2,7 +2,9 @@ import { messageOf } from "../agent/errors";
 import { EXIT, type Command, type Environment } from "./command";
 import { convert } from "./convert";
 import { evaluate } from "./eval/command";
-import { tune } from "./tune/command";
+
+/** Imported late, so that the other commands work without the optional peer that its tokenizer needs. */
+const tune: Command = async (...call) => (await import("./tune/command")).tune(...call);
 
 const COMMANDS = new Map<string, { summary: string; run: Command }>([
   ["eval", { summary: "score a model on labelled cases and simulated sites", run: evaluate }],

@@ -4,7 +4,7 @@ import { readGraph } from "../onnx/read";
 import { isRecognised, rewrite, type Target } from "../onnx/rewrite";
 import { bytesOf } from "../onnx/wire";
 import { writeGraph, type GraphFiles } from "../onnx/write";
-import { requireFile, type ModelFiles } from "./model-files";
+import { requireFile, type ModelFiles } from "../models/files";
 import { createForward, type Forward, type GraphTraits } from "./network";
 import { CPU_TRIALS, GPU_TRIALS, selfCheck, type Abilities } from "./self-check";
 import { startModel } from "./session";

@@ -1,10 +1,10 @@
 import { TYPE } from "../onnx/onnx";
 import { writeGraph } from "../onnx/write";
 import { nextTask } from "../engine/pace";
-import { readJson, requireFile, type ModelFiles } from "../engine/model-files";
 import { BLOCK, readArchitecture, type Architecture } from "./architecture";
 import { DataFiles } from "./data-files";
 import { eightBitGraph } from "./eight-bit-graph";
+import { readJson, requireFile, type ModelFiles } from "./files";
 import { openLora } from "./lora";
 import { quantize } from "./quantize";
 import { rotaryTable } from "./rotary";
