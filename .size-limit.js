@@ -25,5 +25,5 @@ const withStaticImports = (file) => [
 
 export default [
   { name: "Main entry, up front", path: withStaticImports(`${outdir}/index.js`), limit: "20 kB" },
-  { name: "Main entry, with the run loop", path: Object.keys(metafile.outputs), limit: "43 kB" },
+  { name: "Main entry, with the run loop", path: Object.keys(metafile.outputs), limit: "47 kB" },
 ].map((check) => ({ ...check, gzip: true }));

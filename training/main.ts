@@ -12,11 +12,11 @@ import { numberGroups, siteGroup } from "./corpus";
 import { drills } from "./drills";
 
 const SEED = 1;
-const DRILL_SITES = 70;
+const DRILL_SITES = 56;
 const RATE = 6e-4;
 
 const { values } = parseArgs({
-  options: { python: { type: "string" }, threads: { type: "string" }, out: { type: "string" } },
+  options: { python: { type: "string" }, threads: { type: "string" }, out: { type: "string" }, start: { type: "string" } },
 });
 const tell = console.error;
 const random = createRandom(SEED);
@@ -37,13 +37,14 @@ const sites = [
   ...readChatFile("drills", drills(SEED, DRILL_SITES), tell),
 ];
 const numbers = () => numberGroups(join(import.meta.dirname, "numbers.txt"), random, vocabulary);
-const groups = [...(await numbers()), ...(await numbers())];
+const groups = [...(await numbers()), ...(await numbers()), ...(await numbers())];
 for (const site of sites) groups.push(await siteGroup(site, random, vocabulary, tell));
 
 await train(
   {
     python: values.python ?? setUpPython(tell),
     base,
+    start: values.start,
     groups: random.shuffled(groups),
     rate: RATE,
     threads: Number(values.threads) || undefined,

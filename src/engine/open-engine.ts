@@ -1,7 +1,7 @@
 import { env } from "@huggingface/transformers";
 import type { Diagnostic } from "../types/diagnostic";
 import { createEngine, type Engine } from "./engine";
-import { formatFor, type ModelConfig } from "./formats";
+import { formatFor } from "./formats";
 import { Grammars } from "./grammar/grammars";
 import { maskOf } from "./logits";
 import { describeModel } from "./model-files";
@@ -18,9 +18,7 @@ export interface EngineOptions extends NetworkOptions {
   readonly onDiagnostic: (diagnostic: Diagnostic) => void;
 }
 
-/** The page model reads faster than the others that we know, and its cache is a quarter of Qwen3's. */
-const defaultMaxInputTokens = ({ local_agent }: ModelConfig) =>
-  local_agent?.format === "page" ? 3072 : 2048;
+const DEFAULT_MAX_INPUT_TOKENS = 2048;
 
 /** Raise this when a rewrite changes the values in the cache, so that stored openings are read afresh. */
 const REWRITES_VERSION = 1;
@@ -48,7 +46,7 @@ export async function openEngine(options: EngineOptions): Promise<Engine> {
   return createEngine({
     decoder: { log, vocabulary, grammars, proseMask: proseMask(vocabulary) },
     format: formatFor(config, vocabulary),
-    maxInputTokens: Math.min(options.maxInputTokens ?? defaultMaxInputTokens(config), room),
+    maxInputTokens: Math.min(options.maxInputTokens ?? DEFAULT_MAX_INPUT_TOKENS, room),
     stored,
     release: network.release,
   });

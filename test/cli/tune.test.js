@@ -68,7 +68,7 @@ describe("chats for tuning", () => {
         "I held 2 seats.<|end_of_text|>",
     );
     expect(booking.text).toMatch(
-      /Open a sailing.*Today is Wednesday 2029-03-14.*\[invalid_input\].*s_81k.*<tools>.*"hold"/s,
+      /Open a sailing.*Today is Wednesday 2029-03-14.*\[invalid_input\].*s_81k.*<tools>\nhold:/s,
     );
     expect(greeting.text).toContain("The timetable is open.\n\nhello");
   });

@@ -37,16 +37,16 @@ describe("the page model's prompt", () => {
     const [first, second, third] = [render(1, "abc"), render(3, "abd"), render(5, "abde")];
     expect([second.startsWith(first), third.startsWith(second)]).toEqual([true, true]);
     expect(second.slice(first.length)).toMatch(
-      /Gone: c\n<tools>\n[^\n]*"name": "d"[^\n]*\n<\/tools>\nRequest:/,
+      /Gone: c\n<tools>\nd: Does d.\n<\/tools>\nRequest:/,
     );
-    expect(third.slice(second.length)).toMatch(/<tools>\n[^\n]*"name": "e"[^\n]*\n<\/tools>\nThanks/);
+    expect(third.slice(second.length)).toMatch(/<tools>\ne: Does e.\n<\/tools>\nThanks/);
   });
 
   it("appends a tool whose description has changed", () => {
     const render = openFormat();
     const first = render(1, "a");
     const tools = [{ name: "a", description: "New.", parameters: {} }];
-    expect(render(3, "", { tools }).slice(first.length)).toContain('"description": "New."');
+    expect(render(3, "", { tools }).slice(first.length)).toContain("a: New.");
   });
 
   it("goes on after a side question with no tools", () => {

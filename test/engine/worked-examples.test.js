@@ -21,7 +21,7 @@ describe("a model with no tool training", () => {
       ...["One.", "Two."].map((content) => ({ role: "tool", content })),
     ];
     const text = vocabulary.decode(vocabulary.encode(format.render({ system: "Help.", tools, messages })));
-    expect(text).toContain('add_all(size: "S"|"M", count?: integer): Add.\n\nRequest: Two small');
+    expect(text).toContain('add_all: Add.\n size: "S"|"M"\n count?: integer\n\nRequest: Two small');
     expect(text).toContain('Call: add {"size": "S"}\nCall: add {"size": "S"}\n');
     expect(text).toContain("Result: One.\nResult: Two.");
   });

@@ -1,9 +1,9 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
+import { describeModel } from "../../engine/model-files";
 import type { Vocabulary } from "../../engine/vocabulary";
 import { PAGE_MODEL } from "../../models/catalogue";
 import { openFiles } from "../../node/folder";
-import { requirePeer } from "../../node/provider";
 import type { TaskOptions } from "../../node/source";
 import { originalsFolder } from "../../node/write-model";
 
@@ -15,9 +15,6 @@ interface Base {
 
 /** The page model's base, downloaded if need be. */
 export async function openBase(options?: TaskOptions): Promise<Base> {
-  // Imported late, so that the other commands load without the optional peer.
-  requirePeer();
-  const { describeModel } = await import("../../engine/model-files");
   const base = await originalsFolder(PAGE_MODEL, options);
   const paths = (await readdir(base)).map((name) => [name, join(base, name)] as const);
   return { base, ...(await describeModel(await openFiles(new Map(paths)))) };

@@ -33,13 +33,6 @@ interface Progress {
 export const PAGE_ADAPTER = placeOf(PAGE_MODEL) as string;
 const [CONFIG, WEIGHTS] = ["adapter_config.json", "adapter_model.safetensors"];
 
-/** Without these, glibc hands every large tensor back to the system, and training spends half its time on page faults. */
-const KEEP_MEMORY = {
-  MALLOC_ARENA_MAX: "1",
-  MALLOC_MMAP_THRESHOLD_: String(2 ** 31),
-  MALLOC_TRIM_THRESHOLD_: String(2 ** 31),
-};
-
 /** Words each step's progress, with the time left at the pace since the first. */
 function progressLines(): (progress: Progress) => string {
   let first: { done: number; at: number } | undefined;
@@ -72,7 +65,6 @@ export async function train(training: Training, tell: (text: string) => void): P
   const args = options.flatMap(([name, value]) => (value === undefined ? [] : `--${name}=${value}`));
   const child = spawn(python, ["-B", join(TRAINER, "train.py"), ...args], {
     stdio: ["ignore", "pipe", "inherit"],
-    env: { ...KEEP_MEMORY, ...process.env },
   });
   const describe = progressLines();
   createInterface(child.stdout).on("line", (line) =>

@@ -1,3 +1,6 @@
+import type { ProviderTool } from "../../types/provider";
+import { spacedJson } from "../grammar/notation";
+
 /** What sets one tool-trained family's chat template apart from the others'. Control tokens are spelled out. */
 export interface Dialect {
   /** Opens a turn. */
@@ -9,9 +12,14 @@ export interface Dialect {
   /** What stands before and after the list of tools in the system turn. */
   readonly toolsStart: string;
   readonly toolsEnd: string;
+  /** One tool in that list. */
+  readonly tool: (tool: ProviderTool) => string;
   /** What the template writes at the start of a new reply. */
   readonly replyStart: string;
 }
+
+const asJson = ({ name, description, parameters }: ProviderTool) =>
+  spacedJson({ type: "function", function: { name, description, parameters } });
 
 const SIGNATURES = "You are provided with function signatures within <tools></tools> XML tags:\n<tools>";
 
@@ -29,6 +37,7 @@ export const GRANITE: Dialect = {
   end: "<|end_of_text|>",
   toolsStart: `You are a helpful assistant with access to the following tools. You may call one or more tools to assist with the user query.\n\n${SIGNATURES}`,
   toolsEnd: `${howToCall("tool")}. If a tool does not exist in the provided list of tools, notify the user that you do not have the ability to fulfill the request.`,
+  tool: asJson,
   replyStart: "",
 };
 
@@ -38,6 +47,7 @@ export const QWEN2_5: Dialect = {
   end: "<|im_end|>",
   toolsStart: `# Tools\n\nYou may call one or more functions to assist with the user query.\n\n${SIGNATURES}`,
   toolsEnd: howToCall("function"),
+  tool: asJson,
   replyStart: "",
 };
 

@@ -1,9 +1,11 @@
 import type { ProviderMessage } from "../../types/provider";
 import type { Piece, Vocabulary } from "../vocabulary";
 import { GRANITE } from "./dialects";
+import { signature } from "./signatures";
 import { changeAt, continueHistory, freshHistory, type ToolHistory } from "./tool-changes";
-import { toolLines, toolTrained, type ToolTrainedFormat } from "./tool-trained";
+import { toolList, toolTrained, type ToolTrainedFormat } from "./tool-trained";
 
+const DIALECT = { ...GRANITE, toolsStart: "<tools>", tool: signature, toolsEnd: "\n</tools>" };
 const RESTATED_CHARS = 300;
 
 /** The end of the request that the message at `at` serves. Notes about the page are paragraphs before it. */
@@ -13,16 +15,17 @@ function requestOf(messages: readonly ProviderMessage[], at: number): string {
 }
 
 /**
- * Granite's template, and two things that the page model was trained on. A change of tools is appended where it
- * happened, so that nothing is read again. The request is restated after results, so that it is not forgotten.
+ * Granite's template, with three things that the page model was trained on. Tools are short signatures. A change of
+ * tools is appended where it happened, so that nothing is read again. The request is restated after results, so that
+ * it is not forgotten.
  */
 export function pageFormat(vocabulary: Vocabulary): Required<ToolTrainedFormat> {
-  const granite = toolTrained(vocabulary, GRANITE);
+  const granite = toolTrained(vocabulary, DIALECT);
   let latest: ToolHistory | undefined;
 
   function changeLines(history: ToolHistory, at: number): Piece[] {
     const { added, gone } = changeAt(history, at);
-    const list = [...vocabulary.fixed("<tools>"), ...toolLines(added), ...vocabulary.fixed("\n</tools>\n")];
+    const list = [...toolList(vocabulary, DIALECT, added), "\n"];
     return [gone.length > 0 ? `Gone: ${gone.join(", ")}\n` : "", ...(added.length > 0 ? list : [])];
   }
 

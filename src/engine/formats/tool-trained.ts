@@ -14,11 +14,12 @@ export interface ToolTrainedFormat extends Format {
   spell(content: string): Piece[];
 }
 
-export const toolLines = (tools: readonly ProviderTool[]): string[] =>
-  tools.map(
-    ({ name, description, parameters }) =>
-      `\n${spacedJson({ type: "function", function: { name, description, parameters } })}`,
-  );
+/** A list of tools, between the words that the dialect puts around it. */
+export const toolList = (vocabulary: Vocabulary, dialect: Dialect, tools: readonly ProviderTool[]): Piece[] => [
+  ...vocabulary.fixed(dialect.toolsStart),
+  ...tools.map((tool) => `\n${dialect.tool(tool)}`),
+  ...vocabulary.fixed(dialect.toolsEnd),
+];
 
 /** The chat template of a model that was trained to call tools, token for token. */
 export function toolTrained(vocabulary: Vocabulary, dialect: Dialect): ToolTrainedFormat {
@@ -29,7 +30,7 @@ export function toolTrained(vocabulary: Vocabulary, dialect: Dialect): ToolTrain
   const systemText = ({ system, tools }: Opening): Piece[] =>
     tools.length === 0
       ? [system]
-      : [system, "\n\n", ...fixed(dialect.toolsStart), ...toolLines(tools), ...fixed(dialect.toolsEnd)];
+      : [system, "\n\n", ...toolList(vocabulary, dialect, tools)];
 
   function spell(content: string): Piece[] {
     const { text, calls } = splitCalls(content);

@@ -1,15 +1,18 @@
 import { splitCalls } from "../../agent/markup";
-import type { Prompt, ProviderMessage, ProviderTool } from "../../types/provider";
+import type { Prompt, ProviderMessage } from "../../types/provider";
 import { spacedJson } from "../grammar/notation";
-import { argumentsShape, options, type Shape } from "../grammar/shape";
 import type { Turn, Vocabulary } from "../vocabulary";
 import { writeArguments } from "./arguments";
 import type { Format } from "./format";
+import { signature } from "./signatures";
 
 const EXAMPLES = [
   `Tools:
-get_forecast(city: string, days?: integer): Get the weather.
-set_volume(level: "low"|"high"): Change the volume.
+get_forecast: Get the weather.
+ city: string
+ days?: integer
+set_volume: Change the volume.
+ level: "low"|"high"
 
 Request: is it raining in Oslo?`,
   'Call: get_forecast {"city": "Oslo"}\n',
@@ -22,19 +25,6 @@ Request: is it raining in Oslo?`,
   "Request: thanks!",
   "Reply: You're welcome.",
 ].map((content, at): Turn => ({ role: at % 2 ? "assistant" : "user", content }));
-
-const typeOf = (shape: Shape): string =>
-  options(shape)
-    .map((option) => (option.kind === "literal" ? spacedJson(option.value) : option.kind))
-    .join("|");
-
-function signature({ name, description, parameters }: ProviderTool): string {
-  const shape = argumentsShape(parameters);
-  const members = (shape.kind === "object" ? shape.members : []).map(
-    (member) => `${member.name}${member.required ? "" : "?"}: ${typeOf(member.shape)}`,
-  );
-  return `${name}(${members.join(", ")}): ${description}`;
-}
 
 function lineOf({ role, content }: ProviderMessage): string {
   if (role !== "assistant") return `${role === "user" ? "Request" : "Result"}: ${content}`;

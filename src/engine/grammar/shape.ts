@@ -1,5 +1,5 @@
-import { isRecord } from "../../agent/errors";
 import type { JsonSchema } from "../../types/widget";
+import { flatten, list, merge, record } from "./references";
 
 /**
  * A schema's structure, without its bounds or patterns. Those are left to validation: a grammar that
@@ -27,9 +27,6 @@ export interface Member {
 const ANY: Shape = { kind: "any" };
 /** References can make a small schema stand for a huge tree. Past this many nodes, or this deep, anything goes. */
 const LIMITS = { nodes: 500, depth: 6 };
-
-const record = (value: unknown): JsonSchema => (isRecord(value) ? value : {});
-const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 /** The shape of a tool's arguments, which are always an object. */
 export function argumentsShape(root: JsonSchema): Shape {
@@ -87,45 +84,9 @@ function stringShape({ format, pattern }: JsonSchema): Shape {
   return letters ? { kind: "code", length: Number(letters) } : { kind: "string" };
 }
 
-export const options = (shape: Shape): readonly Shape[] => (shape.kind === "union" ? shape.options : [shape]);
+const options = (shape: Shape): readonly Shape[] => (shape.kind === "union" ? shape.options : [shape]);
 
 function union(shapes: readonly Shape[]): Shape {
   const flat = shapes.flatMap(options);
   return flat.length > 1 ? { kind: "union", options: flat } : (flat[0] ?? ANY);
-}
-
-/** Folds `$ref` and `allOf` into the schema that holds them. */
-function flatten(
-  root: JsonSchema,
-  { $ref, allOf, ...own }: JsonSchema,
-  followed = new Set<unknown>(),
-): JsonSchema {
-  const target = typeof $ref === "string" && !followed.has($ref) ? [resolve(root, $ref)] : [];
-  followed.add($ref);
-  const parts = [...target, ...list(allOf)].map((part) => flatten(root, record(part), followed));
-  return parts.length ? [...parts, own].reduce(merge) : own;
-}
-
-function merge(a: JsonSchema, b: JsonSchema): JsonSchema {
-  const properties = { ...record(a.properties), ...record(b.properties) };
-  const required = [...list(a.required), ...list(b.required)];
-  return { ...a, ...b, required, ...(Object.keys(properties).length > 0 && { properties }) };
-}
-
-function resolve(root: JsonSchema, reference: string): unknown {
-  if (!/^#(\/|$)/.test(reference)) return undefined;
-  const keys = unescaped(reference).split("/").slice(1);
-  return keys.reduce<unknown>(
-    (parent, key) => (parent as JsonSchema | undefined)?.[key.replaceAll("~1", "/").replaceAll("~0", "~")],
-    root,
-  );
-}
-
-/** A name such as "100%" is often left unescaped. */
-function unescaped(reference: string): string {
-  try {
-    return decodeURIComponent(reference);
-  } catch {
-    return reference;
-  }
 }
