@@ -16,7 +16,12 @@ const DRILL_SITES = 56;
 const RATE = 6e-4;
 
 const { values } = parseArgs({
-  options: { python: { type: "string" }, threads: { type: "string" }, out: { type: "string" }, start: { type: "string" } },
+  options: {
+    python: { type: "string" },
+    threads: { type: "string" },
+    out: { type: "string" },
+    start: { type: "string" },
+  },
 });
 const tell = console.error;
 const random = createRandom(SEED);

@@ -1,6 +1,6 @@
 import { fold, keywordsOf } from "./words";
 
-export const CUT_NOTE = "\n[Cut: the rest was too long to show.]";
+const CUT_NOTE = "\n[Cut: the rest was too long to show.]";
 const GAP = " … ";
 const SEARCHED_CHARS = 2_000_000;
 const PASSAGE_CHARS = 240;
@@ -23,18 +23,14 @@ function relevance(passages: readonly string[], request: string): number[] {
   return scores.map((score, at) => score + (scores[at - 1] ?? 0) / 3);
 }
 
-/**
- * At most `limit` characters of `text`: what bears on `request`, then the opening, and a note of the cut. A passage
- * is left out, even where there is room, if it scores under `share` of the best one.
- */
-export function excerpt(text: string, request: string, limit: number, share = 0): string {
+/** At most `limit` characters of `text`: what bears on `request`, then the opening, and a note of the cut. */
+export function excerpt(text: string, request: string, limit: number): string {
   if (text.length <= limit) return text;
   const passages = text.slice(0, SEARCHED_CHARS).replace(CUT_NOTE, "").match(PASSAGE) ?? [];
   const scores = relevance(passages, request);
   const best = passages
     .map((passage, at) => ({ passage, at, score: scores[at] ?? 0 }))
-    .sort((a, b) => b.score - a.score)
-    .filter(({ score }, _, [top]) => score >= share * (top?.score ?? 0));
+    .sort((a, b) => b.score - a.score);
   // The opening usually says what the rest is, so it is kept wherever there is room for both.
   if (limit > 3 * PASSAGE_CHARS)
     best.unshift(

@@ -45,9 +45,7 @@ export function ladder(
     const messages = [...old.flat(), ...messagesOf(current, resultChars)];
     const opening = system.length + JSON.stringify(tools).length;
     const size = messages.reduce((sum, { content }) => sum + content.length, opening);
-    return size > PROMPT_CHARS
-      ? undefined
-      : { system, messages, tools, lastingTools, today };
+    return size > PROMPT_CHARS ? undefined : { system, messages, tools, lastingTools, today };
   }
 
   const cuts = cutPoints(conversation);

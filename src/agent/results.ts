@@ -31,7 +31,7 @@ const STATE_BY_CODE = new Map<string | undefined, Outcome["state"]>([
 export const DECLINED = "Error [cancelled]: The call was not approved.";
 
 /** How every failed result begins. */
-export const ERROR_LABEL = /^Error(:| \[)/;
+const ERROR_LABEL = /^Error(:| \[)/;
 export const ERROR_CODE = /^Error \[(\w+)\]:?\s*/;
 
 function blockText(block: unknown): string {

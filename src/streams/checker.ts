@@ -1,8 +1,9 @@
-import { catchError, last, map, of, type Observable } from "rxjs";
-import { numbersPrompt, readNumbers, recentWords, unseenFigure } from "../agent/guards/figures";
-import { refusal } from "../agent/guards/refusal";
+import { catchError, concat, last, map, of, switchMap, throwError, type Observable } from "rxjs";
+import { numbersPrompt, readNumbers, recentWords } from "../agent/guards/figures";
+import { refusal, restsOnWords } from "../agent/guards/refusal";
 import type { Conversation } from "../agent/history";
 import type { Call } from "../agent/markup";
+import { describeDay } from "../agent/prompt/day";
 import type { Settings } from "../agent/settings";
 import type { Listing } from "../agent/tools";
 import { deadline } from "./deadline";
@@ -16,24 +17,38 @@ export type Checker = (
 ) => Observable<string | undefined>;
 
 export function createChecker(engine: Engine, { system, stepTimeoutMs }: Settings): Checker {
-  /** No code can read numbers in the words of every language, so the model does. If it fails, there were none. */
-  const numbersInWords = (conversation: Conversation): Observable<number[]> =>
-    engine.generate(numbersPrompt(recentWords(conversation))).pipe(
+  /** No code can read numbers in the words of every language, so the model does. */
+  const numbersIn = (text: string): Observable<number[]> =>
+    engine.generate(numbersPrompt(text)).pipe(
       deadline(stepTimeoutMs),
       engine.queue,
       last(),
       map((generation) => (typeof generation === "string" ? [] : readNumbers(generation.text))),
-      catchError(() => of([])),
     );
 
   return (call, list, conversation) => {
-    const context = { system, conversation };
-    const listing = list();
-    const refused = refusal(call, listing, context);
-    const tool = listing.get(call.name);
-    if (!refused?.startsWith("Error [unseen]") || !tool || !unseenFigure(call, tool, context))
-      return of(refused);
-    // The page may change while the model reads, so its tools are listed again.
-    return numbersInWords(conversation).pipe(map((numbers) => refusal(call, list(), context, numbers)));
+    const context = { system, today: describeDay(new Date()), conversation };
+
+    function judge([text, ...earlier]: string[], inWords: number[]): Observable<string | undefined> {
+      // The page may change while the model reads, so its tools are listed each time.
+      const listing = list();
+      const verdict$ = of(refusal(call, listing, context, inWords));
+      if (text === undefined || !restsOnWords(call, listing, context, inWords)) return verdict$;
+      return numbersIn(text).pipe(
+        // The call gets its answer either way. A broken engine is replaced at the next step; any other fault ends the run.
+        catchError((error: unknown) => of({ error })),
+        switchMap((numbers) => {
+          if (Array.isArray(numbers)) return judge(earlier, [...inWords, ...numbers]);
+          return engine.provider.broken
+            ? verdict$
+            : concat(
+                verdict$,
+                throwError(() => numbers.error),
+              );
+        }),
+      );
+    }
+
+    return judge(recentWords(conversation), []);
   };
 }

@@ -106,6 +106,7 @@ describe("local-agent tune", () => {
     ["R: Held.\n", "", /^:16: Each C line needs an R or E/],
     ["+ hold", "+ book", /^:14: The site has no tool named book/],
     ["port: string", "port: text", /^:4: "text" is not a type/],
+    ['"type":"integer"', '"type":"int"', /^:7: "int" is not a JSON Schema type/],
     ["2029-03-14", "2029-02-30", /^:9: A date must be a real one/],
     ["A: Hello!", "Hello!", /^:21: A chat's line must start with/],
     ["A: Hello!", "", /^:20: The chat ends with no answer/],

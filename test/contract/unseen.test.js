@@ -1,5 +1,8 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { ask, assistant, call, failed, ok, only, play, reader, tool, used, user } from "./support";
+
+// The date counts as known figures.
+vi.setSystemTime(new Date(2030, 0, 1, 12));
 
 const tools = [tool("act"), reader("look")];
 
@@ -17,6 +20,9 @@ describe("an id, address or code", () => {
     [{ to: "Ana@Example.com" }, "mail ana@example.com", ""],
     [{ phone: "5551234567" }, "call (555) 123-4567", ""],
     [{ ticket_id: "1042" }, "التذكرة ١٠٤٢", ""],
+    [{ order_id: "ABC123" }, "注文番号はABC123です", ""],
+    [{ to: "kim@example.com" }, "kim@example.com으로 보내줘", ""],
+    [{ phone: "+491701234567" }, "ruf 0170 1234567 an", ""],
     [{ sku: "AB-9" }, "AB-9を削除して", ""],
     [{ query: "wool socks", day: "2027-03-05", airport: "OSL", size: "500ml" }, "Hola", ""],
   ])("%j runs for %j after %j", async (values, said, seen) => {
@@ -70,6 +76,24 @@ describe("a figure that a change rests on", () => {
       false,
       true,
     ]);
+  });
+
+  it("may have been said in words several messages ago", async () => {
+    const messages = ["a table for forty", "Friday", "outside"].flatMap((text) => [
+      assistant("Go on?"),
+      user(text),
+    ]);
+    const { ran, prompts } = await play(
+      [call("act", { guests: 40 }), "none", "40", "Booked."],
+      ask("", { messages, tools }),
+    );
+    expect([ran.length, prompts[2].messages[0].content]).toEqual([1, "a table for forty | Friday"]);
+  });
+
+  it("A15, B5: ends the run, with the call answered, where that reading fails", async () => {
+    const script = [call("act", { amount: 60 }), () => Promise.reject(new Error("Lost."))];
+    const { parts } = await play(script, ask("sesenta", { tools }));
+    expect(parts.slice(-2)).toMatchObject([{ type: "tool-error" }, { type: "error", error: "Lost." }]);
   });
 
   it("is read from words by the model, which is not shown the figure", async () => {

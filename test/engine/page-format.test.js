@@ -36,9 +36,7 @@ describe("the page model's prompt", () => {
     const render = openFormat();
     const [first, second, third] = [render(1, "abc"), render(3, "abd"), render(5, "abde")];
     expect([second.startsWith(first), third.startsWith(second)]).toEqual([true, true]);
-    expect(second.slice(first.length)).toMatch(
-      /Gone: c\n<tools>\nd: Does d.\n<\/tools>\nRequest:/,
-    );
+    expect(second.slice(first.length)).toMatch(/Gone: c\n<tools>\nd: Does d.\n<\/tools>\nRequest:/);
     expect(third.slice(second.length)).toMatch(/<tools>\ne: Does e.\n<\/tools>\nThanks/);
   });
 

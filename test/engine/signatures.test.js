@@ -2,7 +2,8 @@ import { describe, expect, it } from "vitest";
 import { signature } from "../../src/engine/formats/signatures";
 
 const object = (properties, rest) => ({ type: "object", properties, ...rest });
-const membersOf = (parameters) => signature({ name: "t", description: "Do\n it.", parameters }).split("\n").slice(1);
+const membersOf = (parameters) =>
+  signature({ name: "t", description: "Do\n it.", parameters }).split("\n").slice(1);
 
 describe("a tool's signature", () => {
   it("shows a form's titles, formats and bounds", () => {
@@ -30,7 +31,9 @@ describe("a tool's signature", () => {
     const lines = [" stops?: (object)[]|null", "  at: string"];
     const optionalList = (items) => ({ anyOf: [{ type: "array", items }, { type: "null" }] });
     expect(membersOf(object({ stops: { type: ["array", "null"], items: stop } }))).toEqual(lines);
-    expect(membersOf(object({ stops: optionalList({ $ref: "#/$defs/S" }) }, { $defs: { S: stop } }))).toEqual(lines);
+    expect(membersOf(object({ stops: optionalList({ $ref: "#/$defs/S" }) }, { $defs: { S: stop } }))).toEqual(
+      lines,
+    );
   });
 
   it("stays small, however references multiply", () => {

@@ -127,6 +127,14 @@ describe("tools", () => {
     });
   });
 
+  it("with many titled choices show them in the error for a wrong one", async () => {
+    const anyOf = range(300, (n) => ({ const: `b${n}`, title: n === 200 ? "Oslo" : `Branch ${n}` }));
+    const tools = [tool("visit", { inputSchema: { properties: { branch: { type: "string", anyOf } } } })];
+    const { prompts } = await play([call("visit", { branch: "Oslo" }), "Hi"], ask("Oslo please", { tools }));
+    expect(prompts[0].tools[0].parameters.properties.branch).toEqual({ type: "string" });
+    expect(prompts[1].messages.at(-1).content).toContain('"b200" (Oslo)');
+  });
+
   it("that cannot fit the window are left out, and the others stay", async () => {
     const huge = tool("huge", { inputSchema: { description: "word ".repeat(2000) } });
     const provider = scripted(["Hi"], { fits: async (prompt) => JSON.stringify(prompt).length < 5000 });

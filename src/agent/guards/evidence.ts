@@ -5,12 +5,13 @@ import type { Outcome } from "../results";
 export interface Context {
   /** The system prompt, with the site's instructions. */
   readonly system: string;
+  readonly today: string;
   readonly conversation: Conversation;
 }
 
 /** An error often repeats the arguments that it refuses, which must not make them known. */
 function shownBy({ state, result, arguments: values }: Outcome): string[] {
-  if (state === "done") return [result, JSON.stringify(values)];
+  if (state === "done") return [result];
   if (state !== "failed") return [];
   const echoes = new Set(Object.values(values).flat().map(String));
   return [result.replace(/[^\s"'“”‘’,;:()]*[^\s"'“”‘’,;:().?!]/g, (word) => (echoes.has(word) ? "" : word))];

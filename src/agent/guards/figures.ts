@@ -8,7 +8,8 @@ import { freeValues, type Value } from "./values";
 
 /** What turns one unit of time into another: days in a week, months in a year, hours in a day, and so on. */
 const TIME_FACTORS = [7, 12, 24, 60, 3600];
-const QUOTED_CHARS = 300;
+const QUOTED_CHARS = 400;
+const EARLIER_MESSAGES = 4;
 /** More than this in one short message is a model counting, not reading. */
 const MOST_IN_WORDS = 6;
 
@@ -45,7 +46,7 @@ export function unseenFigure(
   if (figures.length === 0) return undefined;
   const { said, seen } = evidenceOf(context);
   const numbersSaid = [...said.flatMap(numbersIn), ...inWords];
-  const known = new Set([...seen.flatMap(numbersIn), ...inWords].map(rounded));
+  const known = new Set([...[...seen, context.today].flatMap(numbersIn), ...inWords].map(rounded));
   const stated = new Set(numbersIn(tool.description + JSON.stringify(tool.parameters)));
   return figures.find(({ value }) => {
     const figure = rounded(Number(value));
@@ -60,8 +61,16 @@ export const numbersPrompt = (text: string): Prompt => ({
   messages: [{ role: "user", content: text }],
 });
 
-/** The latest message, and the one before it, which it may be completing. */
-export const recentWords = ({ past, current }: Conversation): string =>
-  [...past.slice(-1), current].map(({ typed }) => typed.slice(-QUOTED_CHARS).toWellFormed()).join(" | ");
+/** What to ask about, in order: the latest message, and then the few before it, which it may be completing. */
+export const recentWords = ({ past, current }: Conversation): string[] =>
+  [[current], past.slice(-EARLIER_MESSAGES)]
+    .map((turns) =>
+      turns
+        .map(({ typed }) => typed)
+        .join(" | ")
+        .slice(-QUOTED_CHARS)
+        .toWellFormed(),
+    )
+    .filter(Boolean);
 
 export const readNumbers = (answer: string): number[] => numbersIn(answer).slice(0, MOST_IN_WORDS);

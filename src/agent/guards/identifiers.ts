@@ -9,18 +9,25 @@ import { freeValues, type Value } from "./values";
 const KEY_NAME = /^(uu|gu)?ids?$|^(sku|slug|ref)s?$/;
 
 const ADDRESS = /^[^\s@]+@[^\s@]+$|^\w+:\/\/\S+$/;
-/** Letters with a run of digits, as in "b_7741" or "SPRING10", or as many digits as a phone number has. */
-const CODE = /^(?=.*\p{L})(?=.*\d{3})[\p{L}\d_-]+$|^\p{Lu}{2,}[_-]?\d\d\w*$|^\+?(?:[ ()-]*\d){7,}$/u;
+/** Letters with a run of digits, as in "b_7741" or "SPRING10". */
+const CODE = /^(?=.*\p{L})(?=.*\d{3})[\p{L}\d_-]+$|^\p{Lu}{2,}[_-]?\d\d\w*$/u;
+/** As many digits as a phone number has. */
+const LONG_NUMBER = /^\+?(?:[ ()-]*\d){7,}$/;
 /** A model rightly rewrites these from the person's words: dates, ranges of years, and an amount with its unit. */
 const REWRITTEN = /^\d{4}-(\d\d-\d\d|\d{4}$)|^\d\d-\d\d-\d{4}$|^\d+-?\p{L}+$/u;
 
 export function isIdentifier({ name, value }: Value): boolean {
   if (KEY_NAME.test(wordsOf(name).at(-1) ?? "")) return true;
-  return typeof value === "string" && (ADDRESS.test(value) || (CODE.test(value) && !REWRITTEN.test(value)));
+  if (typeof value !== "string") return false;
+  return ADDRESS.test(value) || ((CODE.test(value) || LONG_NUMBER.test(value)) && !REWRITTEN.test(value));
 }
 
-/** Runs of letters and runs of digits. People write one code with any case, spacing and punctuation. */
-const runsOf = (text: string): string[] => fold(withPlainDigits(text)).match(/[\p{L}\p{M}]+|\d+/gu) ?? [];
+/**
+ * Runs of Latin letters and runs of digits, since people write one code with any case, spacing and punctuation.
+ * Other letters stand alone, as some scripts put no space around a code.
+ */
+const runsOf = (text: string): string[] =>
+  fold(withPlainDigits(text)).match(/\p{sc=Latin}+|\d+|[\p{L}\p{M}]/gu) ?? [];
 
 /** Whether some whole runs in a row spell `wanted`, so that "12" is not found in "4123". */
 function spells(runs: readonly string[], wanted: string): boolean {
@@ -39,8 +46,15 @@ export function unseenIdentifier(call: Call, tool: ProviderTool, context: Contex
   if (identifiers.length === 0) return undefined;
   // A line break in a JSON result is written with a letter, which would join the next run.
   const texts = evidenceOf(context).seen.map((text) => runsOf(text.replaceAll("\\n", " ")));
+  const ownWords = wordsOf(tool.description + JSON.stringify(tool.parameters));
   return identifiers.find(({ value }) => {
+    // A plain word that the tool itself offers, such as "primary", is no example of an id.
+    if (/^\p{L}+$/u.test(String(value)) && ownWords.includes(fold(String(value)))) return false;
     const wanted = runsOf(String(value).replace(/^https?:\/\//, "")).join("");
-    return wanted !== "" && !texts.some((runs) => spells(runs, wanted));
+    // The international form of a phone number has up to three digits that the person need not have said.
+    const forms = String(value).startsWith("+") ? [0, 1, 2, 3].map((cut) => wanted.slice(cut)) : [wanted];
+    const isSeen = (form: string) =>
+      texts.some((runs) => spells(runs, form) || (form !== wanted && spells(runs, `0${form}`)));
+    return wanted !== "" && !forms.some(isSeen);
   });
 }

@@ -2,6 +2,7 @@ import { deepCompareStrict } from "@cfworker/json-schema";
 import { callsOf } from "../history";
 import type { Call } from "../markup";
 import { isPlanted } from "./planted";
+import { hiddenTitles } from "../prompt/abridge";
 import type { Outcome } from "../results";
 import { problemWith } from "../schema";
 import type { Listing } from "../tools";
@@ -29,6 +30,18 @@ function movedOn(call: Call, done: readonly Outcome[], ranAt: number): boolean {
   );
 }
 
+/** Whether all that stands against a call is a figure, which the person may have said in words. */
+export function restsOnWords(
+  call: Call,
+  listing: Listing,
+  context: Context,
+  inWords: readonly number[],
+): boolean {
+  const tool = listing.get(call.name);
+  const figure = tool && unseenFigure(call, tool, context, inWords);
+  return figure !== undefined && refusal(call, listing, context, inWords) === unseen(figure);
+}
+
 /** The value is not repeated, or a small model would copy it again. */
 const unseen = ({ name, optional }: Value): string =>
   `Error [unseen]: Nobody gave this ${JSON.stringify(name)}. ${optional ? "Leave it out, or ask." : "Look it up, or ask."}`;
@@ -47,7 +60,7 @@ export function refusal(
   const tool = listing.get(call.name);
   if (!tool) return `Error [unknown_tool]: This page has no tool named ${JSON.stringify(call.name)}.`;
   const problem = problemWith(call.arguments, tool.parameters);
-  if (problem !== undefined) return `Error [invalid_input]: ${problem}`;
+  if (problem !== undefined) return `Error [invalid_input]: ${problem}${hiddenTitles(tool)}`;
 
   const earlier = callsOf(conversation.current);
   const declined = earlier.find(({ name, state }) => name === call.name && state === "cancelled");

@@ -5,20 +5,29 @@ import { schemasIn } from "../schema";
 
 const CHOICES_CHARS = 1500;
 const EXAMPLES = 8;
+/** Titles are all that gives opaque values a meaning, so a list that has them is kept for longer. */
+const TITLED_CHARS = 3000;
 
-const isLong = (choices: unknown): choices is unknown[] =>
-  Array.isArray(choices) && JSON.stringify(choices).length > CHOICES_CHARS;
+/** The lines `"value" (title)` of a list of titled choices that is too long to show. */
+function longTitles(node: JsonSchema): string | undefined {
+  const branches = [node.anyOf ?? node.oneOf].flat();
+  if (!branches.every((each): each is JsonSchema => isRecord(each) && "const" in each)) return undefined;
+  const lines = branches
+    .map((each) => `\n${JSON.stringify(each.const)} (${String(each.title ?? each.const)})`)
+    .join("");
+  return lines.length > TITLED_CHARS ? lines : undefined;
+}
 
-/** Rewrites, in place, a long list of choices as a few examples. */
+/** The titled choices that `abridge` leaves out, for the error that answers a wrong one. */
+export const hiddenTitles = ({ parameters }: ProviderTool): string =>
+  schemasIn(parameters).map(longTitles).join("");
+
+/** Rewrites, in place, a long list of choices as a few examples, or as none where only titles would explain them. */
 function shorten(node: JsonSchema): void {
-  const branches = node.anyOf ?? node.oneOf;
-  const titled = isLong(branches) && branches.every((each) => isRecord(each) && "const" in each);
-  const values = titled ? (branches as JsonSchema[]).map((each) => each.const) : node.enum;
-  if (!Array.isArray(values) || (!titled && !isLong(values))) return;
-  if (titled) node.anyOf = node.oneOf = undefined;
-  // Without their titles, the values alone may be short enough.
-  node.enum = isLong(values) ? undefined : values;
-  if (node.enum) return;
+  if (longTitles(node)) node.anyOf = node.oneOf = node.enum = undefined;
+  const values: unknown = node.enum;
+  if (!Array.isArray(values) || JSON.stringify(values).length <= CHOICES_CHARS) return;
+  node.enum = undefined;
   node.type ??= [
     ...new Set(
       values.map((value) => (value === null ? "null" : Array.isArray(value) ? "array" : typeof value)),

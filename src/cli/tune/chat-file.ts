@@ -43,7 +43,7 @@ export function readChatFile(file: string, text: string, onProblem: OnProblem): 
       chat = undefined;
     } else if (setting && (chat ?? site.tools.length === 0)) {
       if (setting.toLowerCase() === "today") (chat ?? site).today = readDate(value);
-      else site.instructions = value;
+      else site.instructions = [site.instructions ?? [], value].flat().join("\n");
     } else if (!chat) readToolLine(line, site.tools);
     else if (!spoiled.has(chat)) chat.lines.push(readChatLine(line, place, chat.lines));
   }

@@ -1,4 +1,5 @@
 import { isRecord } from "../../agent/errors";
+import { normaliseSchema } from "../../agent/schema";
 import type { JsonSchema, ToolDescriptor } from "../../types/widget";
 
 export interface WrittenTool extends ToolDescriptor {
@@ -54,4 +55,6 @@ export function readToolLine(line: string, tools: WrittenTool[]): void {
     throw new Error("Expected a tool, a parameter, or --- to start a chat.");
   schema.properties[parameter] = { ...schemaOf(type), ...(about && { description: about }) };
   if (!optional) schema.required.push(parameter);
+  // The loop would silently leave out a tool whose schema is unusable.
+  normaliseSchema(schema);
 }

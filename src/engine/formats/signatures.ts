@@ -4,7 +4,18 @@ import type { JsonSchema } from "../../types/widget";
 import { flatten, list, record } from "../grammar/references";
 
 /** Keywords that say how a value is written, or how far it may go. */
-const NOTES = ["format", "pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minItems", "maxItems", "default", "examples"];
+const NOTES = [
+  "format",
+  "pattern",
+  "minimum",
+  "maximum",
+  "exclusiveMinimum",
+  "exclusiveMaximum",
+  "minItems",
+  "maxItems",
+  "default",
+  "examples",
+];
 /** References can make a small schema stand for a huge tree. Past this many members, or this deep, none are shown. */
 const LIMITS = { members: 200, depth: 4 };
 
@@ -40,7 +51,9 @@ export function signature({ name, description, parameters: root }: ProviderTool)
     if (branches.length > 0) return [...new Set(branches)].join("|");
     if (Array.isArray(schema.enum)) return schema.enum.map((value) => JSON.stringify(value)).join("|");
     const types = [schema.type ?? (schema.properties ? "object" : schema.items ? "array" : "any")].flat();
-    return types.map((type) => (type === "array" ? `(${typeOf(read(schema.items), depth + 1)})[]` : text(type))).join("|");
+    return types
+      .map((type) => (type === "array" ? `(${typeOf(read(schema.items), depth + 1)})[]` : text(type)))
+      .join("|");
   }
 
   function memberLines(parent: JsonSchema, depth: number): string[] {
@@ -50,10 +63,14 @@ export function signature({ name, description, parameters: root }: ProviderTool)
         if (given === false || ++shown > LIMITS.members) return [];
         const schema = read(given);
         const notes = partsOf(schema).flatMap((part) =>
-          NOTES.flatMap((note) => (part[note] === undefined ? [] : `${note}=${text(part[note]) || JSON.stringify(part[note])}`)),
+          NOTES.flatMap((note) =>
+            part[note] === undefined ? [] : `${note}=${text(part[note]) || JSON.stringify(part[note])}`,
+          ),
         );
         const head = `${member}${list(required).includes(member) ? "" : "?"}:`;
-        const line = [head, typeOf(schema), ...notes, text(schema.description) || text(schema.title)].join(" ");
+        const line = [head, typeOf(schema), ...notes, text(schema.description) || text(schema.title)].join(
+          " ",
+        );
         return [" ".repeat(depth) + line.trimEnd(), ...memberLines(schema, depth + 1)];
       }),
     );

@@ -15,7 +15,11 @@ export interface ToolTrainedFormat extends Format {
 }
 
 /** A list of tools, between the words that the dialect puts around it. */
-export const toolList = (vocabulary: Vocabulary, dialect: Dialect, tools: readonly ProviderTool[]): Piece[] => [
+export const toolList = (
+  vocabulary: Vocabulary,
+  dialect: Dialect,
+  tools: readonly ProviderTool[],
+): Piece[] => [
   ...vocabulary.fixed(dialect.toolsStart),
   ...tools.map((tool) => `\n${dialect.tool(tool)}`),
   ...vocabulary.fixed(dialect.toolsEnd),
@@ -28,9 +32,7 @@ export function toolTrained(vocabulary: Vocabulary, dialect: Dialect): ToolTrain
   const end = fixed(`${dialect.end}\n`);
 
   const systemText = ({ system, tools }: Opening): Piece[] =>
-    tools.length === 0
-      ? [system]
-      : [system, "\n\n", ...toolList(vocabulary, dialect, tools)];
+    tools.length === 0 ? [system] : [system, "\n\n", ...toolList(vocabulary, dialect, tools)];
 
   function spell(content: string): Piece[] {
     const { text, calls } = splitCalls(content);
@@ -47,7 +49,8 @@ export function toolTrained(vocabulary: Vocabulary, dialect: Dialect): ToolTrain
     const { messages, today } = prompt;
     const turns = messages.flatMap(({ role, content }, at): Piece[] => {
       if (role === "assistant") return [...start(role), ...spell(content), "\n"];
-      if (role === "user") return [...start(role), at === 0 ? dateLine(today) : "", ...extras(at), content, ...end];
+      if (role === "user")
+        return [...start(role), at === 0 ? dateLine(today) : "", ...extras(at), content, ...end];
       // Results in a row share one turn.
       return [
         ...(messages[at - 1]?.role === "tool" ? [] : fixed(dialect.resultsStart)),

@@ -4,7 +4,9 @@ import type { Opening, Prompt, ProviderMessage } from "../../types/provider";
 import type { Turn } from "./language-model";
 
 const datedMessages = ({ messages, today }: Prompt) =>
-  messages.map((message, at) => (at === 0 ? { ...message, content: dateLine(today) + message.content } : message));
+  messages.map((message, at) =>
+    at === 0 ? { ...message, content: dateLine(today) + message.content } : message,
+  );
 
 /** A whole prompt as the session's turns, the system turn first. */
 export const toTurns = (prompt: Prompt): Turn[] => [
