@@ -1,6 +1,13 @@
 import { TYPE } from "../onnx/onnx";
 import { writeGraph } from "../onnx/write";
 import { nextTask } from "../engine/pace";
+import {
+  ADAPTER_CONFIG,
+  ADAPTER_WEIGHTS,
+  CONFIG,
+  OPTIONAL_FILES,
+  TOKENIZER_FILES,
+} from "../store/model-files";
 import { BLOCK, readArchitecture, type Architecture } from "./architecture";
 import { DataFiles } from "./data-files";
 import { eightBitGraph } from "./eight-bit-graph";
@@ -20,10 +27,6 @@ export interface ConvertOptions {
 type Json = Readonly<Record<string, unknown>>;
 
 const GRAPH = "model_q8.onnx";
-const ADAPTER_CONFIG = "adapter_config.json";
-const ADAPTER_WEIGHTS = "adapter_model.safetensors";
-const TOKENIZER_FILES = ["tokenizer.json", "tokenizer_config.json"];
-const OPTIONAL_FILES = ["generation_config.json", "chat_template.jinja"];
 
 /** Each shard's header names its own tensors, so the index of shards is not needed. */
 async function openCheckpoint(files: ModelFiles): Promise<Tensors> {
@@ -86,7 +89,7 @@ export async function* convertModel(
   files: ModelFiles,
   { signal, onProgress }: ConvertOptions = {},
 ): AsyncIterable<readonly [path: string, content: Blob]> {
-  const config = await readJson<Json>(files, "config.json");
+  const config = await readJson<Json>(files, CONFIG);
   const architecture = readArchitecture(config);
   const copied = [...TOKENIZER_FILES, ...OPTIONAL_FILES.filter((path) => files.has(path))].map(
     (path) => [path, requireFile(files, path)] as const,
@@ -123,6 +126,6 @@ export async function* convertModel(
   yield [`onnx/${GRAPH}`, new Blob([graph as Uint8Array<ArrayBuffer>])];
   yield* copied;
   const converted = convertedConfig(config, architecture, data.count, adapter?.format);
-  yield ["config.json", new Blob([JSON.stringify(converted, null, 2)])];
+  yield [CONFIG, new Blob([JSON.stringify(converted, null, 2)])];
   onProgress?.(1);
 }

@@ -1,7 +1,7 @@
 import type { Dtype } from "../types/diagnostic";
 import { HttpError, isMissing } from "./http";
 import { type ListedFile, type Listing, ORIGINALS } from "./manifest";
-import { contentsOf, type Folder, WEIGHTS } from "./model-files";
+import { contentsOf, type Folder, NOT_A_MODEL } from "./model-files";
 
 /** A folder on a server. */
 export interface RemoteFolder extends Folder {
@@ -18,7 +18,7 @@ export async function listModel(folder: RemoteFolder, dtype: Dtype): Promise<Lis
   const { form, paths, config, base } = await contentsOf(folder, dtype);
   const files = await describeAll(folder, paths).catch((error: unknown) => {
     if (form !== "unknown" || !isMissing(error)) throw error;
-    throw new HttpError(`${(error as Error).message} There is no ${WEIGHTS} or adapter either.`, 404);
+    throw new HttpError((error as Error).message + NOT_A_MODEL, 404);
   });
   const variant = form === "safetensors" || form === "adapter" ? ORIGINALS : form;
   return { variant, commit: folder.commit, files, config, base };

@@ -6,8 +6,12 @@ export const ADAPTER_CONFIG = "adapter_config.json";
 export const ADAPTER_WEIGHTS = "adapter_model.safetensors";
 export const ADAPTER_FILES = [ADAPTER_CONFIG, ADAPTER_WEIGHTS];
 export const OPTIONAL_FILES = ["generation_config.json", "chat_template.jinja"];
+export const TOKENIZER_FILES = ["tokenizer.json", "tokenizer_config.json"];
 
-const TEXT_FILES = [CONFIG, "tokenizer.json", "tokenizer_config.json"];
+/** Follows a message that names the graph that a folder lacks. */
+export const NOT_A_MODEL = ` There is no ${WEIGHTS} or adapter either.`;
+
+const TEXT_FILES = [CONFIG, ...TOKENIZER_FILES];
 const SHARD_INDEX = `${WEIGHTS}.index.json`;
 
 /** As in transformers.js. */
