@@ -1,7 +1,7 @@
 import { existsSync, openAsBlob } from "node:fs";
-import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
-import { CONFIG, contentsOf, WEIGHTS, type Contents, type Folder } from "../store/model-files";
+import { readFile, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { contentsOf, NOT_A_MODEL, type Contents, type Folder } from "../store/model-files";
 
 /** ONNX Runtime's CPU kernels gain nothing from fp16. */
 export const DTYPE = "q4";
@@ -32,8 +32,6 @@ export function requireFiles(folder: string, paths: readonly string[], hint = ""
   return new Map(paths.map((path) => [path, join(folder, path)]));
 }
 
-export const NOT_A_MODEL = ` There is no ${WEIGHTS} or adapter either.`;
-
 /** What a folder holds. Throws if that is not a whole model or adapter. */
 export async function inspectFolder(folder: string): Promise<Contents & { files: LocalFiles }> {
   if (!existsSync(folder)) throw new Error(`There is no folder ${folder}. A hub id has the form owner/name.`);
@@ -57,20 +55,3 @@ async function openFile(file: string): Promise<Blob> {
 /** Blobs that refer to the disk, so that only what is needed at a time is read. */
 export const openFiles = async (files: LocalFiles): Promise<Map<string, Blob>> =>
   new Map(await Promise.all([...files].map(async ([path, file]) => [path, await openFile(file)] as const)));
-
-/**
- * Writes aside and then renames, so that a file that exists is whole. The config must come last: any other file
- * removes it, so that a folder that held another model never looks whole while it is half replaced.
- */
-export async function writeModelFile(
-  folder: string,
-  path: string,
-  content: Blob,
-  signal: AbortSignal,
-): Promise<void> {
-  const file = join(folder, path);
-  await mkdir(dirname(file), { recursive: true });
-  await writeFile(`${file}.partial`, content.stream(), { signal });
-  await rm(join(folder, CONFIG), { force: true });
-  await rename(`${file}.partial`, file);
-}

@@ -1,19 +1,11 @@
-import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { readArchitecture } from "../models/architecture";
 import { convertModel } from "../models/convert";
-import { CONFIG, contentsOf, originalFiles, WEIGHTS, type Contents } from "../store/model-files";
+import { CONFIG, contentsOf, NOT_A_MODEL, originalFiles, WEIGHTS, type Contents } from "../store/model-files";
 import type { Dtype } from "../types/diagnostic";
-import {
-  DTYPE,
-  inspectFolder,
-  needsConversion,
-  NOT_A_MODEL,
-  openFiles,
-  writeModelFile,
-  type LocalFiles,
-} from "./folder";
+import { DTYPE, inspectFolder, needsConversion, openFiles, type LocalFiles } from "./folder";
 import { openSource, placeOf, taskOf, type Place, type Source, type Task, type TaskOptions } from "./source";
+import { isSomeoneElses, writeAll } from "./target";
 
 /** The share of the progress that a download takes. */
 const DOWNLOAD_SHARE = 0.8;
@@ -52,19 +44,14 @@ function withFiles(
   return source.borrow(paths, partOf(task, 0, share), (files) => use(files, partOf(task, share, 1)));
 }
 
-async function convert(files: Map<string, Blob>, folder: string, task: Task) {
-  for await (const [path, content] of convertModel(files, task))
-    await writeModelFile(folder, path, content, task.signal);
-}
+const convert = (files: Map<string, Blob>, folder: string, task: Task) =>
+  writeAll(convertModel(files, task), folder, task.signal);
 
 async function copy(files: LocalFiles, folder: string, { signal, onProgress }: Task) {
   const blobs = [...(await openFiles(files))].sort(([a], [b]) => Number(a === CONFIG) - Number(b === CONFIG));
   const total = blobs.reduce((sum, [, { size }]) => sum + size, 0);
   let done = 0;
-  for (const [path, content] of blobs) {
-    await writeModelFile(folder, path, content, signal);
-    onProgress((done += content.size) / total);
-  }
+  await writeAll(blobs, folder, signal, ({ size }) => onProgress((done += size) / total));
 }
 
 /** Read whole, since a tuning run may replace an adapter while its base is being downloaded. */
@@ -111,9 +98,7 @@ export async function convertToFolder(
   options: TaskOptions = {},
 ): Promise<void> {
   const [place, target] = [placeOf(model), resolve(folder)];
-  const has = (path: string) => existsSync(join(target, path));
-  // Only an earlier result may be written over.
-  if (target === place || has(WEIGHTS) || (has(CONFIG) && !has("onnx")))
+  if (await isSomeoneElses(target, place))
     throw new Error(`Writing to ${target} would replace its ${CONFIG}. Give another folder.`);
   await writeModel(place, target, ["q4", "q4f16"], taskOf(options));
 }

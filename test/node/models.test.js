@@ -1,4 +1,4 @@
-import { mkdir, readdir, readFile, utimes, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, symlink, utimes, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { runCommand } from "../../src/cli/run";
@@ -142,6 +142,22 @@ describe("local-agent convert", () => {
     const target = await scratch();
     await convert(await folderOf({ ...wanted, "onnx/model.onnx": noise(64), "README.md": "" }), target);
     expect(await readFolder(target)).toEqual(wanted);
+  });
+
+  test("leaves nothing of the earlier result that it writes over", async () => {
+    const extras = { "onnx/model_q4f16.onnx": noise(64), "chat_template.jinja": "old" };
+    const [target, wanted] = [await scratch(), modelFiles()];
+    for (const files of [modelFiles(4096, extras), wanted]) await convert(await folderOf(files), target);
+    expect(await readFolder(target)).toEqual(wanted);
+  });
+
+  test("spares a full export, shards beside a graph, and its own source under another name", async () => {
+    const [model, link] = [await folderOf(modelFiles()), join(await scratch(), "link")];
+    await symlink(model, link);
+    const full = await folderOf(modelFiles(4096, { "onnx/model.onnx": noise(64) }));
+    const shards = await folderOf({ ...modelFiles(), ...(await tinyOriginals({ sharded: true })) });
+    for (const target of [link, full, shards])
+      expect((await convert(model, target)).told).toContain("another folder");
   });
 
   test("replaces nobody's config, and explains itself", async () => {
