@@ -45,7 +45,9 @@ export async function exclusively<T>(
       break;
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
-      if (Date.now() - modified(lock) > ABANDONED_MS) await rm(lock, { recursive: true, force: true });
+      // A lock that has just been released may be another program's by the time it would be removed.
+      const touched = modified(lock);
+      if (touched && Date.now() - touched > ABANDONED_MS) await rm(lock, { recursive: true, force: true });
       else await setTimeout(HEARTBEAT_MS / 4, undefined, { signal });
     }
   }
