@@ -82,8 +82,6 @@ export const nodeBuild = {
   // The engine is a chunk of its own, so that the entry loads without the optional peer.
   splitting: true,
   define: { MODULE_URL: "import.meta.url" },
-  // The hub's client logs each download to standard output, which `--json` needs for itself.
-  pure: ["console.debug"],
   minifySyntax: true,
   esbuildPlugins: [xgrammarAsCommonJs(withModuleUrl)],
   esbuildOptions(options) {
