@@ -1,15 +1,11 @@
-import { readFile } from "node:fs/promises";
-import { numbersPrompt } from "../src/agent/guards/figures";
 import type { OnProblem, WrittenSite } from "../src/cli/tune/chat-file";
-import { examplesOf, groupOf, groupsOfSize, type Group } from "../src/cli/tune/examples";
+import { examplesOf, groupOf, type Group } from "../src/cli/tune/examples";
 import type { Random } from "../src/cli/tune/random";
 import { playAll, writtenStage, type PlayedChat } from "../src/cli/tune/stages";
 import type { Vocabulary } from "../src/engine/vocabulary";
 import { withClutter } from "./clutter";
 import { dayOf } from "./dates";
 import { withMistake } from "./mistakes";
-
-const NUMBERS_A_GROUP = 12;
 
 /** One site's chats, varied by `random`, as one group. */
 export async function siteGroup(
@@ -29,14 +25,4 @@ export async function siteGroup(
     played.push(...(caught.length > 0 ? caught : await playAll([chat], stage, onProblem)));
   }
   return groupOf(played.flatMap(({ exchanges, today }) => examplesOf(exchanges, today, vocabulary)));
-}
-
-/** The side question that the check on figures asks, from lines of `message => answer`. */
-export async function numberGroups(file: string, random: Random, vocabulary: Vocabulary): Promise<Group[]> {
-  const lines = random.shuffled((await readFile(file, "utf8")).trim().split("\n"));
-  const examples = lines.flatMap((line) => {
-    const [message = "", answer = ""] = line.split(" => ");
-    return examplesOf([{ prompt: numbersPrompt(message), answer }], undefined, vocabulary);
-  });
-  return groupsOfSize(examples, NUMBERS_A_GROUP);
 }

@@ -4,11 +4,12 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { openBase } from "../src/cli/tune/base";
 import { readChatFile } from "../src/cli/tune/chat-file";
+import { numberGroups } from "../src/cli/tune/numbers";
 import { PACKAGE_ROOT, setUpPython } from "../src/cli/tune/python";
 import { createRandom } from "../src/cli/tune/random";
 import { readSites } from "../src/cli/tune/stages";
 import { PAGE_ADAPTER, train } from "../src/cli/tune/trainer";
-import { numberGroups, siteGroup } from "./corpus";
+import { siteGroup } from "./corpus";
 import { drills } from "./drills";
 
 const SEED = 1;
@@ -41,8 +42,7 @@ const sites = [
   ...calls,
   ...readChatFile("drills", drills(SEED, DRILL_SITES), tell),
 ];
-const numbers = () => numberGroups(join(import.meta.dirname, "numbers.txt"), random, vocabulary);
-const groups = [...(await numbers()), ...(await numbers()), ...(await numbers())];
+const groups = [1, 2, 3].flatMap(() => numberGroups(random, vocabulary));
 for (const site of sites) groups.push(await siteGroup(site, random, vocabulary, tell));
 
 await train(

@@ -1,4 +1,5 @@
-import { catchError, concat, last, map, of, switchMap, throwError, type Observable } from "rxjs";
+import { catchError, concat, filter, map, of, switchMap, throwError, type Observable } from "rxjs";
+import { messageOf } from "../agent/errors";
 import { numbersPrompt, readNumbers, recentWords } from "../agent/guards/figures";
 import { refusal, restsOnWords } from "../agent/guards/refusal";
 import type { Conversation } from "../agent/history";
@@ -22,8 +23,8 @@ export function createChecker(engine: Engine, { system, stepTimeoutMs }: Setting
     engine.generate(numbersPrompt(text)).pipe(
       deadline(stepTimeoutMs),
       engine.queue,
-      last(),
-      map((generation) => (typeof generation === "string" ? [] : readNumbers(generation.text))),
+      filter((event) => typeof event !== "string"),
+      map(({ text }) => readNumbers(text)),
     );
 
   return (call, list, conversation) => {
@@ -36,14 +37,14 @@ export function createChecker(engine: Engine, { system, stepTimeoutMs }: Setting
       if (text === undefined || !restsOnWords(call, listing, context, inWords)) return verdict$;
       return numbersIn(text).pipe(
         // The call gets its answer either way. A broken engine is replaced at the next step; any other fault ends the run.
-        catchError((error: unknown) => of({ error })),
+        catchError((error: unknown) => of(new Error(messageOf(error), { cause: error }))),
         switchMap((numbers) => {
           if (Array.isArray(numbers)) return judge(earlier, [...inWords, ...numbers]);
           return engine.provider.broken
             ? verdict$
             : concat(
                 verdict$,
-                throwError(() => numbers.error),
+                throwError(() => numbers),
               );
         }),
       );

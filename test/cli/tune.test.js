@@ -50,7 +50,9 @@ async function tune(text, ...args) {
 async function rendered(text, stage) {
   const [site] = await readSites([saved(text)], expect.unreachable);
   const played = await playAll(site.chats, stage ?? writtenStage(site), expect.unreachable);
-  const [{ prefix, chats }] = schedule([played], 1, vocabulary);
+  const { prefix, chats } = schedule([played], 1, vocabulary).find(
+    (group) => group.chats.length === played.length,
+  );
   return chats
     .map(({ tokens, weights }) => ({
       text: spelled([...prefix, ...tokens]),

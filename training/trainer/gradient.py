@@ -57,5 +57,5 @@ def backpropagate(model: Granite, adapter: Adapter, group: Group) -> float:
         loss = model.losses(state[taught - 1], tokens[taught]) @ weights[taught]
         torch.autograd.backward(loss)
         total += loss.item()
-    torch.autograd.backward(cache, [layer.grad for layer in shared])  # type: ignore[misc]
+    torch.autograd.backward(cache, [layer.grad for layer in shared])
     return total

@@ -64,7 +64,7 @@ class Granite:
 
     def norm(self, name: str, rows: Tensor) -> Tensor:
         scale = (rows.square().mean(-1, keepdim=True) + self.config["rms_norm_eps"]).rsqrt()
-        return (rows * scale).to(DTYPE) * self.norms[f"model.{name}.weight"]
+        return torch.mul((rows * scale).to(DTYPE), self.norms[f"model.{name}.weight"])
 
     def read(self, adapter: Adapter, chats: list[list[int]], prefix: Cache | None = None) -> tuple[Tensor, Cache]:
         """The last hidden state and the cache of every token. Each chat follows `prefix`, and sees no other."""

@@ -20,7 +20,7 @@ export interface WrittenSite {
 export type OnProblem = (problem: string) => void;
 
 function readDate(text: string): string {
-  if (new Date(text).toJSON()?.slice(0, 10) !== text)
+  if (Number.isNaN(Date.parse(text)) || new Date(text).toISOString().slice(0, 10) !== text)
     throw new Error("A date must be a real one, as YYYY-MM-DD.");
   return text;
 }

@@ -1,5 +1,6 @@
 import type { Vocabulary } from "../../engine/vocabulary";
 import { examplesOf, groupsOfSize, type Group } from "./examples";
+import { numberGroups } from "./numbers";
 import { createRandom, type Random } from "./random";
 import type { PlayedChat } from "./stages";
 
@@ -23,5 +24,7 @@ export function schedule(
       .flatMap(({ exchanges, today }) => examplesOf(exchanges, today ?? anyDay(random), vocabulary));
     return groupsOfSize(examples, CHATS_A_GROUP);
   }
-  return Array.from({ length: passes }, () => random.shuffled(sites.flatMap(groupsOf))).flat();
+  // A site's chats never ask the model to read numbers, and it must not forget how.
+  const pass = () => random.shuffled([...sites.flatMap(groupsOf), ...numberGroups(random, vocabulary)]);
+  return Array.from({ length: passes }, pass).flat();
 }
