@@ -1,9 +1,14 @@
-import { readJson, type ModelFiles } from "../models/files";
+import {
+  CHAT_TEMPLATE,
+  readJson,
+  requireChatTemplate,
+  TOKENIZER_CONFIG,
+  type ModelFiles,
+} from "../models/files";
 import type { ModelConfig } from "./formats";
 import { Vocabulary, type TokenizerFile } from "./vocabulary";
 
 interface TokenizerConfig {
-  chat_template?: unknown;
   eos_token?: string | { content: string } | null;
 }
 
@@ -14,12 +19,11 @@ export async function describeModel(
   const [config, tokenizer, settings, generation, template] = await Promise.all([
     readJson<ModelConfig>(files, "config.json"),
     readJson<TokenizerFile>(files, "tokenizer.json"),
-    readJson<TokenizerConfig>(files, "tokenizer_config.json"),
+    readJson<TokenizerConfig>(files, TOKENIZER_CONFIG),
     files.has("generation_config.json") ? readJson<ModelConfig>(files, "generation_config.json") : undefined,
-    files.get("chat_template.jinja")?.text(),
+    files.get(CHAT_TEMPLATE)?.text(),
   ]);
-  const chat_template = template ?? settings.chat_template;
-  if (!chat_template) throw new Error("The model has no chat template, so it cannot hold a conversation.");
+  const chat_template = requireChatTemplate(settings, template);
 
   const endOfText = typeof settings.eos_token === "string" ? settings.eos_token : settings.eos_token?.content;
   const named = tokenizer.added_tokens.find(({ content }) => content === endOfText)?.id;

@@ -4,7 +4,7 @@ import { readGraph } from "../onnx/read";
 import { isRecognised, rewrite, type Target } from "../onnx/rewrite";
 import { bytesOf } from "../onnx/wire";
 import { writeGraph, type GraphFiles } from "../onnx/write";
-import { requireFile, type ModelFiles } from "../models/files";
+import { isConverted, requireFile, type ModelFiles } from "../models/files";
 import { createForward, type Forward, type GraphTraits } from "./network";
 import { CPU_TRIALS, GPU_TRIALS, selfCheck, type Abilities } from "./self-check";
 import { startModel } from "./session";
@@ -29,10 +29,6 @@ export interface Network {
   readonly release: () => Promise<unknown>;
 }
 
-interface ConvertedConfig {
-  readonly local_agent?: { readonly dtype?: unknown };
-}
-
 /** The rewritten graph did not start. The runtime is now unusable, so only a new worker can try the untouched one. */
 export class RewriteError extends Error {
   override name = "RewriteError";
@@ -45,7 +41,7 @@ export async function openNetwork(
   sample: readonly number[],
 ): Promise<Network> {
   const { files, target, signal, onProgress } = options;
-  const dtype = (config as ConvertedConfig).local_agent?.dtype === "q8" ? "q8" : options.dtype;
+  const dtype = isConverted(config) ? "q8" : options.dtype;
   const file = requireFile(files, `onnx/model_${dtype}.onnx`);
   const graph = await readGraph(file, (location) => requireFile(files, `onnx/${location}`));
   if (graph.outputs.some(({ name }) => !/^(logits|present\.\d+\.(key|value))$/.test(name))) {

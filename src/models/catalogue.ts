@@ -1,4 +1,5 @@
 import type { Dtype } from "../types/diagnostic";
+import { isHubId } from "./hub-id";
 
 export const DEFAULT_MODEL = "onnx-community/Qwen3-0.6B-ONNX";
 
@@ -40,6 +41,12 @@ const PAGE_BASE_BYTES = 711_965_633;
 /** The memory is the peak of Chromium's process for the page, on WASM, with a prompt near the default limit. */
 const PAGE_BASE_NEEDS = { memory: 1_300_000_000, largestTensor: 100_352 * 1024 };
 
+const PAGE_CONVERTED_BYTES = 365_000_000;
+
+/** An estimate of the memory that a running model takes, for each byte that is stored. */
+export const memoryPerByte = (converted: boolean) =>
+  converted ? PAGE_BASE_NEEDS.memory / PAGE_CONVERTED_BYTES : 2;
+
 /** The build measures the adapter. Code that runs from source has no use for its size. */
 declare const PAGE_ADAPTER_BYTES: number | undefined;
 
@@ -75,8 +82,8 @@ const CATALOGUE = new Map<string, Omit<Model, "id" | "source">>([
   ],
 ]);
 
-/** `owner/name`, or the address of that model's page. */
-const HUB_ID = /^(\w[\w.-]*\/[\w.-]+)$|^https:\/\/huggingface\.co\/([\w.-]+\/[\w.-]+)\/?$/;
+/** The address of a model's page stands for its id. */
+const HUB_PAGE = /^https:\/\/huggingface\.co\/(.+?)\/?$/;
 
 /** Resolved here, since a relative URL means something else inside the worker. */
 export function folderUrl(folder: string): string {
@@ -85,8 +92,8 @@ export function folderUrl(folder: string): string {
 }
 
 export function describeModel(id: string): Model {
-  const [, plain, fromPage] = HUB_ID.exec(id.trim()) ?? [];
-  const hubId = plain ?? fromPage;
-  if (!hubId) return { id, source: folderUrl(id), label: id, brief: "A model that this site provides." };
+  const hubId = id.trim().replace(HUB_PAGE, "$1");
+  if (!isHubId(hubId))
+    return { id, source: folderUrl(id), label: id, brief: "A model that this site provides." };
   return { id, source: hubId, label: id, brief: "A model from Hugging Face.", ...CATALOGUE.get(hubId) };
 }

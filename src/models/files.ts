@@ -1,3 +1,6 @@
+export const TOKENIZER_CONFIG = "tokenizer_config.json";
+export const CHAT_TEMPLATE = "chat_template.jinja";
+
 /** A model's files, by their path in its folder. */
 export type ModelFiles = ReadonlyMap<string, Blob>;
 
@@ -14,4 +17,15 @@ export async function readJson<T>(files: ModelFiles, path: string): Promise<T> {
   } catch (cause) {
     throw new Error(`The model's ${path} is not valid JSON.`, { cause });
   }
+}
+
+/** Whether a parsed config is one that the conversion wrote. */
+export const isConverted = (config: unknown) =>
+  (config as { local_agent?: { dtype?: unknown } } | null)?.local_agent?.dtype === "q8";
+
+/** The text of the template's own file, if there is one, or else the template in the parsed tokenizer config. */
+export function requireChatTemplate(tokenizerConfig: unknown, ownFile?: string): unknown {
+  const template = ownFile ?? (tokenizerConfig as { chat_template?: unknown } | null)?.chat_template;
+  if (!template) throw new Error("The model has no chat template, so it cannot hold a conversation.");
+  return template;
 }

@@ -26,7 +26,8 @@ const CHANGES_THE_BASE = /^(pissa|olora|corda|loftq|lora_ga)/;
 const isSet = (value: unknown) =>
   typeof value === "object" && value ? Object.keys(value).length > 0 : Boolean(value);
 
-function readSettings(config: Readonly<Record<string, unknown>>) {
+/** Throws unless the config is that of a plain LoRA. */
+export function readLoraSettings(config: Readonly<Record<string, unknown>>) {
   const { peft_type: type = "LORA", r: rank, lora_alpha: alpha, bias = "none" } = config;
   if (type !== "LORA")
     throw new Error(`The adapter's peft_type is ${JSON.stringify(type)}. Only LoRA can be merged.`);
@@ -49,7 +50,7 @@ export function openLora(
   tensors: Tensors,
   matrices: readonly Matrix[],
 ): Lora {
-  const { rank, scale } = readSettings(config);
+  const { rank, scale } = readLoraSettings(config);
   const known = new Set(matrices.flatMap(keysOf));
   const stranger = [...tensors.keys()].find((key) => !known.has(key));
   if (stranger) throw new Error(`The adapter's ${stranger} matches no matrix in this model's layers.`);

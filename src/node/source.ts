@@ -4,6 +4,7 @@ import { rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describeModel, PAGE_MODEL } from "../models/catalogue";
+import { isHubId } from "../models/hub-id";
 import { openHub } from "../store/hub";
 import { describeAll } from "../store/listing";
 import { totalBytes } from "../store/manifest";
@@ -32,8 +33,6 @@ export const taskOf = ({
 /** A folder's absolute path, or a repository on the hub. */
 export type Place = string | Base;
 
-const HUB_ID = /^\w[\w.-]*\/[\w.-]+$/;
-
 /** The build copies the adapter beside the bundle. From source, it is at the root of the project. */
 const packageAdapter = () =>
   fileURLToPath(new URL(import.meta.url.endsWith(".ts") ? "../../adapter" : "adapter", import.meta.url));
@@ -41,7 +40,7 @@ const packageAdapter = () =>
 /** `models/mine` could be a hub id or a path, so a folder that exists wins. */
 export function placeOf(model: string): Place {
   if (model === PAGE_MODEL) return packageAdapter();
-  return HUB_ID.test(model) && !existsSync(model)
+  return isHubId(model) && !existsSync(model)
     ? { id: model, revision: describeModel(model).pin }
     : resolve(model);
 }

@@ -1,13 +1,13 @@
 import { existsSync, realpathSync } from "node:fs";
 import { mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { CONFIG, OPTIONAL_FILES, WEIGHTS } from "../store/model-files";
 import type { Place } from "./source";
 
 /** The graphs and data files that `writeModel` can write. */
 const OWN_GRAPH = /^onnx\/model_(q4|q4f16|q8)\.onnx(_data(_\d+)?)?$/;
 
-const namesIn = async (folder: string) => (existsSync(folder) ? readdir(folder) : []);
+const namesIn = async (folder: string): Promise<string[]> => (existsSync(folder) ? readdir(folder) : []);
 
 const graphsIn = async (folder: string) =>
   (await namesIn(join(folder, "onnx"))).map((name) => `onnx/${name}`);
@@ -53,7 +53,7 @@ export async function writeAll(
 }
 
 /** Whether `target` is `place` itself, or holds weights or a config that `writeModel` cannot have written. */
-export async function isSomeoneElses(target: string, place: Place): Promise<boolean> {
+async function isSomeoneElses(target: string, place?: Place): Promise<boolean> {
   const [names, graphs] = await Promise.all([namesIn(target), graphsIn(target)]);
   if (names.length === 0) return false;
   if (
@@ -65,4 +65,11 @@ export async function isSomeoneElses(target: string, place: Place): Promise<bool
   if (names.some((name) => name.startsWith(WEIGHTS))) return true;
   const hasOtherGraphs = graphs.some((path) => path.endsWith(".onnx") && !OWN_GRAPH.test(path));
   return names.includes(CONFIG) && (graphs.length === 0 || hasOtherGraphs);
+}
+
+/** Throws if `folder` is no place to write a model to. `source` is where that model comes from, if it exists yet. */
+export async function checkTarget(folder: string, source?: Place): Promise<void> {
+  const target = resolve(folder);
+  if (await isSomeoneElses(target, source))
+    throw new Error(`Writing to ${target} would replace its ${CONFIG}. Give another folder.`);
 }

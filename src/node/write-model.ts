@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
-import { readArchitecture } from "../models/architecture";
+import { checkOriginals } from "../models/check";
 import { convertModel } from "../models/convert";
 import { CONFIG, contentsOf, NOT_A_MODEL, originalFiles, WEIGHTS, type Contents } from "../store/model-files";
 import type { Dtype } from "../types/diagnostic";
 import { DTYPE, inspectFolder, needsConversion, openFiles, type LocalFiles } from "./folder";
 import { openSource, placeOf, taskOf, type Place, type Source, type Task, type TaskOptions } from "./source";
-import { isSomeoneElses, writeAll } from "./target";
+import { checkTarget, writeAll } from "./target";
 
 /** The share of the progress that a download takes. */
 const DOWNLOAD_SHARE = 0.8;
@@ -25,11 +25,11 @@ async function openModel(place: Place, task: Task): Promise<{ source: Source; co
   return { source, contents };
 }
 
-/** Refuses a model from its config, before any weights are fetched. */
-async function openOriginals(place: Place, source: Source) {
+/** Refuses a model that could not run, before any weights are fetched. */
+async function openOriginals(place: Place, source: Source, adapterConfig?: unknown) {
   const paths = await originalFiles(source);
   if (!paths) throw new Error(`${nameOf(place)} has no ${WEIGHTS}.`);
-  readArchitecture(await source.json(CONFIG));
+  await checkOriginals(source, adapterConfig);
   return paths;
 }
 
@@ -78,13 +78,13 @@ export async function writeModel(
     return withFiles(source, [...paths], task, (files, rest) => copy(files, folder, rest));
   }
   if (!contents.base) {
-    readArchitecture(contents.config);
+    await checkOriginals(source, contents.adapterConfig);
     return withFiles(source, contents.paths, task, async (files, rest) =>
       convert(await openFiles(files), folder, rest),
     );
   }
   const base = await openSource(contents.base, task);
-  const paths = await openOriginals(contents.base, base);
+  const paths = await openOriginals(contents.base, base, contents.adapterConfig);
   const adapter = await source.borrow(contents.paths, partOf(task, 0, 0), readAdapter);
   return withFiles(base, paths, task, async (files, rest) =>
     convert(new Map([...(await openFiles(files)), ...adapter]), folder, rest),
@@ -98,8 +98,7 @@ export async function convertToFolder(
   options: TaskOptions = {},
 ): Promise<void> {
   const [place, target] = [placeOf(model), resolve(folder)];
-  if (await isSomeoneElses(target, place))
-    throw new Error(`Writing to ${target} would replace its ${CONFIG}. Give another folder.`);
+  await checkTarget(target, place);
   await writeModel(place, target, ["q4", "q4f16"], taskOf(options));
 }
 
@@ -109,5 +108,5 @@ export async function originalsFolder(model: string, options: TaskOptions = {}):
   const place = placeOf(model);
   const { source, contents } = await openModel(place, task);
   const base = contents.base ? await openSource(contents.base, task) : source;
-  return base.keep(await openOriginals(contents.base ?? place, base), task);
+  return base.keep(await openOriginals(contents.base ?? place, base, contents.adapterConfig), task);
 }

@@ -18,6 +18,7 @@ export const withBase = (remote: Remote): Remote => ({
     return {
       ...listing,
       base: { id, revision, commit: hub.commit },
+      folder: hub,
       config: await hub.json(CONFIG),
       // The adapter comes first, so that a site that fails to serve it wastes no large download.
       files: [...listing.files, ...(await describeAll(hub, paths))],

@@ -15,11 +15,11 @@ export const describeAll = (folder: RemoteFolder, paths: readonly string[]) =>
 
 /** Lists the model in a folder. An adapter's listing names its base, and leaves that base's files out. */
 export async function listModel(folder: RemoteFolder, dtype: Dtype): Promise<Listing> {
-  const { form, paths, config, base } = await contentsOf(folder, dtype);
+  const { form, paths, config, adapterConfig, base } = await contentsOf(folder, dtype);
   const files = await describeAll(folder, paths).catch((error: unknown) => {
     if (form !== "unknown" || !isMissing(error)) throw error;
     throw new HttpError((error as Error).message + NOT_A_MODEL, 404);
   });
   const variant = form === "safetensors" || form === "adapter" ? ORIGINALS : form;
-  return { variant, commit: folder.commit, files, config, base };
+  return { variant, commit: folder.commit, folder, files, config, adapterConfig, base };
 }

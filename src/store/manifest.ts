@@ -1,4 +1,4 @@
-import type { Base } from "./model-files";
+import type { Base, Folder } from "./model-files";
 
 /** Names a set of files: where it came from (a hub id or a folder's URL), and which form of it this is. */
 export type Key = [source: string, variant: string];
@@ -41,6 +41,9 @@ export interface Listing extends Origin {
   readonly files: readonly ListedFile[];
   /** The model's parsed config. */
   readonly config?: unknown;
+  readonly adapterConfig?: unknown;
+  /** Where the model's config and tokenizer lie. */
+  readonly folder?: Folder;
 }
 
 /** A place that files are downloaded from. */
@@ -68,6 +71,9 @@ export interface Manifest extends Origin {
 }
 
 export const keyOf = ({ source, variant }: Manifest): Key => [source, variant];
+
+/** Whether a variant is, or will become, a converted model. */
+export const runsConverted = (variant: string) => variant === EIGHT_BITS || variant === ORIGINALS;
 
 export const canRun = (manifest?: Manifest) => !!manifest?.whole && manifest.variant !== ORIGINALS;
 

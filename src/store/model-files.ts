@@ -1,3 +1,5 @@
+import { CHAT_TEMPLATE, isConverted, TOKENIZER_CONFIG } from "../models/files";
+import { isHubId } from "../models/hub-id";
 import type { Dtype } from "../types/diagnostic";
 
 export const CONFIG = "config.json";
@@ -5,8 +7,8 @@ export const WEIGHTS = "model.safetensors";
 export const ADAPTER_CONFIG = "adapter_config.json";
 export const ADAPTER_WEIGHTS = "adapter_model.safetensors";
 export const ADAPTER_FILES = [ADAPTER_CONFIG, ADAPTER_WEIGHTS];
-export const OPTIONAL_FILES = ["generation_config.json", "chat_template.jinja"];
-export const TOKENIZER_FILES = ["tokenizer.json", "tokenizer_config.json"];
+export const OPTIONAL_FILES = ["generation_config.json", CHAT_TEMPLATE];
+export const TOKENIZER_FILES = ["tokenizer.json", TOKENIZER_CONFIG];
 
 /** Follows a message that names the graph that a folder lacks. */
 export const NOT_A_MODEL = ` There is no ${WEIGHTS} or adapter either.`;
@@ -20,7 +22,6 @@ const MAX_DATA_FILES = 100;
 type Count = boolean | number;
 
 interface Config {
-  readonly local_agent?: { readonly dtype?: unknown };
   readonly "transformers.js_config"?: { readonly use_external_data_format?: Count | Record<string, Count> };
 }
 
@@ -43,10 +44,9 @@ export interface Contents {
   /** The optional files that are there, and then the required ones, which the caller must check for. */
   readonly paths: readonly string[];
   readonly config?: unknown;
+  readonly adapterConfig?: unknown;
   readonly base?: Base;
 }
-
-const isConverted = (config: unknown) => (config as Config | null)?.local_agent?.dtype === "q8";
 
 function dataFileCount(config: unknown, graph: string): number {
   const declared = (config as Config | null)?.["transformers.js_config"]?.use_external_data_format ?? 0;
@@ -79,7 +79,7 @@ async function weightFiles(folder: Folder): Promise<string[] | undefined> {
 /** The base that a parsed `adapter_config.json` names. */
 export function baseOf(adapterConfig: unknown): Base {
   const { base_model_name_or_path: id, revision } = Object(adapterConfig) as Record<string, unknown>;
-  if (typeof id !== "string" || !/^\w[\w.-]*\/\w[\w.-]*$/.test(id)) {
+  if (typeof id !== "string" || !isHubId(id)) {
     throw new Error(`base_model_name_or_path in ${ADAPTER_CONFIG} must be a hub id, such as owner/name.`);
   }
   return { id, revision: (typeof revision === "string" && revision) || undefined };
@@ -105,9 +105,11 @@ export async function contentsOf(folder: Folder, dtype: Dtype): Promise<Contents
   if (isConverted(config) || (await hasGraph(dtype)) || (await hasGraph("q4"))) {
     return { form: isConverted(config) ? "q8" : dtype, config, paths: await withOptional(folder, required) };
   }
-  const [originals, adapter] = await Promise.all([originalFiles(folder), folder.json(ADAPTER_CONFIG)]);
-  const adapterFiles = adapter === undefined ? [] : ADAPTER_FILES;
-  if (originals) return { form: "safetensors", config, paths: [...adapterFiles, ...originals] };
-  if (adapter !== undefined) return { form: "adapter", base: baseOf(adapter), paths: adapterFiles };
+  const [originals, adapterConfig] = await Promise.all([originalFiles(folder), folder.json(ADAPTER_CONFIG)]);
+  const adapterFiles = adapterConfig === undefined ? [] : ADAPTER_FILES;
+  if (originals)
+    return { form: "safetensors", config, adapterConfig, paths: [...adapterFiles, ...originals] };
+  if (adapterConfig !== undefined)
+    return { form: "adapter", adapterConfig, base: baseOf(adapterConfig), paths: adapterFiles };
   return { form: "unknown", paths: [CONFIG, `onnx/model_${dtype}.onnx`] };
 }

@@ -1,10 +1,11 @@
 import { messageOf } from "../agent/errors";
+import { memoryPerByte } from "../models/catalogue";
 import { convertModel } from "../models/convert";
 import { announceChange } from "../store/changes";
 import { convertStored } from "../store/conversion";
 import { download } from "../store/download";
 import { isMissing } from "../store/http";
-import { type Listing, megabytes, type Remote, totalBytes } from "../store/manifest";
+import { type Listing, megabytes, type Remote, runsConverted, totalBytes } from "../store/manifest";
 import { downloadProgress$, type Share } from "../store/progress";
 import type { Job } from "./host";
 import type { Setup } from "./protocol";
@@ -37,9 +38,10 @@ export function downloadRuntime(setup: Setup, { signal, report }: Job): Promise<
   );
 }
 
-export async function downloadModel(setup: Setup, maxBytes: number, { signal, report }: Job): Promise<void> {
+export async function downloadModel(setup: Setup, maxMemory: number, { signal, report }: Job): Promise<void> {
   const [model, runtime] = [modelRemote(setup), runtimeRemote(setup)];
-  const refuseTooLarge = ({ files, convertedBytes: bytes = totalBytes(files) }: Listing) => {
+  const refuseTooLarge = ({ variant, files, convertedBytes: bytes = totalBytes(files) }: Listing) => {
+    const maxBytes = maxMemory / memoryPerByte(runsConverted(variant));
     if (bytes <= maxBytes) return;
     throw new Error(
       `${setup.source} is ${megabytes(bytes)}; this device can run ${megabytes(maxBytes)} at most.`,

@@ -20,8 +20,8 @@ export interface Setup {
 export const storedDtype = ({ dtype, converted }: Setup) => (converted ? "q8" : dtype);
 
 export type Command =
-  /** `maxBytes` is the largest model that the device can run, for one whose size only the download learns. */
-  | { readonly type: "download"; readonly setup: Setup; readonly maxBytes: number }
+  /** `maxMemory` is the most that a model may take on the device, for one whose size only the download learns. */
+  | { readonly type: "download"; readonly setup: Setup; readonly maxMemory: number }
   | { readonly type: "load"; readonly setup: Setup }
   | { readonly type: "fits"; readonly setup: Setup; readonly prompt: Prompt }
   | { readonly type: "warm"; readonly setup: Setup; readonly opening: Opening }

@@ -1,4 +1,5 @@
 import { PAGE_BASE, PAGE_MODEL } from "../models/catalogue";
+import { checkOriginals } from "../models/check";
 import { convertedBytes } from "../models/weights";
 import { withBase } from "../store/adapter";
 import { folderRemote } from "../store/folder";
@@ -37,7 +38,7 @@ function locate(setup: Setup): Remote {
   return URL.canParse(source) ? folderRemote(source, dtype) : hubRemote(source, dtype, pin);
 }
 
-/** Where a model's files come from. Listing originals fails if their config shows that they could not run. */
+/** Where a model's files come from. Listing originals fails if their settings show that they could not run. */
 export function modelRemote(setup: Setup): Remote {
   const remote = withBase(locate(setup));
   return {
@@ -45,6 +46,7 @@ export function modelRemote(setup: Setup): Remote {
     async list(signal, begun) {
       const listing = await remote.list(signal, begun);
       if (listing.variant !== ORIGINALS) return listing;
+      if (listing.folder) await checkOriginals(listing.folder, listing.adapterConfig);
       return { ...listing, convertedBytes: convertedBytes(listing.config) };
     },
   };

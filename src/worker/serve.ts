@@ -21,7 +21,7 @@ export function serve(scope: Scope): void {
     const { signal, report } = job;
     switch (command.type) {
       case "download":
-        return downloadModel(command.setup, command.maxBytes, job);
+        return downloadModel(command.setup, command.maxMemory, job);
       case "load":
         return host.use(command.setup, job, () => undefined);
       case "fits":

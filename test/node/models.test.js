@@ -92,6 +92,17 @@ describe("safetensors on the hub", () => {
     expect(hub.weightRequests()).toEqual([]);
   });
 
+  test.each([
+    ["no chat template", { "tokenizer_config.json": Buffer.from("{}") }, {}],
+    ["use_dora", {}, { use_dora: true }],
+    ["use_rslora", {}, { use_rslora: true }],
+  ])("are not fetched when the reason is %s", async (reason, files, changes) => {
+    const hub = await serveHub({ ...(await tinyOriginals()), ...files, ...adapter(changes) });
+    for (const model of ["acme/tiny", await folderOf(adapter(changes))])
+      await expect(prepareModel(model, { cacheDir: await scratch() })).rejects.toThrow(reason);
+    expect(hub.weightRequests()).toEqual([]);
+  });
+
   test("are fetched once by two programs, after the lock of a killed one has gone stale", async () => {
     const hub = await serveHub(await tinyOriginals());
     const cacheDir = await scratch();

@@ -1,6 +1,7 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { checkTarget } from "../../node/target";
 import { convertToFolder } from "../../node/write-model";
 import { EXIT, tellProgress, type Command } from "../command";
 import { count } from "../eval/options";
@@ -76,6 +77,7 @@ export const tune: Command = async (args, environment) => {
   environment.print(`${sites.flat().length} good chats, with ${steps} steps.`);
   if (values.check || !out) return EXIT.done;
 
+  await checkTarget(out);
   const python = values.python ?? setUpPython(tell);
   tell("Fetching the base model");
   const { base, vocabulary } = await openBase({ onProgress: tellProgress(environment) });

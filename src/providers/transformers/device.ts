@@ -1,7 +1,7 @@
 import { defer, catchError, firstValueFrom, of, timeout } from "rxjs";
 import { megabytes } from "../../store/manifest";
 import type { Device, Dtype } from "../../types/diagnostic";
-import type { Sizes } from "../../models/catalogue";
+import { memoryPerByte, type Sizes } from "../../models/catalogue";
 import type { TransformersProviderOptions } from "./options";
 
 export interface Hardware {
@@ -15,8 +15,6 @@ export interface Target {
   readonly dtype: Dtype;
 }
 
-/** An estimate of the memory that a running model takes, for each byte of its files. */
-const MEMORY_PER_BYTE = 2;
 const WASM_HEAP_BYTES = 2 ** 32;
 const ADAPTER_WAIT_MS = 3000;
 
@@ -59,17 +57,22 @@ export function targetsFor(
     : 'dtype "q4f16" needs a working GPU with shader-f16, and there is none here.';
 }
 
-/** The largest model that `device` can run. */
-export const maxModelBytes = ({ memory = Infinity }: Hardware, device: Device) =>
-  Math.min(memory, device === "wasm" ? WASM_HEAP_BYTES : Infinity) / MEMORY_PER_BYTE;
+/** The most memory that a model may take on `device`. */
+export const memoryLimit = ({ memory = Infinity }: Hardware, device: Device) =>
+  Math.min(memory, device === "wasm" ? WASM_HEAP_BYTES : Infinity);
 
-export function whyTooLarge(hardware: Hardware, device: Device, sizes: Sizes) {
-  const { bytes = 0, memory = bytes * MEMORY_PER_BYTE, largestTensor = 0 } = sizes;
+export function whyTooLarge(hardware: Hardware, device: Device, sizes: Sizes & { converted?: boolean }) {
+  const {
+    bytes = 0,
+    converted = false,
+    memory = bytes * memoryPerByte(converted),
+    largestTensor = 0,
+  } = sizes;
   const maxBuffer = device === "webgpu" ? (hardware.gpu?.maxBuffer ?? 0) : Infinity;
   if (largestTensor > maxBuffer) {
     return `it needs a GPU buffer of ${megabytes(largestTensor)}, and the limit is ${megabytes(maxBuffer)}`;
   }
-  const limit = maxModelBytes(hardware, device) * MEMORY_PER_BYTE;
+  const limit = memoryLimit(hardware, device);
   if (memory <= limit) return undefined;
   return `it needs about ${megabytes(memory)} of memory, and the limit is ${megabytes(limit)}`;
 }

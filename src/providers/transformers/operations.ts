@@ -70,7 +70,7 @@ export function createOperations(
   const download = (listeners: Listeners) =>
     defer(() => plan(true)).pipe(
       concatMap((planned) => {
-        const command = { type: "download", setup: setupOf(planned), maxBytes: planned.maxBytes } as const;
+        const command = { type: "download", setup: setupOf(planned), maxMemory: planned.maxMemory } as const;
         return planned.stored ? of(undefined) : send(command, listeners);
       }),
     );

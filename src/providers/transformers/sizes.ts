@@ -2,12 +2,13 @@ import { firstValueFrom, from, of, Subject, timeout } from "rxjs";
 import { type Model, type Sizes, sizesWithBase } from "../../models/catalogue";
 import { folderRemote } from "../../store/folder";
 import { isMissing } from "../../store/http";
-import { ORIGINALS, totalBytes } from "../../store/manifest";
+import { EIGHT_BITS, ORIGINALS, totalBytes } from "../../store/manifest";
 import type { Dtype } from "../../types/diagnostic";
 
 interface Size extends Sizes {
   /** The folder holds originals, whose size says little of the model that they become. */
   readonly originals?: boolean;
+  readonly converted?: boolean;
   readonly missing?: boolean;
 }
 
@@ -21,7 +22,11 @@ async function askSize(folder: string, dtype: Dtype): Promise<Size> {
     const { files, variant, base } = await folderRemote(folder, dtype).list(AbortSignal.timeout(GIVE_UP_MS));
     if (!files.every((file) => file.size)) return {};
     const bytes = totalBytes(files);
-    return { ...(base ? sizesWithBase(base, bytes) : { bytes }), originals: variant === ORIGINALS };
+    return {
+      ...(base ? sizesWithBase(base, bytes) : { bytes }),
+      originals: variant === ORIGINALS,
+      converted: variant === EIGHT_BITS,
+    };
   } catch (error) {
     // The download names what is wrong, and offers Retry.
     return { missing: isMissing(error) };

@@ -7,10 +7,11 @@ import {
   type Manifest,
   manifestFor,
   ORIGINALS,
+  runsConverted,
   totalBytes,
 } from "../../store/manifest";
 import type { Dtype } from "../../types/diagnostic";
-import { type Hardware, maxModelBytes, probeHardware, type Target, targetsFor, whyTooLarge } from "./device";
+import { type Hardware, memoryLimit, probeHardware, type Target, targetsFor, whyTooLarge } from "./device";
 import type { TransformersProviderOptions } from "./options";
 import type { SizeOf } from "./sizes";
 
@@ -24,7 +25,7 @@ export interface Plan extends Target {
   readonly bytes?: number;
   /** Set once a download has begun. */
   readonly bytesLeft?: number;
-  readonly maxBytes: number;
+  readonly maxMemory: number;
 }
 
 /** A plan, or why the model cannot run. */
@@ -45,7 +46,8 @@ async function measure(model: Model, dtype: Dtype, manifest?: Manifest, sizeOf?:
   const known = model.sizes?.q8 ?? model.sizes?.[dtype];
   if (manifest) {
     const bytes = totalBytes(manifest.files);
-    return { bytes, running: { ...known, bytes: manifest.convertedBytes ?? bytes } };
+    const converted = runsConverted(manifest.variant);
+    return { bytes, running: { ...known, converted, bytes: manifest.convertedBytes ?? bytes } };
   }
   if (known ?? !sizeOf) return { bytes: known?.bytes, running: { ...known } };
   const { originals, missing, ...asked } = await sizeOf(model, dtype);
@@ -75,7 +77,7 @@ async function choose(
       converted: manifest?.variant === EIGHT_BITS,
       awaitsConversion: manifest?.variant === ORIGINALS && manifest.whole,
       bytesLeft: manifest && bytesLeft(manifest.files),
-      maxBytes: maxModelBytes(hardware, target.device),
+      maxMemory: memoryLimit(hardware, target.device),
     };
     if (reason) tooLarge = `${model.label} is too large for this device: ${reason}.`;
     else if (missing) lacking = plan;

@@ -16,6 +16,10 @@ const [OLD, NEW] = ["b".repeat(40), "c".repeat(40)];
 
 const sizeOf = (files) => Object.values(files).reduce((sum, { length }) => sum + length, 0);
 const bytesOf = async (blob) => Buffer.from(await blob.arrayBuffer());
+const withoutTemplate = async () => ({
+  ...(await tinyOriginals()),
+  "tokenizer_config.json": Buffer.from("{}"),
+});
 const loadedFiles = () => loadEngine.mock.lastCall[0].files;
 const loadedWeights = async () => (await bytesOf(loadedFiles().get(DATA))).toString("base64");
 const storedVariants = async () =>
@@ -73,7 +77,15 @@ describe.each(["/model/", "acme/tiny"])("%s", (model) => {
 
   test.each([
     ["an unknown architecture", () => tinyOriginals({ model_type: "mamba" }), "cannot run"],
-    ["an adapter of one", () => tinyAdapter(), "cannot run"],
+    ["a model with no chat template", withoutTemplate, "no chat template"],
+    ["an adapter of that", () => tinyAdapter({ base_model_name_or_path: "acme/mute" }), "no chat template"],
+    ["DoRA", () => tinyAdapter({ base_model_name_or_path: "acme/good", use_dora: true }), "use_dora"],
+    [
+      "rsLoRA beside its base",
+      async () => ({ ...(await tinyOriginals()), ...tinyAdapter({ use_rslora: true }) }),
+      "use_rslora",
+    ],
+    ["an adapter of an unknown architecture", () => tinyAdapter(), "cannot run"],
     [
       "an adapter of a local base",
       () => tinyAdapter({ base_model_name_or_path: "../base" }),
@@ -93,6 +105,8 @@ describe.each(["/model/", "acme/tiny"])("%s", (model) => {
   ])("%s is refused before any weights", async (_, files, message) => {
     const { host, open } = await setUp(await files());
     host.publish("acme/base", OLD, await tinyOriginals({ model_type: "mamba" }));
+    host.publish("acme/good", NEW, await tinyOriginals());
+    host.publish("acme/mute", "d".repeat(40), await withoutTemplate());
     await expect(open({ model }).provider.prepare(vi.fn())).rejects.toThrow(message);
     expect([host.weightRequests(), await readManifests()]).toEqual([[], []]);
   });
@@ -122,11 +136,36 @@ test("an adapter that is deployed again while its base comes does not cost the b
 test("the card gives the size of the originals, and memory is judged by the converted model", async () => {
   const files = await tinyOriginals({ max_position_embeddings: 64 });
   const { open } = await setUp(files);
-  navigator.deviceMemory = sizeOf(files) / 2 ** 30;
+  navigator.deviceMemory = (1.5 * sizeOf(files)) / 2 ** 30;
   const { provider } = open();
   expect(await provider.availability()).toEqual({ state: "needs-download", bytes: sizeOf(files) });
   await provider.prepare(vi.fn());
   expect(await provider.availability()).toEqual({ state: "available" });
+});
+
+test("a chat template may have a file of its own", async () => {
+  const { openReady } = await setUp({
+    ...(await withoutTemplate()),
+    "chat_template.jinja": Buffer.from("hi"),
+  });
+  await openReady();
+  expect(await storedVariants()).toEqual(["q8"]);
+});
+
+test("a converted model's memory is estimated by the page model's ratio, whenever its size is learnt", async () => {
+  const files = modelFiles(4096, {
+    "config.json": Buffer.from('{"local_agent":{"dtype":"q8"}}'),
+    "onnx/model_q8.onnx": Buffer.alloc(100_000),
+  });
+  const { open, openReady } = await setUp(files);
+  const allow = (ratio) => (navigator.deviceMemory = (ratio * 100_000) / 2 ** 30);
+  allow(3.5);
+  expect((await open().provider.availability()).reason).toContain("too large");
+  await expect(open({ model: "acme/tiny" }).provider.prepare(vi.fn())).rejects.toThrow("at most");
+  allow(3.6);
+  await openReady();
+  allow(3.5);
+  expect((await open().provider.availability()).reason).toContain("too large");
 });
 
 test("room is needed for the originals and the converted model together", async () => {
