@@ -32,7 +32,7 @@ const ACCOUNT_PARTS = [
   "photo",
 ];
 
-/** 32 tools for a visitor's account, which bring the shop's home page to 40. */
+/** 27 tools for a visitor's account, which bring the shop's home page to 40. */
 export const ACCOUNT_TOOLS: ToolDescriptor[] = ACCOUNT_PARTS.flatMap((part) => {
   const [id, text] = [{ type: "integer" }, { type: "string" }];
   const inputs = { get: { id }, create: { text }, edit: { id, text }, archive: { id } };
@@ -41,7 +41,7 @@ export const ACCOUNT_TOOLS: ToolDescriptor[] = ACCOUNT_PARTS.flatMap((part) => {
     description: `${verb[0]!.toUpperCase()}${verb.slice(1)} one ${part} in the account.`,
     inputSchema: takes(input),
   }));
-});
+}).slice(0, 27);
 
 /** 30 questions and their answers. */
 export const LONG_CHAT: Said[] = lamps

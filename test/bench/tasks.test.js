@@ -13,7 +13,11 @@ const DARK = [turn("Done.", { set_theme: { theme: "dark" } })];
 const SOLUTIONS = {
   "one-call": DARK,
   "three-calls": [
-    turn("Done.", { open_product: { product: "globe" }, choose_color: { color: "red" }, ...add("globe") }),
+    turn("Done.", {
+      open_product: { product: "globe" },
+      choose_color: { product: "globe", color: "red" },
+      ...add("globe"),
+    }),
   ],
   "follow-up": [turn("Done.", add("desk")), turn("Done.", add("globe"))],
   "long-result": [turn("It takes 3 days.", { get_shipping_info: {} })],
