@@ -6,7 +6,7 @@ import { mountComposer } from "./chat/composer";
 import { mountLog } from "./chat/log";
 import { mountModelCard } from "./chat/model-card";
 import { watch } from "./dom";
-import { MODELS } from "./models";
+import { MODELS } from "./model-choices";
 import { createShop, INSTRUCTIONS } from "./shop";
 import { loadCart, saveCart } from "./shop/stored-cart";
 import { mountStorefront } from "./storefront";

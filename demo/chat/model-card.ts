@@ -2,7 +2,7 @@ import type { AdapterStatus, LocalAdapter } from "@webmcp-agents/local-agent";
 import type { Chat } from "@webmcp-agents/local-agent/chat";
 import { combineLatest, fromEvent, merge, Observable, switchMap, takeUntil } from "rxjs";
 import { byId, watch } from "../dom";
-import { MODELS } from "../models";
+import { MODELS } from "../model-choices";
 
 interface Card {
   readonly title: string;
