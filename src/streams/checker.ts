@@ -33,8 +33,10 @@ export function createChecker(engine: Engine, { system, stepTimeoutMs }: Setting
     function judge([text, ...earlier]: string[], inWords: number[]): Observable<string | undefined> {
       // The page may change while the model reads, so its tools are listed each time.
       const listing = list();
-      const verdict$ = of(refusal(call, listing, context, inWords));
-      if (text === undefined || !restsOnWords(call, listing, context, inWords)) return verdict$;
+      const refused = refusal(call, listing, context, inWords);
+      const verdict$ = of(refused);
+      if (!refused || text === undefined || !restsOnWords(refused, call, listing, context, inWords))
+        return verdict$;
       return numbersIn(text).pipe(
         // The call gets its answer either way. A broken engine is replaced at the next step; any other fault ends the run.
         catchError((error: unknown) => of(new Error(messageOf(error), { cause: error }))),

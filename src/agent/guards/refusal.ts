@@ -30,8 +30,9 @@ function movedOn(call: Call, done: readonly Outcome[], ranAt: number): boolean {
   );
 }
 
-/** Whether all that stands against a call is a figure, which the person may have said in words. */
+/** Whether `refused`, the refusal of a call, is for a figure, which the person may have said in words. */
 export function restsOnWords(
+  refused: string,
   call: Call,
   listing: Listing,
   context: Context,
@@ -39,7 +40,7 @@ export function restsOnWords(
 ): boolean {
   const tool = listing.get(call.name);
   const figure = tool && unseenFigure(call, tool, context, inWords);
-  return figure !== undefined && refusal(call, listing, context, inWords) === unseen(figure);
+  return figure !== undefined && refused === unseen(figure);
 }
 
 /** The value is not repeated, or a small model would copy it again. */
