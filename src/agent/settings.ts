@@ -1,6 +1,9 @@
+import type { Wording } from "../shared/wording";
 import type { AgentProfile } from "../types/widget";
 
 export interface RunOptions {
+  /** Replaces sentences that the library words. A function is read each time, so that the language can change. */
+  readonly wording?: Wording | (() => Wording);
   /** Goes into the system prompt, under "About this site". */
   readonly instructions?: string;
   /** Model steps for one user message. 6 by default. */

@@ -1,0 +1,2 @@
+/** What the chat says about the calls that it holds. */
+export const CHAT = {};
