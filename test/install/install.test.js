@@ -1,4 +1,4 @@
-import { readdir, writeFile } from "node:fs/promises";
+import { readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
@@ -19,7 +19,11 @@ const CURRENCY = {
 
 async function expectOnlyLightDependencies({ folder }) {
   const names = (await readdir(join(folder, "node_modules"))).filter((name) => !name.startsWith("."));
-  expect(names).toEqual(["@cfworker", "@webmcp-agents", "idb", "minisearch", "rxjs", "tslib"]);
+  expect(names).toEqual(
+    "@cfworker @lit @lit-labs @types @w3c @webmcp-agents idb lit lit-element lit-html minisearch rxjs tslib webmcp-types".split(
+      " ",
+    ),
+  );
 }
 
 async function expectAnswerWithNoBundler(site) {
@@ -27,7 +31,9 @@ async function expectAnswerWithNoBundler(site) {
   await expectAnswer(site, await serve({ "/": site.folder }), "/public/model/");
 }
 
+/** A plain `npm pack` must build, or it would ship whatever was built last. */
 async function pack(folder) {
+  await rm("dist", { recursive: true, force: true });
   const [{ filename }] = JSON.parse(await shell(`npm pack --json --silent --pack-destination "${folder}"`));
   return `./${filename}`;
 }

@@ -15,7 +15,7 @@ import { writeTinyModel } from "../support/tiny-model.js";
 
 /** `npm run` passes on this checkout's settings, and vitest its mode. A site would have neither. */
 const INHERITED =
-  /^(npm_config_(ignore_scripts|local_prefix|omit_lockfile.*)|npm_package_.*|NODE_ENV|NODE_PATH)$/;
+  /^(npm_config_(onnxruntime.*|local_prefix|omit_lockfile.*)|npm_package_.*|NODE_ENV|NODE_PATH)$/;
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name)));
 
 export const shell = async (command, cwd) => (await promisify(exec)(command, { cwd, env })).stdout;
