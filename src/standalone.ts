@@ -1,5 +1,5 @@
 import { forkJoin, lastValueFrom, map } from "rxjs";
-import { settingsOf, type RunOptions } from "./agent/settings";
+import { checkNames, RUN_OPTIONS, settingsOf, type RunOptions } from "./agent/settings";
 import { defaultProviders } from "./defaults";
 import { availabilityOf } from "./streams/detection";
 import { engineOf } from "./streams/engine";
@@ -17,6 +17,7 @@ export function runLocalAgent(
   options: RunOptions = {},
 ): AsyncIterable<AgentStreamPart> {
   // Wrong options throw here, as they do for an adapter.
+  checkNames("runLocalAgent", options, [...RUN_OPTIONS, "maxTools"]);
   settingsOf(options);
   const supply = supplyOf(engineOf(provider));
   return iterate((gate$) => runAgent(request, options, { ...portsOf(request), loop$, supply, gate$ }));

@@ -1,4 +1,5 @@
 import { isRecord } from "./errors";
+import { parseExactly } from "./json";
 import { CALL_CLOSE, CALL_OPEN, type Call } from "./markup";
 import { isRunaway } from "./runaway";
 
@@ -16,13 +17,13 @@ export interface Reading {
 
 /** Forgives what models put around and inside a call: fences, a list, other names, arguments as a string. */
 function parseCalls(body: string): Call[] {
-  const objects = JSON.parse(`[${body.slice(body.indexOf("{"), body.lastIndexOf("}") + 1)}]`) as unknown[];
+  const objects = parseExactly(`[${body.slice(body.indexOf("{"), body.lastIndexOf("}") + 1)}]`) as unknown[];
   if (objects.length === 0) throw new SyntaxError("The call is empty.");
   return objects.map((object) => {
     const call = isRecord(object) && isRecord(object.function) ? object.function : object;
     if (!isRecord(call) || typeof call.name !== "string") throw new SyntaxError("The call has no name.");
     const given = call.arguments ?? call.parameters ?? call.args ?? call.input ?? {};
-    const values: unknown = typeof given === "string" ? JSON.parse(given || "{}") : given;
+    const values: unknown = typeof given === "string" ? parseExactly(given || "{}") : given;
     if (!isRecord(values)) throw new SyntaxError("The call's arguments are not an object.");
     return { name: call.name, arguments: values };
   });

@@ -1,7 +1,9 @@
-import type { ToolOutput, ToolPart } from "../types/widget";
+import type { ContentBlock, ToolOutput, ToolPart } from "../types/widget";
 import { isRecord } from "./errors";
 import { excerpt } from "./excerpt";
+import { writeData } from "./json";
 import type { Call } from "./markup";
+import { toOutput } from "./output";
 
 /** The model reads some 300 characters a second, so every result is cut to this, even where more would fit. */
 export const RESULT_CHARS = 1500;
@@ -34,29 +36,28 @@ export const DECLINED = "Error [cancelled]: The call was not approved.";
 const ERROR_LABEL = /^Error(:| \[)/;
 export const ERROR_CODE = /^Error \[(\w+)\]:?\s*/;
 
-function blockText(block: unknown): string {
-  if (!isRecord(block)) return typeof block === "string" ? block : "";
-  const { text, name, uri, mimeType } = isRecord(block.resource) ? block.resource : block;
-  if (block.type === "text") return typeof text === "string" ? text : "";
-  const label = [name, uri, mimeType].find((each) => typeof each === "string" && !each.startsWith("data:"));
-  const note = `[${[block.type, label].join(" ").trim().slice(0, 120)}]`;
-  return typeof text === "string" ? `${note} ${text}` : note;
+/** The members of a block that are not written out as data: its label, its text, its bytes, and hints for a client. */
+const UNREAD = new Set(["type", "text", "data", "blob", "name", "uri", "mimeType", "annotations", "_meta"]);
+
+function blockText(block: ContentBlock): string {
+  const members = isRecord(block.resource) ? block.resource : block;
+  const { text, name, uri, mimeType } = members;
+  const isText = block.type === "text";
+  const others = Object.entries(members).filter(
+    ([key, value]) => value != null && (!UNREAD.has(key) || (isText && (key === "name" || key === "uri"))),
+  );
+  const names = [name, uri].filter((each) => typeof each === "string" && !each.startsWith("data:"));
+  const note = `[${[block.type, ...(names.length > 0 ? names : [mimeType])].join(" ").trim()}]`;
+  return [!isText && note, text, others.length > 0 && writeData(Object.fromEntries(others))]
+    .filter((each) => each && typeof each === "string")
+    .join(" ");
 }
 
-function json(value: unknown): string {
-  try {
-    return value === undefined || value === null ? "" : JSON.stringify(value);
-  } catch {
-    return "[data that is not JSON]";
-  }
-}
-
-/** The whole text of a result. A tool that returns a bare value, not an MCP result, is read too. */
-export function resultText(output: unknown): string {
-  if (typeof output === "string") return output;
-  if (!isRecord(output) || !("content" in output || "structuredContent" in output)) return json(output);
-  const text = [output.content].flat().map(blockText).filter(Boolean).join("\n");
-  const data = json(output.structuredContent);
+/** The whole text of whatever a tool returned. */
+export function resultText(returned: unknown): string {
+  const { content, structuredContent } = toOutput(returned);
+  const text = content.map(blockText).filter(Boolean).join("\n");
+  const data = writeData(structuredContent);
   // MCP asks tools to repeat their structured content as text, and once is enough.
   const repeated = !data || text.replace(/\s/g, "").includes(data.replace(/\s/g, ""));
   return repeated ? text : `${text}\n${data}`.trim();
@@ -66,7 +67,7 @@ export function resultText(output: unknown): string {
 export const errorText = (output?: ToolOutput): string => resultText(output) || "The tool failed.";
 
 function errorOf({ state, output, error }: ToolPart): string | undefined {
-  if (state === "done" && !output?.isError) return undefined;
+  if (state === "done" && !toOutput(output).isError) return undefined;
   if (state === "done" || state === "error") return error || errorText(output);
   if (state === "running") return "Error [unknown]: The call was interrupted, and may have taken effect.";
   return error?.startsWith("Error [cancelled]") ? error : DECLINED;

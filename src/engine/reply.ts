@@ -1,3 +1,4 @@
+import { parseExactly } from "../agent/json";
 import { CALL_OPEN } from "../agent/markup";
 import type { Usage } from "../types/widget";
 import { draft } from "./draft";
@@ -89,7 +90,7 @@ export class Reply {
     }
     const text = vocabulary.decode(this.tokens.slice(start));
     const ending = endings.find((each) => text.endsWith(each))!;
-    return { value: JSON.parse(text.slice(0, -ending.length)), ending };
+    return { value: parseExactly(text.slice(0, -ending.length)), ending };
   }
 
   /** Streams free text. Returns true if it stopped at the control token that opens a call, as only `mayCall` allows. */

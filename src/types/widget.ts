@@ -50,12 +50,16 @@ export type JsonSchema = Record<string, unknown>;
 
 export interface ToolDescriptor {
   readonly name: string;
+  /** What a visitor sees the tool called. The model does not read it. */
+  readonly title?: string;
   readonly description: string;
   readonly inputSchema: JsonSchema;
   readonly annotations?: ToolAnnotations;
 }
 
 export interface ToolAnnotations {
+  /** Where older MCP servers put a tool's `title`. */
+  readonly title?: string;
   /** Without it, a tool is taken to change state. */
   readonly readOnlyHint?: boolean;
   readonly consequentialHint?: boolean;

@@ -12,7 +12,7 @@ it.each([
   [{ content: [{ type: "resource_link", uri: "data:,AAAA" }] }, "[resource_link]"],
   [{ content: [text("Found.")], structuredContent: { n: 1 } }, 'Found.\n{"n":1}'],
   [{ content: [text('{ "n": 1 }')], structuredContent: { n: 1 } }, '{ "n": 1 }'],
-  [{ structuredContent: { n: 1n } }, "[data that is not JSON]"],
+  [{ structuredContent: { n: 1n } }, '{"n":1}'],
   [{ total: 3 }, '{"total":3}'],
   [undefined, ""],
 ])("reads result %#", (output, expected) => {
