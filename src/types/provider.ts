@@ -56,6 +56,8 @@ export interface Prompt extends Opening {
   readonly messages: readonly ProviderMessage[];
   /** The date where the person is, as in "Friday 2027-03-05". */
   readonly today?: string;
+  /** Asks for `Generation.rendered`. */
+  readonly trace?: boolean;
 }
 
 export interface ProviderMessage {
@@ -82,6 +84,10 @@ export interface GenerateRequest extends Prompt {
 export interface Generation {
   /** Prose, and any calls, each as `<tool_call>{"name":…,"arguments":{…}}</tool_call>`. */
   readonly text: string;
+  /** The reply reached a limit before the model had ended it. */
+  readonly truncated?: boolean;
+  /** The prompt as the model read it, when `Prompt.trace` asks. */
+  readonly rendered?: string;
   readonly usage?: Usage;
   readonly model?: string;
 }
