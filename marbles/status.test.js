@@ -1,8 +1,9 @@
 import { defer, throwError } from "rxjs";
 import { describe, it } from "vitest";
+import { WordedError } from "../src/shared/wording";
 import { ANSWERS, drawn, engine, inTurn, marbles, OUTPUT, run, system } from "./support";
 
-const PROGRESS = { p: 0.5 };
+const PROGRESS = { p: { progress: 0.5 } };
 
 describe("detection", () => {
   it(
@@ -84,7 +85,10 @@ describe("a download", () => {
     marbles(({ cold, expectObservable, expectSubscriptions }) => {
       const download$ = cold("--#", PROGRESS, new Error("Offline."));
       const { status$, detect$, lifecycle } = needing(cold, download$);
-      const error = new Error("The model couldn't load: Offline.", { cause: new Error("Offline.") });
+      const error = new WordedError(
+        { code: "status.load-failed", values: { cause: "Offline." } },
+        { cause: new Error("Offline.") },
+      );
       expectObservable(detect$).toBe("");
       expectObservable(lifecycle.prepare$, "--^").toBe("     ----#", undefined, error);
       expectObservable(lifecycle.prepare$, "------^").toBe(" --------#", undefined, error);

@@ -1,6 +1,8 @@
 import {
+  catchError,
   defer,
   distinctUntilChanged,
+  filter,
   lastValueFrom,
   map,
   merge,
@@ -9,12 +11,14 @@ import {
   pairwise,
   skip,
   Subject,
+  switchMap,
   takeUntil,
   takeWhile,
   type Observable,
 } from "rxjs";
-import { check, settingsOf } from "./agent/settings";
+import { check, checkNames, RUN_OPTIONS, settingsOf } from "./agent/settings";
 import { checkProviders, defaultProviders } from "./defaults";
+import { word, WordedError } from "./shared/wording";
 import { engineOf, safely } from "./streams/engine";
 import { iterate } from "./streams/iterate";
 import { loop$, prefetchLoop } from "./streams/lazy-loop";
@@ -22,27 +26,50 @@ import { createLifecycle } from "./streams/lifecycle";
 import { removal, selection } from "./streams/models";
 import { isMidRun } from "./streams/parts";
 import { portsOf, runAgent } from "./streams/run";
+import { choicesOf } from "./streams/shown";
 import { aborted } from "./streams/signals";
-import { DISPOSED } from "./streams/state";
-import { createStore } from "./streams/status";
+import { isDisposed } from "./streams/state";
+import { createStore, type Store } from "./streams/status";
 import { warm } from "./streams/warm";
-import type { LocalAdapter, LocalAdapterOptions } from "./types/adapter";
+import type { LocalAdapter, LocalAdapterOptions, RunOverrides } from "./types/adapter";
 import type { Diagnostic } from "./types/diagnostic";
 import type { AgentRunRequest } from "./types/widget";
 
-const finished = (work$: Observable<never>) => lastValueFrom(work$, { defaultValue: undefined });
+const PROVIDER_OPTIONS = ["providers", "model", "models", "dtype", "worker"];
+
+/** The widget's contract lets a site pass these, and has the adapter ignore them. */
+const IGNORED_OPTIONS = ["maxTools", "maxInputTokens"];
+
+/** The default name says where the visitor's text goes, so it follows a provider that is not on the device. */
+function defaultName(store: Store): Pick<LocalAdapter, "label" | "labelParts"> {
+  const remote = () => [store.status().provider].find((provider) => provider?.onDevice === false);
+  return {
+    get label() {
+      return remote()?.label ?? "On-device";
+    },
+    get labelParts() {
+      return remote() ? undefined : ({ kind: "on-device" } as const);
+    },
+  };
+}
 
 /** An on-device assistant for the chat widget. It does nothing until it is first asked for its status or a reply. */
 export function createLocalAdapter(options: LocalAdapterOptions = {}): LocalAdapter {
-  const { label, instructions, maxSteps, stepTimeoutMs } = options;
-  const runOptions = { instructions, maxSteps, stepTimeoutMs };
   // Wrong options throw here, and not on a visitor's first message.
+  checkNames("createLocalAdapter", options, [
+    "label",
+    ...RUN_OPTIONS,
+    ...PROVIDER_OPTIONS,
+    ...IGNORED_OPTIONS,
+  ]);
+  const { label } = options;
+  const runOptions = { ...options, maxTools: undefined };
   settingsOf(runOptions);
   check("label", label, typeof (label ?? "") === "string", "a string");
   const providers = checkProviders(options.providers ?? defaultProviders(options));
 
   const engines = providers.map(engineOf);
-  const store = createStore(engines);
+  const store = createStore(engines, options.wording);
   const lifecycle = createLifecycle(store);
   const reported$ = new Subject<Diagnostic>();
   const shared = { loop$, supply: lifecycle, report: (diagnostic: Diagnostic) => reported$.next(diagnostic) };
@@ -65,16 +92,28 @@ export function createLocalAdapter(options: LocalAdapterOptions = {}): LocalAdap
     return store.status();
   }
 
-  function run$(request: AgentRunRequest, gate$: Observable<unknown>) {
-    const { call, stop$ } = portsOf(request);
-    const ports = { ...shared, call, gate$, stop$: merge(stop$, store.disposed$) };
-    return merge(lifecycle.replying$, runAgent(request, runOptions, ports)).pipe(takeWhile(isMidRun, true));
+  /** Resolves when the work has ended, or rejects in the visitor's language. */
+  function finished(work$: Observable<never>): Promise<undefined> {
+    const worded$ = work$.pipe(
+      catchError((error: unknown) => {
+        if (error instanceof WordedError) error.message = word(error.sentence, store.wording());
+        throw error;
+      }),
+    );
+    return lastValueFrom(worded$, { defaultValue: undefined });
   }
 
-  return {
+  function run$(request: AgentRunRequest, gate$: Observable<unknown>, overrides: RunOverrides = {}) {
+    const { wording = options.wording, onTrace = options.onTrace } = overrides;
+    const { call, stop$ } = portsOf(request);
+    const ports = { ...shared, call, gate$, stop$: merge(stop$, store.disposed$) };
+    return merge(lifecycle.replying$, runAgent(request, { ...runOptions, wording, onTrace }, ports)).pipe(
+      takeWhile(isMidRun, true),
+    );
+  }
+
+  const members: Omit<LocalAdapter, "label"> = {
     id: "local",
-    label: label ?? "On-device",
-    ...(label === undefined && { labelParts: { kind: "on-device" } }),
     status,
     status$: Object.assign(
       defer(() => {
@@ -98,17 +137,22 @@ export function createLocalAdapter(options: LocalAdapterOptions = {}): LocalAdap
     },
     warm: (request) =>
       finished(
-        warm(request, runOptions, shared).pipe(takeUntil(merge(lifecycle.changing$, store.disposed$))),
+        lifecycle.mayWarm$.pipe(
+          filter(Boolean),
+          switchMap(() => warm(request, runOptions, shared)),
+          takeUntil(merge(lifecycle.changing$, store.disposed$)),
+        ),
       ),
-    models: () => store.state().picker?.provider.models?.() ?? [],
+    models: () => choicesOf(store.state(), store.wording()),
     selectModel: (id) => finished(lifecycle.change(({ picker }) => selection(picker?.provider, id))),
     removeModel: (id) => finished(lifecycle.change(() => removal(providers, id))),
     run: (request) => iterate((gate$) => run$(request, gate$)),
-    run$: (request) => run$(request, of(true)),
+    run$: (request, overrides) => run$(request, of(true), overrides),
     dispose() {
-      if (store.status() === DISPOSED) return;
+      if (isDisposed(store.state())) return;
       store.dispatch({ type: "dispose" });
       for (const provider of providers) safely(() => provider.dispose?.());
     },
   };
+  return Object.assign(label === undefined ? defaultName(store) : { label }, members);
 }

@@ -11,6 +11,7 @@ import {
   type Observable,
 } from "rxjs";
 import { messageOf } from "../agent/errors";
+import { word, WordedError, type Sentence } from "../shared/wording";
 import type { ProviderAvailability } from "../types/provider";
 import type { Engine } from "./engine";
 
@@ -21,7 +22,21 @@ const PREFERENCE = ["available", "cached", "downloading", "needs-download"];
 export interface Found {
   readonly engine?: Engine;
   readonly availability: ProviderAvailability;
+  /** What every engine said, when none can run. */
+  readonly answers?: readonly Answer[];
+  /** The engine whose models to offer, when that is not `engine`. */
+  readonly picker?: Engine;
 }
+
+export type Answer = Required<Pick<Found, "engine" | "availability">>;
+
+export const unavailable = (sentence: Sentence) =>
+  ({ state: "unavailable", reason: word(sentence), sentence }) as const;
+
+const refusalFor = (cause: unknown) =>
+  cause instanceof WordedError
+    ? unavailable(cause.sentence)
+    : ({ state: "unavailable", reason: messageOf(cause) } as const);
 
 const readiness = (availability: ProviderAvailability) =>
   availability.state === "needs-download" && availability.cached ? "cached" : availability.state;
@@ -38,27 +53,41 @@ export const availabilityOf = ({ availability$, provider }: Engine): Observable<
   availability$.pipe(
     timeout({
       first: CHECK_TIMEOUT_MS,
-      with: () => of({ state: "unavailable", reason: `${provider.label} did not answer.` } as const),
+      with: () => of(unavailable({ code: "status.no-answer", values: { label: provider.label } })),
     }),
     first(({ state }) => state === "unavailable" || PREFERENCE.includes(state), {
       state: "unavailable",
       reason: "",
     } as const),
-    catchError((cause: unknown) => of({ state: "unavailable", reason: messageOf(cause) } as const)),
+    catchError((cause: unknown) => of(refusalFor(cause))),
   );
 
+const isRemote = (answer?: Answer) => answer?.engine.provider.onDevice === false;
+const canRun = (answer?: Answer) => answer && answer.availability.state !== "unavailable";
+
 /** The choice, or nothing while an answer that is still out could change it. */
-function choose(answers: readonly (Found | undefined)[]): Found | undefined {
-  const decisive = answers.findIndex((answer) => !answer || answer.availability.state === "available");
-  if (decisive >= 0) return answers[decisive];
-  for (const wanted of PREFERENCE) {
-    const found = answers.find((answer) => answer && readiness(answer.availability) === wanted);
-    if (found) return found;
-  }
-  const availability = answers[0]?.availability;
-  const reason = availability?.state === "unavailable" && availability.reason;
+function choose(answers: readonly (Answer | undefined)[]): Found | undefined {
+  // A server is always ready, and would otherwise win over a model that only needs its download.
+  const eligible = answers.filter((answer, at) => !isRemote(answer) || !answers.slice(0, at).some(canRun));
+  const decisive = eligible.findIndex((answer) => !answer || answer.availability.state === "available");
+  const best =
+    decisive >= 0
+      ? eligible[decisive]
+      : PREFERENCE.flatMap((wanted) =>
+          eligible.filter((each) => each && readiness(each.availability) === wanted),
+        )[0];
+  if (best ? !isRemote(best) : decisive >= 0) return best;
+
+  // The model that is selected may be too large, and another of that engine's may fit.
+  const given = answers.filter((answer) => answer !== undefined);
+  const picker = given.find(({ engine }) => "models" in engine.provider)?.engine;
+  if (best) return { ...best, picker };
+  const availability = given[0]?.availability;
+  const hasReason = availability?.state === "unavailable" && availability.reason;
   return {
-    availability: { state: "unavailable", reason: reason || "No on-device model can run in this browser." },
+    availability: hasReason ? availability : unavailable({ code: "status.no-provider" }),
+    answers: given,
+    picker,
   };
 }
 

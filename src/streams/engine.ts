@@ -1,9 +1,18 @@
 import { catchError, defer, EMPTY, ignoreElements, Observable, share } from "rxjs";
 import { isRecord } from "../agent/errors";
+import { WordedError } from "../shared/wording";
 import type { Diagnostic } from "../types/diagnostic";
-import type { Generation, LocalProvider, Prompt, ProviderAvailability } from "../types/provider";
+import type { Generation, LocalProvider, Prompt, ProviderAvailability, Stage } from "../types/provider";
 import { createQueue, type Queue } from "./queue";
 import { cancellable } from "./signals";
+
+export interface Progress {
+  /** From 0 to 1. */
+  readonly progress: number;
+  readonly stage?: Stage;
+}
+
+const STAGES: readonly Stage[] = ["fetching", "retrying", "converting", "starting"];
 
 /** A provider as the streams see it. Promises stop here, so everything above can run in virtual time. */
 export interface Engine {
@@ -11,9 +20,8 @@ export interface Engine {
   readonly availability$: Observable<ProviderAvailability>;
   readonly changes$: Observable<unknown>;
   readonly diagnostics$: Observable<Diagnostic>;
-  /** Progress, from 0 to 1. */
-  readonly download$: Observable<number>;
-  readonly load$: Observable<number>;
+  readonly download$: Observable<Progress>;
+  readonly load$: Observable<Progress>;
   /** Runs subscribe to this while they last, and the provider goes idle when the last one leaves. */
   readonly inUse$: Observable<never>;
   /** Generations take turns here. Whole runs never do, as one run may wait for another. */
@@ -38,7 +46,8 @@ function adapt(provider: LocalProvider): Engine {
   /** A provider may set `broken` and still resolve, and what it gave then is worth nothing. */
   async function unlessBroken<T>(work: () => T): Promise<Awaited<T>> {
     const assertSound = () => {
-      if (provider.broken) throw new Error(provider.broken);
+      const { broken, brokenSentence } = provider;
+      if (broken) throw brokenSentence ? new WordedError(brokenSentence) : new Error(broken);
     };
     assertSound();
     const result = await work();
@@ -47,7 +56,9 @@ function adapt(provider: LocalProvider): Engine {
   }
 
   const transfer = (method: "prepare" | "load") =>
-    cancellable<number>(async (signal, report) => {
+    cancellable<Progress>(async (signal, emit) => {
+      const report = (progress: number, stage?: Stage) =>
+        emit({ progress, stage: STAGES.find((known) => known === stage) });
       await unlessBroken(() => (provider[method] ?? provider.prepare).call(provider, report, signal));
       return undefined;
     });

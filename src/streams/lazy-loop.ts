@@ -1,9 +1,7 @@
 import { defer, of, type Observable } from "rxjs";
+import { WordedError } from "../shared/wording";
 
 export type Loop = typeof import("./loop");
-
-const NOT_LOADED =
-  "The assistant's code couldn't load. Check the connection and try again, or reload the page.";
 
 let loaded: Loop | undefined;
 
@@ -11,7 +9,7 @@ async function importLoop(): Promise<Loop> {
   try {
     return (loaded = await import("./loop"));
   } catch (cause) {
-    throw new Error(NOT_LOADED, { cause });
+    throw new WordedError({ code: "status.no-code" }, { cause });
   }
 }
 

@@ -1,23 +1,24 @@
 import {
   catchError,
   concat,
-  defer,
   EMPTY,
+  endWith,
   ignoreElements,
   Observable,
   of,
-  onErrorResumeNext,
+  map,
   Subject,
   switchMap,
   takeUntil,
   tap,
 } from "rxjs";
-import { brokenReply } from "../agent/broken";
+import { word, WordedError } from "../shared/wording";
+import { brokenReply } from "./broken";
 import { isCached } from "./detection";
 import { deadline } from "./deadline";
 import type { Engine } from "./engine";
 import { NoFallback, type Supply } from "./supply";
-import { statusOf, type State } from "./state";
+import { phaseOf, type State } from "./state";
 import type { Store } from "./status";
 import { redetect, transfer } from "./transfer";
 
@@ -26,6 +27,8 @@ export interface Lifecycle extends Supply {
   readonly prepare$: Observable<never>;
   /** Counts as a reply under way for as long as it is subscribed. */
   readonly replying$: Observable<never>;
+  /** Emits once whether the model may be loaded unasked. It may not if that killed the page before. */
+  readonly mayWarm$: Observable<boolean>;
   /** Emits before the model changes, for work that gives way to that. */
   readonly changing$: Observable<void>;
   /** Runs the work that `plan` returns while no one else has the model, then detects again. */
@@ -33,10 +36,11 @@ export interface Lifecycle extends Supply {
 }
 
 const CHANGE_TIMEOUT_MS = 60_000;
-const NOT_READY = "The on-device model isn't ready: download it first.";
-const BUSY = "Error [busy]: The model can't be changed during a reply, a download or a load.";
 
 const isSettled = ({ detecting, changes }: State): boolean => !detecting && changes === 0;
+
+const wasInterrupted = ({ found }: State): boolean =>
+  found?.availability.state === "needs-download" && found.availability.interrupted === true;
 
 export function createLifecycle(store: Store): Lifecycle {
   const cancel$ = new Subject<void>();
@@ -44,26 +48,36 @@ export function createLifecycle(store: Store): Lifecycle {
 
   function bringIn({ found, transfer: underWay }: State): Observable<never> {
     if (underWay) return underWay.done$;
-    if (found?.availability.state === "unavailable") throw new Error(found.availability.reason);
+    if (found?.availability.state === "unavailable") {
+      const { reason, sentence } = found.availability;
+      throw sentence ? new WordedError(sentence) : new Error(reason);
+    }
     return found?.engine && found.availability.state !== "available"
       ? transfer(store, found.engine, isCached(found))
       : EMPTY;
   }
 
-  function acquire(dropped?: Engine): Observable<Engine> {
+  /** `failure` is that of a load that this same caller waited for. */
+  function acquire(dropped?: Engine, failure?: unknown): Observable<Engine> {
     return store.when(isSettled).pipe(
       switchMap((state) => {
-        const { state: shown } = statusOf(state);
+        const phase = phaseOf(state);
         const engine = state.found?.engine;
-        if (shown === "loading" || (shown === "ready" && isCached(state.found))) {
+        if (phase === "loading" || (phase === "ready" && isCached(state.found))) {
           // However the load ends, the state then says what to do next.
-          const next$ = defer(() => acquire(engine?.provider.broken ? engine : dropped));
-          return concat(onErrorResumeNext(bringIn(state)), next$);
+          const next = (error?: unknown) => acquire(engine?.provider.broken ? engine : dropped, error);
+          return bringIn(state).pipe(
+            endWith(undefined),
+            catchError((error: unknown) => of(error)),
+            switchMap(next),
+          );
         }
-        if (shown === "ready" && engine) return of(engine);
-        throw dropped
-          ? new NoFallback(brokenReply(dropped.provider, shown === "needs-download"))
-          : new Error(NOT_READY);
+        if (phase === "ready" && engine) return of(engine);
+        if (dropped) throw new NoFallback(brokenReply(dropped.provider, phase === "needs-download"));
+        if (failure instanceof Error) throw failure;
+        throw new WordedError(
+          (isCached(state.found) ? state.error : undefined) ?? { code: "status.not-ready" },
+        );
       }),
     );
   }
@@ -74,7 +88,9 @@ export function createLifecycle(store: Store): Lifecycle {
       .pipe(
         switchMap((state) => {
           if (state.replies === 0) changing$.next();
-          if (state.replies > 0 || store.state().transfer) throw new Error(BUSY);
+          if (state.replies > 0 || store.state().transfer) {
+            throw new Error(`Error [busy]: ${word({ code: "status.busy" }, store.wording())}`);
+          }
           const work$ = plan(state).pipe(deadline(CHANGE_TIMEOUT_MS), ignoreElements());
           store.dispatch({ type: "change", by: 1 });
           return concat(work$, redetect(store)).pipe(
@@ -94,7 +110,7 @@ export function createLifecycle(store: Store): Lifecycle {
         switchMap(bringIn),
         catchError((error: unknown) => {
           // A provider that broke may have left the field to one that needs nothing.
-          if (statusOf(store.state()).state === "ready") return EMPTY;
+          if (phaseOf(store.state()) === "ready") return EMPTY;
           throw error;
         }),
         tap({ unsubscribe: () => cancel$.next() }),
@@ -104,6 +120,7 @@ export function createLifecycle(store: Store): Lifecycle {
       store.dispatch({ type: "reply", by: 1 });
       return () => store.dispatch({ type: "reply", by: -1 });
     }),
+    mayWarm$: store.when(isSettled).pipe(map((state) => !wasInterrupted(state))),
     changing$,
     change,
   };

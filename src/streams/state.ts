@@ -1,24 +1,24 @@
 import type { Observable } from "rxjs";
+import type { Sentence } from "../shared/wording";
 import type { AdapterStatus } from "../types/widget";
-import { alike, type Found } from "./detection";
-import type { Engine } from "./engine";
+import { alike, isCached, unavailable, type Found } from "./detection";
+import type { Engine, Progress } from "./engine";
 
 /** A download or a load from disk. */
-export interface Transfer {
+export interface Transfer extends Progress {
   readonly state: "downloading" | "loading";
-  readonly progress: number;
   /** Subscribing joins it. */
   readonly done$: Observable<never>;
 }
 
 export interface State {
   readonly found?: Found;
-  /** The last engine found. It outlives `unavailable`, so that the picker can lead away from a model too large. */
+  /** The engine whose models are on offer. */
   readonly picker?: Engine;
   /** Stands for the detection under way. A new one replaces it. */
   readonly detecting?: symbol;
   readonly transfer?: Transfer;
-  readonly error?: string;
+  readonly error?: Sentence;
   readonly replies: number;
   /** Model switches and removals under way. */
   readonly changes: number;
@@ -29,11 +29,11 @@ export type Event =
   | { type: "detected"; found: Found }
   | { type: "progress"; transfer: Transfer }
   | { type: "transferred"; engine: Engine }
-  | { type: "failed"; error?: string }
+  | { type: "failed"; error?: Sentence }
   | { type: "reply" | "change"; by: 1 | -1 };
 
 export const INITIAL: State = { replies: 0, changes: 0 };
-export const DISPOSED = { state: "unavailable", reason: "The on-device assistant was disposed." } as const;
+const DISPOSED = unavailable({ code: "status.disposed" });
 
 export function reduce(state: State, event: Event): State {
   switch (event.type) {
@@ -43,7 +43,7 @@ export function reduce(state: State, event: Event): State {
       const { found } = event;
       // An error stands until there is something else to offer.
       const error = alike(state.found, found) ? state.error : undefined;
-      return { ...state, found, error, picker: found.engine ?? state.picker, detecting: undefined };
+      return { ...state, found, error, picker: found.picker ?? found.engine, detecting: undefined };
     }
     case "progress":
       return { ...state, transfer: event.transfer };
@@ -66,16 +66,14 @@ export function reduce(state: State, event: Event): State {
   }
 }
 
-export function statusOf({ found, transfer, error, changes }: State): AdapterStatus {
-  if (transfer) return { state: transfer.state, progress: transfer.progress };
-  if (!found || changes > 0) return { state: "loading" };
-  if (error) return { state: "error", error };
-  const { availability } = found;
-  if (availability.state === "unavailable") return availability;
-  if (availability.state === "downloading") {
-    return { state: "needs-download", note: "The download has already begun. Continue it to use the model." };
-  }
-  if (availability.state === "available" || availability.cached) return { state: "ready" };
-  const { bytes, note } = availability;
-  return { state: "needs-download", ...(bytes !== undefined && { bytes }), ...(note && { note }) };
+export const isDisposed = ({ found }: State): boolean => found?.availability === DISPOSED;
+
+/** The `state` of the status. */
+export function phaseOf({ found, transfer, error, changes }: State): AdapterStatus["state"] {
+  if (transfer) return transfer.state;
+  if (!found || changes > 0) return "loading";
+  if (error) return "error";
+  const { state } = found.availability;
+  if (state === "available" || isCached(found)) return "ready";
+  return state === "unavailable" ? state : "needs-download";
 }

@@ -16,42 +16,65 @@ import {
   takeWhile,
   type Observable,
 } from "rxjs";
-import type { AdapterStatus } from "../types/widget";
+import { currentWording, type Wording } from "../shared/wording";
+import type { LocalStatus } from "../types/adapter";
 import { detect } from "./detection";
 import type { Engine } from "./engine";
-import { DISPOSED, INITIAL, reduce, statusOf, type Event, type State } from "./state";
+import { choicesOf, hideAdditions, statusOf } from "./shown";
+import { INITIAL, isDisposed, reduce, type Event, type State } from "./state";
 
 export interface Store {
   state(): State;
-  status(): AdapterStatus;
+  status(): LocalStatus;
+  /** The adapter's `wording`, as it is now. */
+  wording(): Wording | undefined;
   dispatch(event: Event): void;
   /** Starts the first detection, if it has not begun. */
   start(): void;
   /** Starts detection, and emits the first state that passes `test`. */
   when(test: (state: State) => unknown): Observable<State>;
   readonly state$: Observable<State>;
-  readonly status$: Observable<AdapterStatus>;
+  readonly status$: Observable<LocalStatus>;
   readonly disposed$: Observable<unknown>;
 }
 
+/** A page's or a provider's function that throws must not end the status. */
+function orNothing<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    console.error(error);
+    return undefined;
+  }
+}
+
 /** Folds every event into one state, and derives the status from it. Nothing is asked before `start`. */
-export function createStore(engines: readonly Engine[]): Store {
+export function createStore(engines: readonly Engine[], given?: Parameters<typeof currentWording>[0]): Store {
+  const wording = () => orNothing(() => currentWording(given));
   const events$ = new Subject<Event>();
   const states$ = new BehaviorSubject(INITIAL);
-  const statuses$ = new BehaviorSubject(statusOf(INITIAL));
+  const views$ = new BehaviorSubject(viewOf(INITIAL));
   const state = () => states$.getValue();
   const dispatch = (event: Event) => events$.next(event);
   // A subscriber may dispatch, and those after it would then see the two states in the wrong order.
   const state$ = states$.pipe(map(state));
-  const disposed$ = state$.pipe(first(({ found }) => found?.availability === DISPOSED));
+  const disposed$ = state$.pipe(first(isDisposed));
+
+  /** `key` holds the models too, so that subscribers hear of a change in the picker. */
+  function viewOf(each: State) {
+    const status = statusOf(each, wording());
+    const key = JSON.stringify([status, orNothing(() => choicesOf(each))]);
+    const providers = (each.found?.engine ? [each.found.engine] : engines).map(({ provider }) => provider);
+    return { key, status: hideAdditions(status, providers), isLast: isDisposed(each) };
+  }
 
   states$
     .pipe(
-      map(statusOf),
+      map(viewOf),
       observeOn(queueScheduler),
-      filter((status) => JSON.stringify(status) !== JSON.stringify(statuses$.getValue())),
+      filter(({ key }) => key !== views$.getValue().key),
     )
-    .subscribe(statuses$);
+    .subscribe(views$);
 
   const detected$ = state$.pipe(
     map(({ detecting }) => detecting),
@@ -74,7 +97,8 @@ export function createStore(engines: readonly Engine[]): Store {
 
   return {
     state,
-    status: () => statuses$.getValue(),
+    status: () => views$.getValue().status,
+    wording,
     dispatch,
     start,
     when: (test) =>
@@ -83,7 +107,10 @@ export function createStore(engines: readonly Engine[]): Store {
         return state$.pipe(first((each) => Boolean(test(each))));
       }),
     state$,
-    status$: statuses$.pipe(takeWhile((status) => status !== DISPOSED, true)),
+    status$: views$.pipe(
+      takeWhile(({ isLast }) => !isLast, true),
+      map(({ status }) => status),
+    ),
     disposed$,
   };
 }

@@ -1,4 +1,6 @@
 import { concat, EMPTY, ignoreElements, of, shareReplay, switchMap, throwError, type Observable } from "rxjs";
+import { WordedError } from "../shared/wording";
+import { whyBroken } from "./broken";
 import { availabilityOf, isCached } from "./detection";
 import type { Engine } from "./engine";
 import { load } from "./transfer";
@@ -12,7 +14,7 @@ export interface Supply {
 }
 
 /** An engine broke, and no other is ready. The message is a reply for the person, not an error. */
-export class NoFallback extends Error {}
+export class NoFallback extends WordedError {}
 
 /** Supplies one run with one engine, ready or not, after loading its model if that is stored. */
 export function supplyOf(engine: Engine): Supply {
@@ -22,9 +24,6 @@ export function supplyOf(engine: Engine): Supply {
   );
   const engine$ = concat(loaded$, of(engine)).pipe(shareReplay({ bufferSize: 1, refCount: true }));
   return {
-    acquire: (dropped) =>
-      dropped
-        ? throwError(() => new Error(`${engine.provider.label}: ${String(engine.provider.broken)}`))
-        : engine$,
+    acquire: (dropped) => (dropped ? throwError(() => new WordedError(whyBroken(engine.provider))) : engine$),
   };
 }

@@ -14,18 +14,28 @@ import {
   timeout,
   type Observable,
 } from "rxjs";
-import { messageOf } from "../agent/errors";
+import { causeOf } from "../agent/cause";
+import { WordedError } from "../shared/wording";
 import { alike, isCached, type Found } from "./detection";
-import type { Engine } from "./engine";
+import type { Engine, Progress } from "./engine";
 import type { Store } from "./status";
 
 /** A download has its Cancel button, but nothing would end a load that hangs. */
 const LOAD_STALL_MS = 300_000;
 
-export const load = ({ load$ }: Engine): Observable<number> =>
+export const load = ({ load$ }: Engine): Observable<Progress> =>
   load$.pipe(
-    timeout({ each: LOAD_STALL_MS, with: () => throwError(() => new Error("It stopped making progress.")) }),
+    timeout({
+      each: LOAD_STALL_MS,
+      with: () => throwError(() => new WordedError({ code: "status.stalled" })),
+    }),
   );
+
+/** Progress never goes back, whatever a provider reports. */
+const advance = (reached: Progress, { progress, stage = reached.stage }: Progress): Progress => ({
+  progress: progress > reached.progress ? Math.min(progress, 1) : reached.progress,
+  stage,
+});
 
 const detected = (store: Store): Observable<never> =>
   store.when(({ detecting }) => !detecting).pipe(ignoreElements());
@@ -50,24 +60,26 @@ export function transfer(store: Store, engine: Engine, cached: boolean): Observa
   }
 
   const done$: Observable<never> = (cached ? load(engine) : engine.download$).pipe(
-    startWith(0),
-    endWith(1),
-    scan((reached, progress) => (progress > reached ? Math.min(progress, 1) : reached), 0),
-    tap((progress) => {
-      if (progress === 1) foundAtEnd ??= store.state().found;
-      store.dispatch({ type: "progress", transfer: { state, progress, done$ } });
+    startWith({ progress: 0 }),
+    endWith({ progress: 1 }),
+    scan(advance, { progress: 0 }),
+    tap(({ progress, stage }) => {
+      if (progress === 1 || stage === "starting") foundAtEnd ??= store.state().found;
+      store.dispatch({ type: "progress", transfer: { state, progress, stage, done$ } });
     }),
     ignoreElements(),
     catchError((cause: unknown) =>
       concat(
         mayBeExplained() ? redetect(store) : foundAtEnd ? detected(store) : EMPTY,
-        throwError(() => new Error(`The model couldn't load: ${messageOf(cause)}`, { cause })),
+        throwError(
+          () => new WordedError({ code: "status.load-failed", values: { cause: causeOf(cause) } }, { cause }),
+        ),
       ),
     ),
     tap({
       complete: () => store.dispatch({ type: "transferred", engine }),
-      error: (error: unknown) =>
-        store.dispatch({ type: "failed", error: isExplained() ? undefined : messageOf(error) }),
+      error: ({ sentence }: WordedError) =>
+        store.dispatch({ type: "failed", error: isExplained() ? undefined : sentence }),
       unsubscribe: () => store.dispatch({ type: "cancelled" }),
     }),
     takeUntil(store.disposed$),

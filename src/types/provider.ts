@@ -1,4 +1,5 @@
 import type { Observable } from "rxjs";
+import type { Sentence } from "../shared/wording";
 import type { Diagnostic } from "./diagnostic";
 import type { JsonSchema, ModelChoice, ToolAnnotations, Usage } from "./widget";
 
@@ -8,20 +9,27 @@ export interface LocalProvider {
   readonly label: string;
   availability(): Promise<ProviderAvailability>;
   /** Downloads and loads, with progress from 0 to 1. Rejects with an `AbortError` when cancelled. */
-  prepare(onProgress: (progress: number) => void, signal?: AbortSignal): Promise<void>;
+  prepare(onProgress: OnProgress, signal?: AbortSignal): Promise<void>;
   generate(request: GenerateRequest): Promise<Generation>;
 
+  /**
+   * Whether what the visitor types stays on the device. A provider that says false, such as a site's server,
+   * is used only when all those before it in the list are unavailable.
+   */
+  readonly onDevice?: boolean;
   /** Set, with the reason, once the engine turns out not to run here. */
   readonly broken?: string;
+  /** `broken`, before it was put into English. */
+  readonly brokenSentence?: Sentence;
   /** Whether the prompt fits the model's window, with room for a reply. */
   fits?(prompt: Prompt): Promise<boolean>;
   /** Loads a stored model and never downloads. Without it, `prepare` is trusted to do that for a cached model. */
-  load?(onProgress: (progress: number) => void, signal?: AbortSignal): Promise<void>;
+  load?(onProgress: OnProgress, signal?: AbortSignal): Promise<void>;
   /** Reads the opening of a prompt ahead of the first message. */
   warm?(opening: Opening, signal: AbortSignal): Promise<void>;
   /** No run is under way any more: whatever was kept between steps can go. */
   idle?(): void;
-  models?(): readonly ModelChoice[];
+  models?(): readonly LocalModelChoice[];
   selectModel?(id: string): void | Promise<void>;
   removeModel?(id: string): Promise<void>;
   /** Emits when `availability()` may have changed from outside, as when another tab removes the model. */
@@ -30,6 +38,19 @@ export interface LocalProvider {
   dispose?(): void;
 }
 
+/** What a download or a load is doing. */
+export type Stage = "fetching" | "retrying" | "converting" | "starting";
+
+export type OnProgress = (progress: number, stage?: Stage) => void;
+
+export interface LocalModelChoice extends ModelChoice {
+  /** The model cannot run here, and `brief` says why. */
+  readonly unavailable?: boolean;
+  /** `brief`, before it was put into a language. */
+  readonly sentence?: Sentence;
+}
+
+/** A `sentence` is the `note` or the `reason` before it was put into English. */
 export type ProviderAvailability =
   | { readonly state: "available" }
   | { readonly state: "downloading" }
@@ -37,9 +58,12 @@ export type ProviderAvailability =
       readonly state: "needs-download";
       readonly bytes?: number;
       readonly note?: string;
+      readonly sentence?: Sentence;
       readonly cached?: boolean;
+      /** The page died the last time that it used this cached model, so it must not be loaded unasked. */
+      readonly interrupted?: boolean;
     }
-  | { readonly state: "unavailable"; readonly reason: string };
+  | { readonly state: "unavailable"; readonly reason: string; readonly sentence?: Sentence };
 
 /** What a prompt holds before anyone has spoken. */
 export interface Opening {

@@ -51,6 +51,7 @@ describe("creation", () => {
     [{ stepTimeoutMs: NaN }, /stepTimeoutMs/],
     [{ instructions: 3 }, /instructions/],
     [{ label: 3 }, /label/],
+    [{ maxStep: 3 }, /no option "maxStep"/],
     [{ providers: [] }, /providers/],
     [{ providers: [scripted(), { id: "x" }] }, /providers\[1\]\.availability/],
   ])("names the wrong option in %o", (options, message) => {
@@ -269,7 +270,9 @@ describe("a stored model", () => {
       throw new Error("Unreadable.");
     };
     const adapter = adapterOn(provider);
-    expect(await collect(adapter.run(ask()))).toEqual(NOT_READY);
+    const failed = [{ type: "error", error: "The model couldn't load: Unreadable." }];
+    expect(await collect(adapter.run(ask()))).toEqual(failed);
+    expect(await collect(adapter.run(ask()))).toEqual(now.cached ? failed : NOT_READY);
     expect([adapter.status(), provider.transfers]).toEqual([status, []]);
   });
 

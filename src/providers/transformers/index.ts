@@ -16,12 +16,13 @@ import { toAvailability, toChoice } from "./views";
 export type { TransformersProviderOptions } from "./options";
 
 /** A request also holds a signal and a function, which cannot be posted. */
-const promptOf = ({ system, messages, tools, lastingTools, today }: Prompt) => ({
+const promptOf = ({ system, messages, tools, lastingTools, today, trace }: Prompt) => ({
   system,
   messages,
   tools,
   lastingTools,
   today,
+  trace,
 });
 
 /** Runs a model in a worker, on WebGPU or WebAssembly, and keeps its files in IndexedDB. */
