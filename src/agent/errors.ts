@@ -1,4 +1,6 @@
-const NO_REASON = "No reason was given.";
+import { ENGLISH, WordedError } from "../shared/wording";
+
+const NO_REASON = ENGLISH["run.no-reason"];
 
 /** Never empty, whatever was thrown. */
 export function messageOf(cause: unknown): string {
@@ -15,4 +17,7 @@ export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** The request cannot fit the model, however much gives way. */
-export class TooLong extends Error {}
+export class TooLong extends WordedError {}
+
+/** Thrown by the library's own `callTool` before a tool has begun. Any other throw may have come halfway through one. */
+export class NotRun extends Error {}

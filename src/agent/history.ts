@@ -9,6 +9,8 @@ import { outcomeOf, type Outcome } from "./results";
 export interface Step {
   readonly text: string;
   readonly calls: readonly Outcome[];
+  /** It also began a call that could not be read. */
+  readonly garbled?: boolean;
 }
 
 /** A user message and all that answered it. */
@@ -63,9 +65,12 @@ export function readConversation(messages: readonly AgentMessage[]): Conversatio
   return { past: turns.slice(0, -1), current: { ...turn, steps }, sliding: messages.length >= WIDGET_WINDOW };
 }
 
-export const withStep = (conversation: Conversation, { text, calls }: Step): Conversation => ({
+export const withStep = (conversation: Conversation, step: Step): Conversation => ({
   ...conversation,
-  current: { ...conversation.current, steps: [...conversation.current.steps, { text: text.trim(), calls }] },
+  current: {
+    ...conversation.current,
+    steps: [...conversation.current.steps, { ...step, text: step.text.trim() }],
+  },
 });
 
 export const callsOf = (turn: Turn | undefined): Outcome[] => turn?.steps.flatMap(({ calls }) => calls) ?? [];

@@ -1,5 +1,5 @@
 import type { ContentBlock, ToolOutput, ToolPart } from "../types/widget";
-import { isRecord } from "./errors";
+import { isRecord, messageOf, NotRun } from "./errors";
 import { excerpt } from "./excerpt";
 import { writeData } from "./json";
 import type { Call } from "./markup";
@@ -31,6 +31,12 @@ const STATE_BY_CODE = new Map<string | undefined, Outcome["state"]>([
 ]);
 
 export const DECLINED = "Error [cancelled]: The call was not approved.";
+const INTERRUPTED = "Error [unknown]: The call was interrupted, and may have taken effect.";
+const UNEXPLAINED = "The tool failed.";
+/** Errors that the library writes for the model, where the page said nothing. */
+export const OWN_ERRORS = [INTERRUPTED, UNEXPLAINED, messageOf("")];
+/** What the model reads of a call that succeeded and returned nothing. */
+export const NO_RESULT = "OK";
 
 /** How every failed result begins. */
 const ERROR_LABEL = /^Error(:| \[)/;
@@ -64,12 +70,22 @@ export function resultText(returned: unknown): string {
 }
 
 /** The text of a failed result, which is never empty. */
-export const errorText = (output?: ToolOutput): string => resultText(output) || "The tool failed.";
+export const errorText = (output?: ToolOutput): string => resultText(output) || UNEXPLAINED;
+
+export const stateOfError = (error: string): Outcome["state"] =>
+  STATE_BY_CODE.get(ERROR_CODE.exec(error)?.[1]) ?? "failed";
+
+/** A tool that throws may have got halfway, so no code in its message may let the call be tried again. */
+export function thrownText(cause: unknown): string {
+  const message = messageOf(cause);
+  const isFinal = ["cancelled", "unknown"].includes(stateOfError(message));
+  return isFinal || cause instanceof NotRun ? message : `Error [unknown]: ${message.replace(ERROR_CODE, "")}`;
+}
 
 function errorOf({ state, output, error }: ToolPart): string | undefined {
   if (state === "done" && !toOutput(output).isError) return undefined;
   if (state === "done" || state === "error") return error || errorText(output);
-  if (state === "running") return "Error [unknown]: The call was interrupted, and may have taken effect.";
+  if (state === "running") return INTERRUPTED;
   return error?.startsWith("Error [cancelled]") ? error : DECLINED;
 }
 
@@ -81,10 +97,10 @@ export function outcomeOf(part: ToolPart, request: string): Outcome {
     return {
       ...call,
       state: "done",
-      result: excerpt(resultText(part.output), request, RESULT_CHARS) || "OK",
+      result: excerpt(resultText(part.output), request, RESULT_CHARS) || NO_RESULT,
     };
   }
-  const state = STATE_BY_CODE.get(ERROR_CODE.exec(error)?.[1]) ?? "failed";
+  const state = stateOfError(error);
   const labelled = ERROR_LABEL.test(error) ? error : `Error: ${error}`;
   return { ...call, state, result: excerpt(labelled, request, RESULT_CHARS) };
 }

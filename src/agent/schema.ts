@@ -1,48 +1,65 @@
-import { dereference, validate } from "@cfworker/json-schema";
+import { validate } from "@cfworker/json-schema";
 import type { JsonSchema } from "../types/widget";
 import { isRecord, messageOf } from "./errors";
 import { unicodePattern } from "./pattern";
+import { rewriteWithReferences } from "./references";
+import { jsonSchemaOf } from "./standard-schema";
 
 const SCHEMA_CHARS = 64_000;
 const TYPES = new Set<unknown>(["object", "array", "string", "number", "integer", "boolean", "null"]);
-const HOLDS_SCHEMAS =
-  /^(items|(prefix|additional|unevaluated)Items|(additional|unevaluated)Properties|propertyNames|contains|not|if|then|else|(all|any|one)Of)$/;
-const NAMES_SCHEMAS = /^(properties|patternProperties|\$defs|definitions|dependentSchemas|dependencies)$/;
 
-/** Every schema within `node`, and never a value that only looks like one, such as a default. */
-export function schemasIn(node: unknown): JsonSchema[] {
-  if (Array.isArray(node)) return node.flatMap(schemasIn);
-  if (!isRecord(node)) return [];
-  const children = Object.entries(node).map(([keyword, value]) => {
-    if (NAMES_SCHEMAS.test(keyword) && isRecord(value)) return Object.values(value);
-    return HOLDS_SCHEMAS.test(keyword) ? value : undefined;
-  });
-  return [node, ...schemasIn(children)];
+/** Gemini's schemas write types in capitals. */
+const typesOf = ({ type }: JsonSchema): unknown[] =>
+  [type ?? []].flat().map((each) => (typeof each === "string" ? each.toLowerCase() : each));
+
+/** OpenAPI's `nullable`. A reference, or the like, would still refuse null, so it becomes one of two choices. */
+function allowNull(node: JsonSchema): void {
+  if (node.type) node.type = [...new Set([...typesOf(node), "null"])];
+  if (Array.isArray(node.enum)) node.enum = [...new Set([...(node.enum as unknown[]), null])];
+  const { $ref, allOf, anyOf, oneOf, const: only } = node;
+  if ($ref || allOf || only !== undefined) {
+    node.$ref = node.allOf = node.oneOf = node.const = undefined;
+    node.anyOf = [{ $ref, allOf, anyOf, oneOf, const: only }, { type: "null" }];
+    return;
+  }
+  for (const union of [anyOf, oneOf].filter(Array.isArray))
+    if (!union.some((each) => isRecord(each) && typesOf(each).includes("null"))) union.push({ type: "null" });
 }
 
-/** Rewrites, in place, what OpenAPI and older drafts say in their own way. */
+function modernisePatterns(node: JsonSchema): void {
+  // Chromium describes a form's time, month and week fields with a regular expression in `format`.
+  if (typeof node.format === "string" && node.format.startsWith("^")) {
+    node.pattern ??= node.format;
+    node.format = undefined;
+  }
+  if (typeof node.pattern === "string") node.pattern = unicodePattern(node.pattern);
+  if (isRecord(node.patternProperties)) {
+    const entries = Object.entries(node.patternProperties);
+    node.patternProperties = Object.fromEntries(
+      entries.map(([key, value]) => [unicodePattern(key) ?? "", value]),
+    );
+  }
+  // The validator's check of "url" can backtrack for minutes.
+  if (node.format === "url") node.format = "uri";
+}
+
+/** Rewrites, in place, what OpenAPI, older drafts and other languages' generators say in their own way. */
 function modernise(node: JsonSchema): void {
-  const types = [node.type ?? []].flat();
+  // Some generators write null for every keyword that is not set.
+  for (const [keyword, value] of Object.entries(node))
+    if (value === null && keyword !== "const" && keyword !== "default") node[keyword] = undefined;
+  const types = typesOf(node);
   const unknown = types.find((type) => !TYPES.has(type));
   if (unknown !== undefined) throw new Error(`${JSON.stringify(unknown)} is not a JSON Schema type.`);
-  if (node.nullable === true) {
-    if (types.length > 0) node.type = [...new Set([...types, "null"])];
-    if (Array.isArray(node.enum)) node.enum = [...new Set([...(node.enum as unknown[]), null])];
-    for (const union of [node.anyOf, node.oneOf]) if (Array.isArray(union)) union.push({ type: "null" });
-  }
+  if (node.type) node.type = Array.isArray(node.type) ? types : types[0];
+  if (node.nullable === true) allowNull(node);
   for (const [flag, bound] of [
     ["exclusiveMinimum", "minimum"],
     ["exclusiveMaximum", "maximum"],
   ] as const) {
     if (typeof node[flag] === "boolean") node[flag] = node[flag] ? node[bound] : undefined;
   }
-  if (typeof node.pattern === "string") node.pattern = unicodePattern(node.pattern);
-  if (isRecord(node.patternProperties)) {
-    const entries = Object.entries(node.patternProperties);
-    node.patternProperties = Object.fromEntries(entries.map(([key, value]) => [unicodePattern(key), value]));
-  }
-  // The validator's check of "url" can backtrack for minutes.
-  if (node.format === "url") node.format = "uri";
+  modernisePatterns(node);
   if (!Array.isArray(node.required)) delete node.required;
   delete node.nullable;
   delete node.$schema;
@@ -52,22 +69,16 @@ const copy = (schema: JsonSchema) => JSON.parse(JSON.stringify(schema)) as JsonS
 
 /** A tool's schema as providers and the validator read it. Throws, with the reason, if it is unusable. */
 export function normaliseSchema(given: unknown): JsonSchema {
-  const text = typeof given === "string" ? given.trim() : JSON.stringify(given ?? null);
-  if (text.length > SCHEMA_CHARS) throw new Error(`Its schema is over ${SCHEMA_CHARS} characters long.`);
-  const schema: unknown = JSON.parse(text || "null");
+  const text = JSON.stringify(jsonSchemaOf(given) ?? null) as string | undefined;
+  if (text && text.length > SCHEMA_CHARS)
+    throw new Error(`Its schema is over ${SCHEMA_CHARS} characters long.`);
+  const schema: unknown = text && JSON.parse(text);
   if (schema === null || schema === true || text === "{}") return { type: "object", properties: {} };
-  if (!isRecord(schema) || ![schema.type ?? "object"].flat().includes("object")) {
+  if (!isRecord(schema) || (schema.type && !typesOf(schema).includes("object"))) {
     throw new Error("Its schema does not describe an object.");
   }
-  const nodes = schemasIn(schema);
-  nodes.forEach(modernise);
-  schema.type = "object";
-  if (text.includes('"$ref"')) {
-    const known = dereference(schema);
-    const loose = nodes.find((node) => node.$ref && !(String(node.__absolute_ref__) in known));
-    if (loose) throw new Error(`Its schema refers to ${String(loose.$ref)}, which it does not hold.`);
-  }
-  return copy(schema);
+  rewriteWithReferences(schema, modernise);
+  return copy({ ...schema, type: "object" });
 }
 
 /** What is wrong with `input`, in words for the model, or nothing when it fits `schema`. */

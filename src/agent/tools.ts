@@ -1,5 +1,5 @@
 import type { ProviderTool } from "../types/provider";
-import type { ToolDescriptor } from "../types/widget";
+import type { JsonSchema, ToolAnnotations, ToolDescriptor } from "../types/widget";
 import { isRecord, messageOf, TooLong } from "./errors";
 import { normaliseSchema } from "./schema";
 
@@ -9,18 +9,34 @@ const DESCRIPTION_CHARS = 2000;
 /** The page's tools at one moment. */
 export interface Listing {
   readonly names: readonly string[];
+  /** The tool as the page gave it. */
+  descriptor(name: string): ToolDescriptor | undefined;
   describe(name: string): string;
   inputNames(name: string): string[];
   /** The tool, if it is listed and usable. Its schema is read on first use, as most of a long list never is. */
   get(name: string): ProviderTool | undefined;
 }
 
+/** A plain copy, since a framework's proxy, such as Vue's, cannot be posted to a worker. */
+const hintsOf = (annotations: ToolAnnotations): ToolAnnotations =>
+  Object.fromEntries(
+    (["readOnlyHint", "consequentialHint", "destructiveHint"] as const)
+      .filter((hint) => annotations[hint] !== undefined)
+      .map((hint) => [
+        hint,
+        hint === "readOnlyHint" ? annotations[hint] === true : Boolean(annotations[hint]),
+      ]),
+  );
+
 export function listTools(
   descriptors: readonly ToolDescriptor[] | undefined,
   onSkipped: (tool: string, reason: string) => void,
 ): Listing {
   if (descriptors && descriptors.length > LISTED_TOOLS) {
-    throw new TooLong(`The page offers ${descriptors.length} tools, and the limit is ${LISTED_TOOLS}.`);
+    throw new TooLong({
+      code: "run.too-many-tools",
+      values: { count: descriptors.length, limit: LISTED_TOOLS },
+    });
   }
   const listed = new Map<string, ToolDescriptor>();
   for (const tool of descriptors ?? []) {
@@ -37,7 +53,8 @@ export function listTools(
   function read({ name, inputSchema, annotations }: ToolDescriptor): ProviderTool | undefined {
     try {
       const parameters = normaliseSchema(inputSchema);
-      return { name, description: describe(name), parameters, ...(annotations && { annotations }) };
+      const hints = annotations && { annotations: hintsOf(annotations) };
+      return { name, description: describe(name), parameters, ...hints };
     } catch (cause) {
       onSkipped(name, messageOf(cause));
       return undefined;
@@ -45,18 +62,23 @@ export function listTools(
   }
 
   const tools = new Map<string, ProviderTool | undefined>();
+  function get(name: string): ProviderTool | undefined {
+    const descriptor = listed.get(name);
+    if (descriptor && !tools.has(name)) tools.set(name, read(descriptor));
+    return tools.get(name);
+  }
+
   return {
     names: [...listed.keys()],
+    descriptor: (name) => listed.get(name),
     describe,
     inputNames(name) {
       const schema: unknown = listed.get(name)?.inputSchema;
-      return isRecord(schema) && isRecord(schema.properties) ? Object.keys(schema.properties) : [];
+      const isConverted = "~standard" in Object(schema);
+      const { properties } = Object(isConverted ? get(name)?.parameters : schema) as JsonSchema;
+      return isRecord(properties) ? Object.keys(properties) : [];
     },
-    get(name) {
-      const descriptor = listed.get(name);
-      if (descriptor && !tools.has(name)) tools.set(name, read(descriptor));
-      return tools.get(name);
-    },
+    get,
   };
 }
 

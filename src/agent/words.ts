@@ -33,3 +33,8 @@ export function keywordsOf(request: string): string[] {
 export const akin = (a: string, b: string): boolean =>
   a === b ||
   (Math.min(a.length, b.length) > 3 && (a.startsWith(b.slice(0, 5)) || b.startsWith(a.slice(0, 5))));
+
+/** How programmers end the name of a property that holds a record's key, whatever language the site is in. */
+const KEY_NAME = /^(uu|gu)?ids?$|^(sku|slug|ref)s?$/;
+
+export const isKeyName = (name: string): boolean => KEY_NAME.test(wordsOf(name).at(-1) ?? "");

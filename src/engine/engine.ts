@@ -85,12 +85,17 @@ export function createEngine({ decoder, format, maxInputTokens, stored, release 
         await format.answer(reply, prompt, { text: write, call: (call) => write(writeCall(call)) });
       } catch (error) {
         if (!(error instanceof CutShort)) throw error;
-        // The words so far may promise the call, so the reader must learn that it was left unfinished.
-        if (text) write(CALL_OPEN);
+        // The reader must learn that a call was left unfinished, as the words so far may promise it.
+        write(CALL_OPEN);
       }
       // Only a visit's first conversation counts, or a nested run would keep overwriting the record.
       if (!openingKept) void keepOpening(prompt, vocabulary.encode(pieces));
-      return { text, usage: reply.usage };
+      return {
+        text,
+        usage: reply.usage,
+        ...(reply.truncated && { truncated: true }),
+        ...(prompt.trace && { rendered: vocabulary.spell(pieces) }),
+      };
     },
 
     async dispose() {

@@ -25,6 +25,9 @@ export class CutShort extends Error {}
 
 /** One reply as it is written, greedily. A format composes it from three moves: a choice, a value and prose. */
 export class Reply {
+  /** Its prose reached the limit before the model had ended it. */
+  truncated = false;
+
   private readonly tokens: number[];
   private readonly inputTokens: number;
   private readonly cachedInputTokens: number;
@@ -118,6 +121,7 @@ export class Reply {
       // A tag that is spelled out was copied from some text. It ends the reply, which could not show it.
       if (call >= 0) return token === callToken;
     }
+    this.truncated = this.length >= MAX_REPLY_TOKENS;
     send(text);
     return false;
   }

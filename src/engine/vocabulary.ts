@@ -84,6 +84,12 @@ export class Vocabulary {
     return tokens;
   }
 
+  /** `pieces` for a person to read, with control tokens spelled out. */
+  spell(pieces: readonly Piece[]): string {
+    const names = new Map([...this.controls].map(([name, id]) => [id, name]));
+    return pieces.map((piece) => (typeof piece === "string" ? piece : names.get(piece))).join("");
+  }
+
   /** Control tokens have no text. */
   decode(tokens: readonly number[]): string {
     const text = tokens.filter((token) => !this.controlIds.has(token));

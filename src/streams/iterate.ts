@@ -3,17 +3,19 @@ import { BehaviorSubject, first, Subscription, type Observable } from "rxjs";
 const DONE = { done: true, value: undefined } as const;
 
 /**
- * Reads a stream that never errors as an async iterator. It subscribes on the first pull, and gives the stream a
+ * Reads a stream as an async iterator. It subscribes on the first pull, and gives the stream a
  * gate that opens whenever the reader has taken everything and waits for more.
  *
  * It is written out because an async generator would queue `return()` behind a pending `next()`, and so hang on Stop.
  */
 export function iterate<T>(open: (gate$: Observable<unknown>) => Observable<T>): AsyncIterableIterator<T> {
   const values: T[] = [];
-  const readers: ((result: IteratorResult<T>) => void)[] = [];
+  const readers: ((result: IteratorResult<T> | Promise<never>) => void)[] = [];
   const pulls$ = new BehaviorSubject<void>(undefined);
   const subscription = new Subscription(() => readers.splice(0).forEach((reader) => reader(DONE)));
   let started = false;
+  /** The stream's error, until a reader has had it. */
+  let failure: (() => Promise<never>) | undefined;
 
   function deliver(value: T): void {
     const reader = readers.shift();
@@ -21,14 +23,25 @@ export function iterate<T>(open: (gate$: Observable<unknown>) => Observable<T>):
     else values.push(value);
   }
 
+  function last(): typeof DONE | Promise<never> {
+    const result = failure?.() ?? DONE;
+    failure = undefined;
+    return result;
+  }
+
   function start(): void {
     started = true;
     const source$ = open(pulls$.pipe(first(() => readers.length > 0)));
-    const end = () => subscription.unsubscribe();
-    subscription.add(source$.subscribe({ next: deliver, error: end, complete: end }));
+    const complete = () => subscription.unsubscribe();
+    function error(cause: unknown): void {
+      failure = () => Promise.reject(cause as Error);
+      readers.shift()?.(last());
+      complete();
+    }
+    subscription.add(source$.subscribe({ next: deliver, error, complete }));
   }
 
-  function pull(reader: (result: IteratorResult<T>) => void): void {
+  function pull(reader: (typeof readers)[number]): void {
     readers.push(reader);
     if (started) pulls$.next();
     else start();
@@ -41,11 +54,12 @@ export function iterate<T>(open: (gate$: Observable<unknown>) => Observable<T>):
     next: () =>
       new Promise((resolve) => {
         if (values.length > 0) resolve({ done: false, value: values.shift() as T });
-        else if (subscription.closed) resolve(DONE);
+        else if (subscription.closed) resolve(last());
         else pull(resolve);
       }),
     return() {
       values.length = 0;
+      failure = undefined;
       subscription.unsubscribe();
       return Promise.resolve(DONE);
     },

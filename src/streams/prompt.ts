@@ -1,4 +1,5 @@
 import { catchError, defer, of, switchMap, type Observable } from "rxjs";
+import type { KnownTools } from "../agent/account";
 import { describeDay } from "../agent/prompt/day";
 import { TooLong } from "../agent/errors";
 import type { Conversation } from "../agent/history";
@@ -9,7 +10,7 @@ import type { Settings } from "../agent/settings";
 import { listTools, stillLasting, type Listing } from "../agent/tools";
 import type { Diagnostic } from "../types/diagnostic";
 import type { Prompt } from "../types/provider";
-import type { AgentRunRequest } from "../types/widget";
+import type { AgentRunRequest, ToolDescriptor } from "../types/widget";
 import { deadline } from "./deadline";
 import type { Engine } from "./engine";
 
@@ -20,7 +21,7 @@ export function firstFitting(rungs: readonly Rung[], engine: Pick<Engine, "fits"
   function search(low: number, high: number, best?: Prompt): Observable<Prompt> {
     if (low >= high) {
       if (best) return of(best);
-      throw new TooLong("This message is too long for the on-device model. Please send a shorter one.");
+      throw new TooLong({ code: "run.too-long" });
     }
     const at = low === 0 ? 0 : (low + high) >> 1;
     const prompt = rungs[at]?.();
@@ -32,6 +33,9 @@ export function firstFitting(rungs: readonly Rung[], engine: Pick<Engine, "fits"
 }
 
 export interface Prompter {
+  /** The date when the message was sent, for its prompts and its checks alike. */
+  readonly today: string;
+  readonly known: KnownTools;
   /** The page's tools as they are now. */
   list(): Listing;
   /** Reads the tools at subscription, and emits the fullest prompt that fits. */
@@ -44,6 +48,8 @@ export function createPrompter(
   settings: Settings,
   report?: (diagnostic: Diagnostic) => void,
 ): Prompter {
+  const today = describeDay(new Date());
+  const known = new Map<string, ToolDescriptor>();
   const skipped = new Set<string>();
   const tooLarge = new Set<string>();
   let ranking: Ranking | undefined;
@@ -53,7 +59,12 @@ export function createPrompter(
     skipped.add(tool);
   }
 
-  const list = () => listTools(request.tools, skip);
+  function list(): Listing {
+    const listing = listTools(request.tools, skip);
+    for (const tool of listing.names.map((name) => listing.descriptor(name)))
+      if (tool) known.set(tool.name, tool);
+    return listing;
+  }
 
   const fitted = (engine: Engine, conversation: Conversation): Observable<Prompt> =>
     defer(() => {
@@ -63,13 +74,14 @@ export function createPrompter(
       engine.lasting.set(request.agent?.id, lasting);
       ranking ??= rankingFor(listing, conversation.current.typed);
       const offer = offering(listing, lasting, conversation, ranking, settings.maxTools);
-      return firstFitting(ladder(conversation, offer, settings, describeDay(new Date())), engine).pipe(
+      return firstFitting(ladder(conversation, offer, settings, today), engine).pipe(
         catchError((error: unknown) => {
+          if (!(error instanceof TooLong)) throw error;
           // The barest prompt has one tool. If that outweighs the message, it is the tool that has to go.
           const [tool] = offer(1).tools;
           const blamed =
             tool && sizeOf(tool) > Math.max(conversation.current.content.length, LARGE_TOOL_CHARS);
-          if (!(error instanceof TooLong) || !blamed) throw error;
+          if (!blamed) throw error;
           tooLarge.add(tool.name);
           skip(tool.name, "It is too large for the model's window.");
           return fitted(engine, conversation);
@@ -78,6 +90,8 @@ export function createPrompter(
     });
 
   return {
+    today,
+    known,
     list,
     prompt: (engine, conversation) => fitted(engine, conversation).pipe(deadline(settings.stepTimeoutMs)),
   };

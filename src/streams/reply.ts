@@ -22,7 +22,7 @@ export function readGeneration(): OperatorFunction<string | Generation, string |
           if (typeof event !== "string") return close({ ...event, ...readReply(event.text) });
           const prose = reader.push(event);
           shown += prose;
-          return reader.stopped ? [prose, ...close(reader.end())] : [prose];
+          return reader.stopped ? [prose, ...close({ ...reader.end(), truncated: true })] : [prose];
         }),
         filter((event) => event !== ""),
         takeWhile((event) => typeof event === "string", true),

@@ -1,11 +1,12 @@
 import { catchError, concat, defer, of, switchMap, takeUntil, takeWhile, type Observable } from "rxjs";
 import { messageOf, TooLong } from "../agent/errors";
 import { settingsOf, type RunOptions } from "../agent/settings";
+import { ENGLISH, WordedError } from "../shared/wording";
 import type { Diagnostic } from "../types/diagnostic";
 import type { AgentRunRequest, AgentStreamPart } from "../types/widget";
 import type { Page } from "./calls";
 import type { Loop } from "./lazy-loop";
-import { isMidRun, sayAndFinish } from "./parts";
+import { isMidRun, sayAndFinish, worded } from "./parts";
 import { aborted } from "./signals";
 import { NoFallback, type Supply } from "./supply";
 
@@ -25,11 +26,11 @@ export const portsOf = (request: AgentRunRequest): Pick<RunPorts, "call" | "stop
   stop$: defer(() => aborted(request.signal)),
 });
 
-function ending(error: unknown): AgentStreamPart[] {
-  if (error instanceof NoFallback) return sayAndFinish(error.message, "stop");
-  return [
-    { type: "error", error: messageOf(error), ...(error instanceof TooLong && { code: "bad_request" }) },
-  ];
+function ending(cause: unknown, options: RunOptions): AgentStreamPart[] {
+  const message = cause instanceof WordedError ? cause.sentence : messageOf(cause);
+  const error = worded([message === ENGLISH["run.no-reason"] ? { code: "run.no-reason" } : message], options);
+  if (cause instanceof NoFallback) return sayAndFinish(error, "stop");
+  return [{ type: "error", error, ...(cause instanceof TooLong && { code: "bad_request" }) }];
 }
 
 /** A run. It never errors, and its last part is its only `finish` or `error`, even if the loop never arrives. */
@@ -40,8 +41,8 @@ export function runAgent(
 ): Observable<AgentStreamPart> {
   const parts$ = ports.loop$.pipe(
     switchMap(({ takeSteps }) => takeSteps(request, settingsOf(options, request.agent), ports)),
-    catchError(ending),
     takeUntil(ports.stop$),
+    catchError((cause: unknown) => ending(cause, options)),
   );
   return concat(parts$, of({ type: "finish", reason: "aborted" } as const)).pipe(takeWhile(isMidRun, true));
 }

@@ -1,8 +1,13 @@
 import { defer, fromEvent, NEVER, Observable, of } from "rxjs";
+import { check } from "../agent/settings";
 
 /** Emits when `signal` aborts, and at once if it already has. */
 export const aborted = (signal: AbortSignal | undefined): Observable<unknown> =>
-  defer(() => (signal?.aborted ? of(signal) : signal ? fromEvent(signal, "abort") : NEVER));
+  defer(() => {
+    if (!signal) return NEVER;
+    check("signal", signal, typeof signal.addEventListener === "function", "an AbortSignal");
+    return signal.aborted ? of(signal) : fromEvent(signal, "abort");
+  });
 
 /**
  * Adapts promised work: what it reports on the way, then its result, if it has one. Unsubscribing aborts its

@@ -1,17 +1,18 @@
 import { catchError, concat, concatMap, EMPTY, from, of, switchMap, type Observable } from "rxjs";
+import { accountOf } from "../agent/account";
 import { TooLong } from "../agent/errors";
 import type { Conversation } from "../agent/history";
+import { closingLines, mayStream } from "../agent/replies";
 import type { Settings } from "../agent/settings";
-import { closingWords, failureReply, questionAfterTakingBack } from "../agent/wording";
 import type { AgentStreamPart } from "../types/widget";
 import { runCalls, type Page } from "./calls";
 import { createChecker } from "./checker";
-import { deadline } from "./deadline";
 import type { Engine } from "./engine";
-import { newId } from "./parts";
+import { newId, worded } from "./parts";
 import type { Prompter } from "./prompt";
 import { readGeneration, type Reply } from "./reply";
 import type { Supply } from "./supply";
+import { generateTraced } from "./trace";
 
 /** Where a run stands between two steps. */
 export interface Position {
@@ -34,9 +35,10 @@ function generate(
   context: RunContext,
   engine: Engine,
   conversation: Conversation,
+  step: number,
 ): Observable<string | Reply | typeof BROKE> {
   return context.prompt(engine, conversation).pipe(
-    switchMap((prompt) => engine.generate(prompt).pipe(deadline(context.settings.stepTimeoutMs))),
+    switchMap((prompt) => generateTraced(engine, prompt, context.settings, { step, purpose: "step" })),
     readGeneration(),
     engine.queue,
     catchError((error: unknown) => {
@@ -56,9 +58,10 @@ export function takeStep(
   const step = stepsTaken + 1;
   const messageId = newId("message");
   const here: Position = { type: "position", conversation, stepsTaken: step };
-  // After a failed call the model may try another, but its prose waits until that is known.
-  const failure = failureReply(conversation.current);
-  const checker = createChecker(engine, context.settings);
+  const { current } = conversation;
+  // After a failed call the model's prose is held back. The tools are known only once the prompt has been built.
+  let streams: boolean | undefined;
+  const isStreaming = () => (streams ??= mayStream(accountOf(current, context.known)));
   let opened = false;
 
   /** Holds back the step's opening until there is something to put in it. */
@@ -79,17 +82,18 @@ export function takeStep(
       ...(model && { model }),
     };
     if (reply.calls.length === 0) {
-      const { current } = conversation;
-      const words = failure
-        ? (questionAfterTakingBack(text, current) ?? failure)
-        : closingWords(reply, current);
+      const closing = worded(closingLines(reply, current, context.known), context.settings);
+      const words = closing && text && isStreaming() ? `\n\n${closing}` : closing;
       return of(...inMessage([...say(words), finish]), { ...here, answered: true });
     }
     const calls = reply.calls.map(({ name, arguments: input }) => ({ id: newId("call"), name, input }));
     const announced = calls.map((call) => ({ type: "tool-call" as const, messageId, ...call }));
+    const checker = createChecker(context, engine, step, reply.calls);
+    const garbled = reply.garbled || reply.truncated;
+    // Prose that was held back is dropped, since it may claim that the failed call worked.
     return concat(
-      inMessage([...say(failure ? text : ""), ...announced, finish]),
-      runCalls(context, checker, conversation, { text, calls }, (after) => ({
+      inMessage([...announced, finish]),
+      runCalls(context, checker, conversation, { step, text, calls, garbled }, (after) => ({
         ...here,
         conversation: after,
       })),
@@ -101,11 +105,11 @@ export function takeStep(
       ? of({ type: "step-finish", step } as const, { ...here, dropped: engine })
       : of({ ...here, stepsTaken, dropped: engine });
 
-  return generate(context, engine, conversation).pipe(
+  return generate(context, engine, conversation, step).pipe(
     concatMap((event) => {
       if (event === BROKE) return handOver();
       if (typeof event !== "string") return conclude(event);
-      return failure ? EMPTY : from(inMessage(say(event)));
+      return isStreaming() ? from(inMessage(say(event))) : EMPTY;
     }),
   );
 }

@@ -1,9 +1,9 @@
 import { EMPTY, expand, filter, from, merge, of, switchMap, type Observable } from "rxjs";
 import { readConversation } from "../agent/history";
+import { outOfStepsLines } from "../agent/replies";
 import type { Settings } from "../agent/settings";
-import { outOfStepsReply } from "../agent/wording";
 import type { AgentStreamPart } from "../types/widget";
-import { sayAndFinish } from "./parts";
+import { sayAndFinish, worded } from "./parts";
 import { createPrompter } from "./prompt";
 import type { RunPorts, RunRequest } from "./run";
 import { takeStep, type Position, type RunContext } from "./step";
@@ -12,7 +12,8 @@ function advance(context: RunContext, position: Position): Observable<AgentStrea
   const { answered, dropped, stepsTaken, conversation } = position;
   if (answered) return of({ type: "finish", reason: "stop" });
   if (stepsTaken >= context.settings.maxSteps && !dropped) {
-    return from(sayAndFinish(outOfStepsReply(conversation.current), "max-steps"));
+    const lines = outOfStepsLines(conversation.current, context.known);
+    return from(sayAndFinish(worded(lines, context.settings), "max-steps"));
   }
   return context.supply
     .acquire(dropped)

@@ -149,7 +149,7 @@ describe("calls", () => {
   it("B6: a declined call is never retried, whatever its arguments", async () => {
     const request = ask("Hi", { tools, respond: () => failed("Error [cancelled]: The person said no.") });
     const { ran, text } = await play([call("add"), call("add"), call("add", { n: 2 }), "Added!"], request);
-    expect([ran.length, text]).toEqual([1, "I didn't run add: The person said no."]);
+    expect([ran.length, text]).toEqual([1, "I didn't do “Add”, because it wasn't approved."]);
   });
 
   it("B7: the tools are read again for each generation", async () => {
@@ -197,7 +197,7 @@ describe("history", () => {
       { role: "assistant", content: call("add", { n: 1 }) },
       { role: "tool", name: "add", content: "Added." },
     ]);
-    expect([ran, text]).toEqual([[], "Done."]);
+    expect([ran, text]).toEqual([[], expect.stringContaining("I didn't repeat")]);
   });
 
   it("B10: may begin anywhere, and hold cancelled calls and another adapter's turns", async () => {

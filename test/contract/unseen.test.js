@@ -124,7 +124,7 @@ describe("after a call is taken back", () => {
     ["¿Cuál es el número del pedido?", "¿Cuál es el número del pedido?"],
     ["どの注文ですか？", "どの注文ですか？"],
     ["I did it! Which one next?", "Which one next?"],
-    ["I did it!", "I didn't run act, because a detail is missing or wrong. Please tell me more."],
+    ["I did it!", "I didn't do “Act”, because a detail is missing or wrong. Please tell me more."],
   ])("the reply %j is shown as %j", async (reply, shown) => {
     expect((await play([invented, reply], ask("do it", { tools }))).text).toBe(shown);
   });

@@ -1,4 +1,5 @@
 import { callsOf, type Conversation } from "../history";
+import type { Call } from "../markup";
 import type { Outcome } from "../results";
 
 /** What a call is judged against. */
@@ -7,6 +8,8 @@ export interface Context {
   readonly system: string;
   readonly today: string;
   readonly conversation: Conversation;
+  /** All the calls of the step that it is in. */
+  readonly plan?: readonly Call[];
 }
 
 /** An error often repeats the arguments that it refuses, which must not make them known. */

@@ -1,6 +1,7 @@
 import type { Prompt, ProviderTool } from "../../types/provider";
 import type { Conversation } from "../history";
 import type { Call } from "../markup";
+import { isRisky } from "../risk";
 import { evidenceOf, type Context } from "./evidence";
 import { isIdentifier } from "./identifiers";
 import { numbersIn } from "./numerals";
@@ -39,7 +40,7 @@ export function unseenFigure(
   context: Context,
   inWords: readonly number[] = [],
 ): Value | undefined {
-  if (tool.annotations?.readOnlyHint) return undefined;
+  if (!isRisky(tool)) return undefined;
   const figures = freeValues(call, tool).filter(
     (each) => /^-?\d+(\.\d+)?$/.test(String(each.value)) && !isIdentifier(each),
   );

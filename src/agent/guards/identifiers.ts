@@ -1,12 +1,9 @@
 import type { ProviderTool } from "../../types/provider";
 import type { Call } from "../markup";
-import { fold, wordsOf } from "../words";
+import { fold, isKeyName, wordsOf } from "../words";
 import { evidenceOf, type Context } from "./evidence";
 import { withPlainDigits } from "./numerals";
 import { freeValues, type Value } from "./values";
-
-/** How programmers end the name of a property that holds a record's key, whatever language the site is in. */
-const KEY_NAME = /^(uu|gu)?ids?$|^(sku|slug|ref)s?$/;
 
 const ADDRESS = /^[^\s@]+@[^\s@]+$|^\w+:\/\/\S+$/;
 /** Letters with a run of digits, as in "b_7741" or "SPRING10". */
@@ -17,7 +14,7 @@ const LONG_NUMBER = /^\+?(?:[ ()-]*\d){7,}$/;
 const REWRITTEN = /^\d{4}-(\d\d-\d\d|\d{4}$)|^\d\d-\d\d-\d{4}$|^\d+-?\p{L}+$/u;
 
 export function isIdentifier({ name, value }: Value): boolean {
-  if (KEY_NAME.test(wordsOf(name).at(-1) ?? "")) return true;
+  if (isKeyName(name)) return true;
   if (typeof value !== "string") return false;
   return ADDRESS.test(value) || ((CODE.test(value) || LONG_NUMBER.test(value)) && !REWRITTEN.test(value));
 }

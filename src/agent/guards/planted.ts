@@ -1,10 +1,15 @@
 import type { ProviderTool } from "../../types/provider";
-import { callsOf, type Conversation } from "../history";
+import { callsOf, type Conversation, type Turn } from "../history";
+import { labelOf } from "../label";
+import type { Outcome } from "../results";
+import { isMarkedRisky, isRisky } from "../risk";
 import type { Listing } from "../tools";
 import { akin, keywordsOf, wordsOf } from "../words";
 
 /** How many earlier turns count, both for what the person asked and for what the results said. */
 const RECENT_TURNS = 3;
+/** A shorter word inside a name, such as "to" or "my", turns up in any message. */
+const TELLING_LETTERS = 4;
 
 /** Whether `text` holds the words of a tool's name close together, as its name or as a phrase. */
 function mentions(text: string, [first, ...rest]: readonly string[]): boolean {
@@ -18,22 +23,38 @@ function mentions(text: string, [first, ...rest]: readonly string[]): boolean {
 function ownWords({ name, description }: ProviderTool, listing: Listing): string[] {
   const others = listing.names.filter((other) => other !== name).flatMap(wordsOf);
   const isOwn = (word: string) => !others.some((other) => akin(word, other));
-  const [own, verb] = [wordsOf(name).filter(isOwn), wordsOf(description).slice(0, 1).filter(isOwn)];
-  return [...(own.length > 0 ? own : wordsOf(name).slice(0, 1)), ...verb];
+  const telling = wordsOf(name).filter((word, at) => at === 0 || word.length >= TELLING_LETTERS);
+  const [own, verb] = [telling.filter(isOwn), wordsOf(description).slice(0, 1).filter(isOwn)];
+  return [...(own.length > 0 ? own : telling.slice(0, 1)), ...verb];
 }
 
-/** Whether the idea of calling a destructive tool came from a tool's result, and not from the person. */
-export function isPlanted(tool: ProviderTool, listing: Listing, { past, current }: Conversation): boolean {
-  if (!tool.annotations?.destructiveHint && !tool.annotations?.consequentialHint) return false;
-  // The person was asked about this very tool, and has answered.
-  if (callsOf(past.at(-1)).some(({ name, state }) => name === tool.name && state === "unasked")) return false;
+/** Whether the person wrote one of `words`, or all of `title`. */
+const asks = (turns: readonly Turn[], words: readonly string[], title: readonly string[]): boolean =>
+  turns.some(
+    ({ typed }) =>
+      keywordsOf(typed).some((said) => words.some((word) => akin(word, said))) || mentions(typed, title),
+  );
 
-  const recent = [...past.slice(-RECENT_TURNS), current];
+/** Whether the idea of calling a tool that changes something came from a tool's result, and not from the person. */
+export function isPlanted(tool: ProviderTool, listing: Listing, { past, current }: Conversation): boolean {
+  const isMarked = isMarkedRisky(tool);
+  if (!isRisky(tool) || (!isMarked && tool.annotations?.destructiveHint === false)) return false;
   const name = wordsOf(tool.name);
-  const suggested = recent
-    .flatMap(callsOf)
-    .some((call) => call.name !== tool.name && mentions(call.result, name));
-  if (!suggested) return false;
-  const said = recent.flatMap(({ typed }) => keywordsOf(typed));
-  return !ownWords(tool, listing).some((own) => said.some((word) => akin(own, word)));
+  const title = wordsOf(labelOf(listing.descriptor(tool.name) ?? tool));
+  const turns = [...past, current];
+  const recent = turns.slice(-RECENT_TURNS - 1);
+
+  // A call that was held back stays so, however long ago, until a later message has the tool's verb or its title.
+  const isItsCall = (call: Outcome) => call.name === tool.name && ["unasked", "done"].includes(call.state);
+  const lastAt = turns.findLastIndex((turn) => callsOf(turn).some(isItsCall));
+  if (callsOf(turns[lastAt]).findLast(isItsCall)?.state === "unasked") {
+    const firsts = [title, wordsOf(tool.description)].flatMap((words) => words.slice(0, 1));
+    const verbs = [...name.slice(0, 1), ...firsts.filter(({ length }) => length >= TELLING_LETTERS)];
+    return !asks(turns.slice(lastAt + 1).slice(-RECENT_TURNS), verbs, title);
+  }
+
+  // A page's error often names the tool that would help. Only for a marked tool is that too weak a reason.
+  const suggests = (call: Outcome) =>
+    call.name !== tool.name && (isMarked || call.state === "done") && mentions(call.result, name);
+  return recent.flatMap(callsOf).some(suggests) && !asks(recent, ownWords(tool, listing), title);
 }

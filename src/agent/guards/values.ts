@@ -1,7 +1,7 @@
 import type { ProviderTool } from "../../types/provider";
 import { isRecord } from "../errors";
 import type { Call } from "../markup";
-import { schemasIn } from "../schema";
+import { schemasIn } from "../subschemas";
 
 /** One string or number in a call's arguments, at any depth. */
 export interface Value {

@@ -1,7 +1,7 @@
 import type { ProviderTool } from "../../types/provider";
 import type { JsonSchema } from "../../types/widget";
 import { isRecord } from "../errors";
-import { schemasIn } from "../schema";
+import { schemasIn } from "../subschemas";
 
 const CHOICES_CHARS = 1500;
 const EXAMPLES = 8;
@@ -36,13 +36,22 @@ function shorten(node: JsonSchema): void {
   node.examples = values.filter((_, at) => at % Math.ceil(values.length / EXAMPLES) === 0);
 }
 
+function shortened(tool: ProviderTool): ProviderTool {
+  if (JSON.stringify(tool.parameters).length <= CHOICES_CHARS) return tool;
+  const parameters = structuredClone(tool.parameters);
+  schemasIn(parameters).forEach(shorten);
+  return { ...tool, parameters: JSON.parse(JSON.stringify(parameters)) as JsonSchema };
+}
+
+/** Fitting one prompt tries many offers of the same tools. */
+const abridged = new WeakMap<ProviderTool, ProviderTool>();
+
 /**
  * The tool as a prompt shows it. A call is still checked against the whole schema, and the error for a wrong choice
  * shows those that share words with the request. The examples never depend on the request, as a prefix may be stored.
  */
 export function abridge(tool: ProviderTool): ProviderTool {
-  if (JSON.stringify(tool.parameters).length <= CHOICES_CHARS) return tool;
-  const parameters = structuredClone(tool.parameters);
-  schemasIn(parameters).forEach(shorten);
-  return { ...tool, parameters: JSON.parse(JSON.stringify(parameters)) as JsonSchema };
+  const short = abridged.get(tool) ?? shortened(tool);
+  abridged.set(tool, short);
+  return short;
 }

@@ -79,7 +79,8 @@ export function argumentsShape(root: JsonSchema): Shape {
 function stringShape({ format, pattern }: JsonSchema): Shape {
   const form = String(pattern).replaceAll("[0-9]", "\\d");
   if (format === "date" || form === String.raw`^\d{4}-\d{2}-\d{2}$`) return { kind: "date" };
-  if (form === String.raw`^\d{2}:\d{2}$`) return { kind: "time" };
+  if (form === String.raw`^\d{2}:\d{2}$` || form === String.raw`^([01]\d|2[0-3]):[0-5]\d$`)
+    return { kind: "time" };
   const letters = /^\^\[A-Z\]\{([2-4])\}\$$/.exec(form)?.[1];
   return letters ? { kind: "code", length: Number(letters) } : { kind: "string" };
 }

@@ -1,4 +1,22 @@
-/** What a run says in place of the model, and the errors that end one. */
+/** What a run says in place of the model, and the errors that end one. `{tool}` is a tool's title. */
 export const REPLIES = {
+  "run.done": "I did “{tool}”.",
+  "run.done-with": "I did “{tool}”: {message}",
+  "run.failed": "I couldn't do “{tool}”.",
+  "run.failed-with": "I couldn't do “{tool}”: {message}",
+  "run.unknown": "I can't tell whether “{tool}” worked.",
+  "run.unknown-with": "I can't tell whether “{tool}” worked: {message}",
+  "run.declined": "I didn't do “{tool}”, because it wasn't approved.",
+  "run.taken-back": "I didn't do “{tool}”, because a detail is missing or wrong. Please tell me more.",
+  "run.no-such-tool": "I couldn't find a way to do that on this page.",
+  "run.unasked": "I didn't do “{tool}”, because I wasn't sure that you wanted it. If you do, write “{tool}”.",
+  "run.not-repeated": "I didn't repeat “{tool}”. Ask again if you want it once more.",
+  "run.garbled": "I couldn't work out how to do that. Please try saying it another way.",
+  "run.partly-garbled": "I couldn't finish the rest. Please ask for it separately.",
+  "run.cut-off": "(My answer was cut off.)",
   "run.no-answer": "I have no answer to that. Please try saying it another way.",
+  "run.out-of-steps": "I ran out of steps, so this may not be finished.",
+  "run.too-long": "This message is too long for the on-device model. Please send a shorter one.",
+  "run.too-many-tools": "The page offers {count} tools, and the limit is {limit}.",
+  "run.no-reason": "No reason was given.",
 };

@@ -1,0 +1,94 @@
+import { deepCompareStrict } from "@cfworker/json-schema";
+import type { ProviderTool } from "../../types/provider";
+import { isRecord } from "../errors";
+import { callsOf, type Turn } from "../history";
+import type { Call } from "../markup";
+import type { Outcome } from "../results";
+import { isMarkedRisky } from "../risk";
+import { fold } from "../words";
+import { isIdentifier } from "./identifiers";
+import { numbersIn } from "./numerals";
+import { leaves } from "./values";
+
+export const REPEATED = "Error [repeated]: This call has already succeeded, so it was not run again.";
+
+/** A value without what makes no difference to it: a default that is spelled out, an empty member, 5 written as "5". */
+function essence(value: unknown, schema: unknown): unknown {
+  const { properties, items } = isRecord(schema) ? schema : {};
+  if (Array.isArray(value)) return value.map((item) => essence(item, items));
+  if (!isRecord(value)) return typeof value === "number" ? String(value) : value;
+  const members = Object.entries(value).flatMap(([name, member]) => {
+    const own = isRecord(properties) && isRecord(properties[name]) ? properties[name] : {};
+    const isIdle = "default" in own ? deepCompareStrict(member, own.default) : member === null;
+    return isIdle ? [] : [[name, essence(member, own)] as const];
+  });
+  return Object.fromEntries(members);
+}
+
+export const sameCall = (a: Call, b: Call, tool?: ProviderTool): boolean =>
+  a.name === b.name &&
+  deepCompareStrict(essence(a.arguments, tool?.parameters), essence(b.arguments, tool?.parameters));
+
+const valuesOf = (call: Call) => leaves("", call.arguments);
+const identifiersOf = (call: Call) =>
+  valuesOf(call).filter((leaf) => isIdentifier({ ...leaf, optional: false }));
+
+/** Whether `call` says for itself what it acts on, so that what `opening` had put on the page is not its subject. */
+function namesSubject(call: Call, opening: Outcome): boolean {
+  const opened = valuesOf(opening).map(({ value }) => fold(String(value)));
+  if (valuesOf(call).some(({ value }) => typeof value === "string" && opened.includes(fold(value))))
+    return true;
+  // An id is a second party, as when each item is assigned to one person, only where items are opened by their ids.
+  return identifiersOf(call).some(
+    ({ value }) =>
+      identifiersOf(opening).length === 0 ||
+      opened.includes(fold(String(value))) ||
+      opening.result.includes(String(value)),
+  );
+}
+
+/**
+ * Whether the same arguments now mean something else: open one item, act on it, open the next, act on it. One tool
+ * must have opened both items, and the second must be new.
+ */
+function movedOn(call: Call, done: readonly Outcome[], ranAt: number): boolean {
+  const before = done.slice(0, ranAt);
+  const since = done.slice(ranAt + 1);
+  return since.some((next) => {
+    const opening = before.findLast(({ name }) => name === next.name);
+    if (!opening || next.name === call.name || valuesOf(next).length === 0) return false;
+    const isOpen = since.findLast(({ name }) => name === next.name) === next;
+    return isOpen && !before.some((earlier) => sameCall(earlier, next)) && !namesSubject(call, opening);
+  });
+}
+
+/** How many times the model wrote `call` in one step, where that many runs could be what the person asked for. */
+export function timesPlanned(call: Call, tool: ProviderTool, plan: readonly Call[]): number {
+  const times = plan.filter((other) => sameCall(other, call, tool)).length;
+  const carried = plan.some((other) => valuesOf(other).some(({ value }) => Number(value) === times));
+  return carried || isMarkedRisky(tool) ? 1 : times;
+}
+
+/**
+ * The error for a change that was already made for this message, or may have been. A repeat counts as asked for only
+ * when the person gave a number, and the model wrote the call just that many times in one step. Either alone is too
+ * little: models stutter, and "pay bill 2" holds a number.
+ */
+export function repeatError(
+  call: Call,
+  tool: ProviderTool,
+  turn: Turn,
+  plan: readonly Call[],
+  inWords: readonly number[],
+): string | undefined {
+  const isTwin = (other: Call) => sameCall(other, call, tool);
+  const unsettled = callsOf(turn).find((other) => other.state === "unknown" && isTwin(other));
+  if (unsettled) return unsettled.result;
+  const done = callsOf(turn).filter(({ state }) => state === "done");
+  const ranAt = done.findLastIndex(isTwin);
+  if (ranAt < 0 || movedOn(call, done, ranAt)) return undefined;
+  const times = timesPlanned(call, tool, plan);
+  const isAsked =
+    done.filter(isTwin).length < times && [...numbersIn(turn.typed), ...inWords].includes(times);
+  return isAsked ? undefined : REPEATED;
+}
