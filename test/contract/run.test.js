@@ -272,7 +272,7 @@ describe("fallback", () => {
 
   it.each([
     ["prompt-api", "Chrome's built-in model can't run on this device. "],
-    ["other", "Scripted can't run on this device: No GPU.\n"],
+    ["other", "Scripted can't run on this device: No GPU. "],
   ])("A12: with nothing ready after %s breaks, the reply asks for the download", async (id, opening) => {
     const adapter = adapterOn([breaking([], { id }), scripted([], { now: { state: "needs-download" } })]);
     const parts = await collect(adapter.run(ask()));
@@ -307,6 +307,6 @@ describe("Part C", () => {
 
   it("runLocalAgent ends with the reason when its provider is broken", async () => {
     const parts = await collect(runLocalAgent(scripted([], { broken: "No GPU." }), ask()));
-    expect(parts).toEqual([{ type: "error", error: "Scripted: No GPU." }]);
+    expect(parts).toEqual([{ type: "error", error: "Scripted can't run on this device: No GPU." }]);
   });
 });
