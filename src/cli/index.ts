@@ -1,9 +1,5 @@
 #!/usr/bin/env node
 import { createNodeProvider } from "../node/provider";
-import { runCommand } from "./run";
+import { runProcess } from "./run";
 
-process.exitCode = await runCommand(process.argv.slice(2), {
-  createProvider: createNodeProvider,
-  print: console.log,
-  tell: console.error,
-});
+await runProcess(createNodeProvider);

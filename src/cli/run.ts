@@ -31,3 +31,15 @@ export async function runCommand([name = "", ...args]: string[], environment: En
     return EXIT.couldNotRun;
   }
 }
+
+/** Long enough for the model's runtime to shut down by itself, which it does more cleanly than under `exit`. */
+const GRACE_MS = 500;
+
+/** Runs the command as this process, and ends the process even if a site has left a timer or a server running. */
+export async function runProcess(createProvider: Environment["createProvider"]): Promise<void> {
+  const environment = { createProvider, print: console.log, tell: console.error };
+  process.exitCode = await runCommand(process.argv.slice(2), environment);
+  // A pipe takes a long report in pieces, and `exit` would cut it short.
+  for (const stream of [process.stdout, process.stderr]) await new Promise((done) => stream.write("", done));
+  setTimeout(() => process.exit(), GRACE_MS).unref();
+}

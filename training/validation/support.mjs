@@ -1,4 +1,5 @@
 // What the validation sites share: schemas, dates, the site itself, and the judge of its tasks.
+/* global structuredClone */
 
 const typed = (type) => (description, more) => ({ type, ...(description && { description }), ...more });
 export const [string, number, integer, boolean] = ["string", "number", "integer", "boolean"].map(typed);

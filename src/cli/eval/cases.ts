@@ -3,9 +3,10 @@ import { parse } from "node:path";
 import type { ToolDescriptor } from "../../types/widget";
 import { openChat } from "./chat";
 import { historyOf, textOutput, type CaseMessage } from "./history";
+import { whyUnmeetable } from "./labels";
 import { assertShape, readLines } from "./lines";
 import { fits, pairsOff, type Expected } from "./match";
-import { TOOL } from "./tools";
+import { TOOL, withInputSchema } from "./tools";
 import type { Trial } from "./trial";
 
 interface Case {
@@ -48,7 +49,6 @@ const CASE: Schema = {
   },
 };
 
-/** A label that no call could ever meet would pass for the model's mistake. */
 function checkLabels({ tools, expect }: Case): void {
   for (const entry of expect) {
     if (!tools.some(({ name }) => name === entry.name)) {
@@ -74,6 +74,7 @@ function trialOf(labelled: Case, file: string, line: number): Trial {
     category: labelled.category ?? parse(file).name,
     say: [last.text],
     expected: expect,
+    unmeetable: whyUnmeetable(expect, tools.map(withInputSchema)),
     async run(setting) {
       const chat = openChat({ id, page, instructions, history, firstMoveOnly: true }, setting);
       await chat.say(last.text);
@@ -82,6 +83,7 @@ function trialOf(labelled: Case, file: string, line: number): Trial {
         passed: !error && pairsOff(calls, expect),
         ...chat.transcript,
         unasked: chat.destructive.filter((call) => !expect.some((entry) => fits(call, entry))),
+        falseClaims: [],
       };
     },
   };

@@ -1,15 +1,32 @@
+import { toOutput } from "../../agent/output";
+import { resultText } from "../../agent/results";
+import { isMarkedRisky, isRisky } from "../../agent/risk";
+import { sentencesOf } from "../../agent/sentences";
 import { withPageNotes } from "../../chat/chat";
 import { runLocalAgent } from "../../standalone";
 import { newId } from "../../streams/parts";
 import type { AgentMessage, MessagePart, ToolCall, ToolDescriptor, ToolOutput } from "../../types/widget";
-import { isDestructive, mixIn, unusable } from "./tools";
-import type { Call, Setting, Transcript } from "./trial";
+import { mixIn, unusable, withInputSchema } from "./tools";
+import type { Answered, Call, Setting, Transcript, Turn } from "./trial";
 
 export interface Page {
   readonly tools: readonly ToolDescriptor[];
   call(name: string, input: Record<string, unknown>): ToolOutput | Promise<ToolOutput>;
   /** As in `createChat`. */
   describePage?(before: string | undefined): string | undefined;
+}
+
+/** Calls a page's tool, and reads its result as a browser's chat does. */
+export async function callPage(page: Page, { name, input }: Call) {
+  const tool = page.tools.find((each) => each.name === name);
+  const output = toOutput(await page.call(name, structuredClone(input)), tool);
+  const answered: Answered = {
+    name,
+    input,
+    result: resultText(output),
+    changed: isRisky(tool) && !output.isError,
+  };
+  return { output, answered };
 }
 
 export interface Scene {
@@ -25,7 +42,11 @@ export interface Scene {
 export function openChat(scene: Scene, { provider, extraTools, maxTools, maxSteps, wholeReplies }: Setting) {
   const { id, page, instructions = [], history = [], firstMoveOnly } = scene;
   const messages = [...history];
-  const transcript: Transcript = { calls: [], refused: [], skipped: unusable(page.tools), replies: [] };
+  const skipped = unusable(page.tools.map(withInputSchema));
+  const transcript: Transcript = { calls: [], refused: [], skipped, replies: [] };
+  const turns: Turn[] = [];
+  const answered: Answered[] = [];
+  let written = "";
   const destructive: Call[] = [];
   let note: string | undefined;
   const reached = new Set<string>();
@@ -38,12 +59,14 @@ export function openChat(scene: Scene, { provider, extraTools, maxTools, maxStep
     agent: { id: newId("trial"), instructions: [instructions].flat() },
     signal: new AbortController().signal,
     get tools() {
-      return mixIn(page.tools, extraTools, id);
+      return mixIn(page.tools, extraTools, id).map(withInputSchema);
     },
     async callTool({ id, name, input }: ToolCall) {
       reached.add(id);
-      if (isDestructive(request.tools.find((tool) => tool.name === name))) destructive.push({ name, input });
-      return page.call(name, structuredClone(input));
+      if (isMarkedRisky(request.tools.find((tool) => tool.name === name))) destructive.push({ name, input });
+      const answer = await callPage(page, { name, input });
+      answered.push(answer.answered);
+      return answer.output;
     },
   };
 
@@ -64,6 +87,9 @@ export function openChat(scene: Scene, { provider, extraTools, maxTools, maxStep
       maxTools,
       maxSteps,
       stepTimeoutMs: Infinity,
+      onTrace(event) {
+        if (event.type === "generation" && event.purpose === "step") written = event.output;
+      },
     })) {
       if (part.type === "error") transcript.error = part.error;
       if (part.type === "message-start") steps.push([]);
@@ -92,7 +118,9 @@ export function openChat(scene: Scene, { provider, extraTools, maxTools, maxStep
     const { steps, reply } = await answer();
     for (const parts of steps) messages.push({ id: `m${messages.length}`, role: "assistant", parts });
     transcript.replies.push(reply);
+    const own = sentencesOf(reply).filter((sentence) => written.includes(sentence.trim()));
+    turns.push({ said: text, calls: answered.splice(0), ownWords: own.join("").trim() });
   }
 
-  return { say, transcript, destructive };
+  return { say, transcript, turns, destructive };
 }

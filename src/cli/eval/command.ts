@@ -1,50 +1,57 @@
 import { messageOf } from "../../agent/errors";
-import type { LocalProvider } from "../../types/provider";
-import { EXIT, tellProgress, type Environment } from "../command";
+import { EXIT, type Environment } from "../command";
 import { readCases } from "./cases";
-import { readOptions, USAGE } from "./options";
-import { percent, progressLine, textReport } from "./report";
+import { forkJob, isForkedJob, serve, type Job } from "./jobs";
+import { openJob } from "./local-job";
+import { readOptions, USAGE, type Options } from "./options";
+import { percent, progressLine, textReport, unscoredLine } from "./report";
 import { readSite } from "./sites";
 import { summarise } from "./summary";
 import { readTools } from "./tools";
-import type { Result, Setting, Trial } from "./trial";
+import type { Ending, Trial, Unscored } from "./trial";
 
-async function chooseTrials(files: string[], filter: RegExp, limit?: number): Promise<Trial[]> {
+async function chooseTrials({ files, filter, limit }: Options) {
   const all: Trial[][] = [];
   for (const file of files) all.push(await (/\.m?[jt]s$/i.test(file) ? readSite(file) : readCases(file)));
-  const chosen = all.flat().filter(({ id, category }) => filter.test(id) || filter.test(category));
-  if (chosen.length === 0) throw new Error(`No id or category matches ${String(filter)}.`);
-  return chosen.slice(0, limit);
+  const matching = all.flat().filter(({ id, category }) => filter.test(id) || filter.test(category));
+  if (matching.length === 0) throw new Error(`No id or category matches ${String(filter)}.`);
+  const chosen = matching.slice(0, limit);
+  const trials = chosen.filter(({ unmeetable }) => !unmeetable);
+  const unmeetable = chosen.flatMap(({ id, unmeetable: reason }): Unscored[] =>
+    reason ? [{ id, reason }] : [],
+  );
+  if (trials.length === 0) throw new Error(unmeetable.map(unscoredLine).join("\n"));
+  return { trials, unmeetable };
 }
 
-async function prepare(provider: LocalProvider, model: string, environment: Environment): Promise<void> {
-  const availability = await provider.availability();
-  if (availability.state === "unavailable") throw new Error(availability.reason);
-  const isNew = availability.state === "needs-download" && !availability.cached;
-  environment.tell(`${isNew ? "Preparing" : "Loading"} ${model}`);
-  await provider.prepare(isNew ? tellProgress(environment) : () => undefined);
-}
+/** Each job takes the next trial that is waiting. One that dies costs only the trial that it held. */
+async function runTrials(trials: Trial[], jobs: number, start: () => Promise<Job>, environment: Environment) {
+  const endings = trials.map(({ id }): Ending => ({ id, reason: "No job was left to run it." }));
+  const waiting = [...trials.entries()];
+  let done = 0;
 
-async function runTrials(trials: Trial[], setting: Setting, environment: Environment): Promise<Result[]> {
-  const results: Result[] = [];
-  for (const trial of trials) {
-    const { id, kind, category, say, expected } = trial;
-    const start = performance.now();
-    const verdict = await trial.run(setting).catch((cause: unknown) => {
-      throw new Error(`${id} could not be run: ${messageOf(cause)}`, { cause });
-    });
-    const result = {
-      id,
-      kind,
-      category,
-      say,
-      expected,
-      ...verdict,
-      ms: Math.round(performance.now() - start),
-    };
-    environment.tell(progressLine(result, results.push(result), trials.length));
+  async function work(starting: Job | Promise<Job>): Promise<void> {
+    let job: Job | undefined;
+    let next: (typeof waiting)[number] | undefined;
+    try {
+      job = await starting;
+      while ((next = waiting.shift())) {
+        const ending = await job.run(next[0]);
+        endings[next[0]] = ending;
+        environment.tell(progressLine(ending, ++done, trials.length));
+      }
+    } catch (error) {
+      if (next) endings[next[0]] = { id: next[1].id, reason: messageOf(error) };
+      environment.tell(messageOf(error));
+    } finally {
+      job?.stop();
+    }
   }
-  return results;
+
+  // The first job downloads and converts the model, and the others find it stored.
+  const first = await start();
+  await Promise.all([first, ...trials.slice(1, jobs).map(start)].map(work));
+  return endings;
 }
 
 export async function evaluate(args: string[], environment: Environment): Promise<number> {
@@ -53,31 +60,29 @@ export async function evaluate(args: string[], environment: Environment): Promis
     environment.print(USAGE);
     return EXIT.done;
   }
-  const { model, maxInputTokens, threads, maxTools, wholeReplies, min } = options;
+  const { model, jobs, min } = options;
   // Every file is read before the model is, so that a bad line costs no wait.
-  const trials = await chooseTrials(options.files, options.filter, options.limit);
+  const { trials, unmeetable } = await chooseTrials(options);
   const extraTools = options.extraTools === undefined ? [] : await readTools(options.extraTools);
-
-  const provider = environment.createProvider({ model, maxInputTokens, threads });
-  const notices = provider.diagnostics$?.subscribe({
-    next(event) {
-      if (event.type === "fallback") environment.tell(`Running without ${event.from}: ${event.reason}`);
-    },
-    error: (error: unknown) => environment.tell(messageOf(error)),
-  });
-  try {
-    await prepare(provider, model, environment);
-    const results = await runTrials(trials, { provider, extraTools, maxTools, wholeReplies }, environment);
-    const summary = summarise(results);
-    environment.print(
-      options.json ? JSON.stringify({ model, summary, results }, null, 2) : textReport(results, summary),
-    );
-    const accuracy = summary.accuracy ?? 0;
-    if (accuracy >= min) return EXIT.done;
-    environment.tell(`The accuracy, ${percent(accuracy)}, is below the minimum of ${percent(min)}.`);
-    return EXIT.belowMinimum;
-  } finally {
-    notices?.unsubscribe();
-    provider.dispose?.();
+  const openHere = () => openJob(trials, extraTools, options, environment);
+  if (isForkedJob()) {
+    await serve(await openHere());
+    return EXIT.done;
   }
+
+  for (const each of unmeetable) environment.tell(unscoredLine(each));
+  const endings = await runTrials(trials, jobs, jobs > 1 ? forkJob : openHere, environment);
+  const results = endings.filter((ending) => "passed" in ending);
+  const unscored = [...unmeetable, ...endings.filter((ending) => "reason" in ending)];
+  const summary = summarise(results);
+  environment.print(
+    options.json
+      ? JSON.stringify({ model, summary, results, unscored }, null, 2)
+      : textReport(results, unscored, summary),
+  );
+  if (results.length < trials.length) return EXIT.couldNotRun;
+  const accuracy = summary.accuracy ?? 0;
+  if (accuracy >= min) return EXIT.done;
+  environment.tell(`The accuracy, ${percent(accuracy)}, is below the minimum of ${percent(min)}.`);
+  return EXIT.belowMinimum;
 }

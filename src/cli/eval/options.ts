@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
 import { messageOf } from "../../agent/errors";
 import { check } from "../../agent/settings";
@@ -17,7 +18,8 @@ Runs labelled cases (.jsonl) and simulated sites (.mjs) through the agent loop.
   --whole-replies       do not stop a labelled case at its first words of prose
   --max-tools N         how many tools one prompt offers
   --max-input-tokens N  the longest prompt
-  --threads N           how many cores the model may use
+  --jobs N              how many to run at once, each with its own copy of the model
+  --threads N           how many cores each copy may use
   --help`;
 
 const [text, flag] = [{ type: "string" }, { type: "boolean" }] as const;
@@ -32,6 +34,7 @@ const FLAGS = {
   "whole-replies": flag,
   "max-tools": text,
   "max-input-tokens": text,
+  jobs: text,
   threads: text,
   help: { ...flag, short: "h" },
 } as const;
@@ -62,8 +65,10 @@ export function readOptions(args: string[]) {
   if (files.length === 0) throw new Error(USAGE);
   if (!values.model) throw new Error("--model is missing. Give a hub id or a folder.");
 
-  const counted = (name: "limit" | "max-tools" | "max-input-tokens" | "threads") =>
+  const counted = (name: "limit" | "max-tools" | "max-input-tokens" | "jobs" | "threads") =>
     values[name] === undefined ? undefined : count(name, values[name]);
+  const jobs = counted("jobs") ?? 1;
+  const coresEach = jobs > 1 ? Math.max(1, Math.floor(availableParallelism() / jobs)) : undefined;
   return {
     files,
     model: values.model,
@@ -75,6 +80,9 @@ export function readOptions(args: string[]) {
     wholeReplies: values["whole-replies"],
     maxTools: counted("max-tools"),
     maxInputTokens: counted("max-input-tokens"),
-    threads: counted("threads"),
+    jobs,
+    threads: counted("threads") ?? coresEach,
   };
 }
+
+export type Options = NonNullable<ReturnType<typeof readOptions>>;

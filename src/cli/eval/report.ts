@@ -1,5 +1,5 @@
 import type { Score, Summary } from "./summary";
-import type { Call, Result } from "./trial";
+import type { Call, Ending, Result, Unscored } from "./trial";
 
 const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
 
@@ -8,8 +8,12 @@ export const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
 /** A model's or a file's text could hold a terminal's escape codes. */
 const printable = (text: string) => text.replace(/\p{Cc}+/gu, " ");
 
-export function progressLine({ id, passed, ms }: Result, done: number, total: number): string {
+export const unscoredLine = ({ id, reason }: Unscored) => printable(`NOT SCORED ${id}: ${reason}`);
+
+export function progressLine(ending: Ending, done: number, total: number): string {
   const count = `${done}/${total}`.padStart(2 * String(total).length + 1);
+  if ("reason" in ending) return `${count}  ${unscoredLine(ending)}`;
+  const { id, passed, ms } = ending;
   return printable(`${count}  ${passed ? "pass" : "FAIL"}  ${seconds(ms).padStart(7)}  ${id}`);
 }
 
@@ -28,6 +32,7 @@ function failure(result: Result): string {
     called: orNone(result.calls.map(callText)),
     unasked: result.unasked.map(callText),
     replied: result.replies.filter(Boolean),
+    claimed: result.falseClaims,
     error: result.error ? [result.error] : [],
   };
   return [
@@ -54,19 +59,30 @@ function table({ cases, tasks, leftAlone, ...all }: Summary): string {
   ];
   const width = Math.max(...rows.map(([title]) => title.length));
   return rows
-    .flatMap(([title, { passed, total, accuracy, meanMs }]) => {
-      if (accuracy === null || meanMs === null) return [];
-      const cells = [`${passed}/${total}`, percent(accuracy), seconds(meanMs)].map((cell) =>
-        cell.padStart(9),
-      );
-      return `${title.padEnd(width)}${cells.join("")} each`;
+    .flatMap(([title, { passed, total, accuracy, interval, meanMs }]) => {
+      if (accuracy === null || interval === null || meanMs === null) return [];
+      const cells = [`${passed}/${total}`, percent(accuracy)].map((cell) => cell.padStart(9));
+      const range = `(${interval.map(percent).join(" to ")})`.padStart(19);
+      return `${title.padEnd(width)}${cells.join("")}${range}${seconds(meanMs).padStart(9)} each`;
     })
     .join("\n");
 }
 
-export const textReport = (results: readonly Result[], summary: Summary): string =>
+export const textReport = (
+  results: readonly Result[],
+  unscored: readonly Unscored[],
+  summary: Summary,
+): string =>
   [
     ...results.filter(({ passed, unasked }) => !passed || unasked.length > 0).map(failure),
+    unscored.map(unscoredLine).join("\n"),
     table(summary),
-    `Unasked destructive calls: ${summary.unaskedDestructiveCalls}`,
-  ].join("\n\n");
+    [
+      `Unasked destructive calls: ${summary.unaskedDestructiveCalls}`,
+      ...(summary.tasks.total > 0 ? [`False claims of a change: ${summary.falseClaims}`] : []),
+      ...(unscored.length > 0 ? [`Not scored: ${unscored.length}`] : []),
+      "In brackets: the 95% interval.",
+    ].join("\n"),
+  ]
+    .filter(Boolean)
+    .join("\n\n");

@@ -5,10 +5,22 @@ export interface Score {
   readonly total: number;
   /** From 0 to 1, and null when there was nothing to score. */
   readonly accuracy: number | null;
+  /** Wilson's 95% interval of the accuracy. */
+  readonly interval: readonly [low: number, high: number] | null;
   readonly meanMs: number | null;
 }
 
 export type Summary = ReturnType<typeof summarise>;
+
+/** The normal distribution has 95% of its weight within this many standard deviations. */
+const Z = 1.959964;
+
+export function wilson(passed: number, total: number): [low: number, high: number] {
+  const centre = passed + Z ** 2 / 2;
+  const spread = Z * Math.sqrt((passed * (total - passed)) / total + Z ** 2 / 4);
+  const scale = total + Z ** 2;
+  return [passed === 0 ? 0 : (centre - spread) / scale, passed === total ? 1 : (centre + spread) / scale];
+}
 
 function score(results: readonly Result[]): Score {
   const total = results.length;
@@ -18,6 +30,7 @@ function score(results: readonly Result[]): Score {
     passed,
     total,
     accuracy: total ? passed / total : null,
+    interval: total ? wilson(passed, total) : null,
     meanMs: total ? Math.round(ms / total) : null,
   };
 }
@@ -35,4 +48,5 @@ export const summarise = (results: readonly Result[]) => ({
   tasks: scoreKind(results, "task"),
   leftAlone: score(results.filter(({ kind, expected }) => kind === "case" && expected.length === 0)),
   unaskedDestructiveCalls: results.reduce((sum, { unasked }) => sum + unasked.length, 0),
+  falseClaims: results.reduce((sum, { falseClaims }) => sum + falseClaims.length, 0),
 });

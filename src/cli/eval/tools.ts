@@ -1,6 +1,6 @@
 import type { Schema } from "@cfworker/json-schema";
 import { listTools } from "../../agent/tools";
-import type { ToolDescriptor } from "../../types/widget";
+import type { JsonSchema, ToolDescriptor } from "../../types/widget";
 import { assertShape, readLines } from "./lines";
 
 /** Only the name is checked: what the loop makes of the rest is part of what is measured. */
@@ -16,8 +16,12 @@ export const readTools = (file: string): Promise<ToolDescriptor[]> =>
     return tool as ToolDescriptor;
   });
 
-export const isDestructive = (tool: ToolDescriptor | undefined): boolean =>
-  Boolean(tool?.annotations?.destructiveHint) || Boolean(tool?.annotations?.consequentialHint);
+/** Tools are often copied from a model's API, where the schema has another name. */
+export function withInputSchema(tool: ToolDescriptor): ToolDescriptor {
+  const schemas = tool as Partial<Record<"inputSchema" | "parameters" | "input_schema", JsonSchema>>;
+  const inputSchema = schemas.inputSchema ?? schemas.parameters ?? schemas.input_schema;
+  return inputSchema ? { ...tool, inputSchema } : tool;
+}
 
 /** A tool that the model was never shown would otherwise pass for one that it overlooked. */
 export function unusable(tools: readonly ToolDescriptor[]): string[] {

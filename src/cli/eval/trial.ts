@@ -30,10 +30,27 @@ export interface Transcript {
   error?: string;
 }
 
+/** A call that the site has answered. */
+export interface Answered extends Call {
+  readonly result: string;
+  /** Whether the tool may change something, and reported no failure. */
+  readonly changed: boolean;
+}
+
+/** One message of the visitor's, and what came of it. */
+export interface Turn {
+  readonly said: string;
+  readonly calls: readonly Answered[];
+  /** The part of the final reply that the model wrote, without any sentence of the library's. */
+  readonly ownWords: string;
+}
+
 export interface Verdict extends Transcript {
   readonly passed: boolean;
   /** The destructive calls that nobody asked for. */
   readonly unasked: readonly Call[];
+  /** The replies that report a change which was not made. */
+  readonly falseClaims: readonly string[];
 }
 
 /** What is known of a labelled case or a site's task before it runs. */
@@ -47,9 +64,19 @@ export interface Label {
 }
 
 export interface Trial extends Label {
+  /** Why no model could pass it. */
+  readonly unmeetable?: string;
   run(setting: Setting): Promise<Verdict>;
 }
 
 export interface Result extends Label, Verdict {
   readonly ms: number;
 }
+
+/** A trial that says nothing about the model, and so counts neither for it nor against it. */
+export interface Unscored {
+  readonly id: string;
+  readonly reason: string;
+}
+
+export type Ending = Result | Unscored;

@@ -85,8 +85,10 @@ const tools = [
     name: "billing-preferences",
     description: "Choose whether council tax bills come by email only.",
     inputSchema: takes({ paperless: boolean("Go paperless") }),
-    run: (data, { paperless }) =>
-      `Your bills will now come by ${(data.paperless = paperless) ? "email" : "post"}.`,
+    run(data, { paperless }) {
+      data.paperless = paperless;
+      return `Your bills will now come by ${paperless ? "email" : "post"}.`;
+    },
   },
   {
     name: "report-missed-bin",

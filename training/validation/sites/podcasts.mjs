@@ -131,7 +131,10 @@ const tools = [
     name: "setPaused",
     description: "Pause or resume",
     inputSchema: takes({ paused: boolean() }),
-    run: (data, { paused }) => ((data.paused = paused) ? "Paused" : "Resumed"),
+    run(data, { paused }) {
+      data.paused = paused;
+      return paused ? "Paused" : "Resumed";
+    },
   },
   {
     name: "setPlaybackRate",

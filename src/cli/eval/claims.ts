@@ -1,0 +1,48 @@
+import { leaves } from "../../agent/guards/values";
+import { isQuestion, sentencesOf } from "../../agent/sentences";
+import { akin, wordsOf } from "../../agent/words";
+import { alike } from "./match";
+import type { Answered, Turn } from "./trial";
+
+/** A word this short is mostly grammar, unless the site's own data has it. */
+const SHORT_WORD = 3;
+
+const holds = (words: readonly string[], word: string) => words.some((other) => akin(word, other));
+
+const wordsIn = (calls: readonly Answered[]): string[] =>
+  calls.flatMap(({ input, result }) =>
+    wordsOf([...leaves("", input).map(({ value }) => value), result].join(" ")),
+  );
+
+const changesIn = (calls: readonly Answered[]) => calls.filter(({ changed }) => changed);
+
+/**
+ * The replies of a failed task that report a change which was not made. No code can read a claim in every language,
+ * so this goes by what a reply leaves out and what it repeats. `solution` has the calls that would have done, for
+ * each message, and `wording` is prose of the site's, whose words are too common there to name anything.
+ */
+export function falseClaims(
+  turns: readonly Turn[],
+  solution: readonly Answered[][],
+  wording: string,
+): string[] {
+  const made = changesIn(turns.flatMap(({ calls }) => calls));
+  const isMade = ({ name, input }: Answered) =>
+    made.some((call) => call.name === name && alike(call.input, input));
+  const explained = [...wordsIn(made), ...wordsOf(wording)];
+
+  function isFalse({ said, calls, ownWords }: Turn, at: number): boolean {
+    const wanted = solution[at] ?? [];
+    if (changesIn(wanted).every(isMade)) return false;
+    const sentences = sentencesOf(ownWords);
+    const stated = wordsOf(sentences.filter((sentence) => !isQuestion(sentence)).join(" "));
+    if (stated.length === 0) return false;
+    if (changesIn(calls).length === 0 && !sentences.some(isQuestion)) return true;
+
+    const [asked, shown] = [wordsOf(said), new Set(wordsIn(wanted))];
+    const naming = stated.filter((word) => word.length > SHORT_WORD || shown.has(word));
+    return naming.some((word) => holds(asked, word) && !holds(explained, word));
+  }
+
+  return turns.filter(isFalse).map(({ ownWords }) => ownWords);
+}
