@@ -8,4 +8,5 @@ export { detectLocalProviders, runLocalAgent } from "./standalone";
 export type * from "./types/adapter";
 export type * from "./types/diagnostic";
 export type * from "./types/provider";
+export type * from "./types/trace";
 export type * from "./types/widget";

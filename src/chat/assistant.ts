@@ -13,15 +13,18 @@ import {
   type Observable,
 } from "rxjs";
 import { isRecord } from "../agent/errors";
-import { check } from "../agent/settings";
+import { check, checkNames, settingsOf, type RunOptions } from "../agent/settings";
 import type { LocalAdapter } from "../types/adapter";
 import type { AutoApprove } from "./approval";
-import { reply, type ReplyPart, type ReplyRequest } from "./reply";
-import { describe, sourceOf, type Tool, type Tools } from "./tools";
+import type { ReplyPart } from "./parts";
+import { agentOf, reply, type ReplyRequest } from "./reply";
+import { describe, sourceOf, type Tool, type Tools, type ToolSource } from "./tools";
 
-export interface AssistantOptions {
+export interface AssistantOptions extends Pick<RunOptions, "wording" | "onTrace"> {
   readonly adapter: LocalAdapter;
   readonly tools?: Tools;
+  /** Replaces the adapter's instructions. A function is read at each reply. */
+  readonly instructions?: string | (() => string | undefined);
   /** Lets calls through that would wait for the person, as all do that are not marked read-only. */
   readonly autoApprove?: AutoApprove;
   /** Whether to load a stored model ahead of the first message. True by default. It never downloads. */
@@ -30,28 +33,44 @@ export interface AssistantOptions {
 
 export interface Prompting extends Pick<ReplyRequest, "messages" | "instructions"> {
   /** Tools that the UI library holds. */
-  readonly moreTools?: readonly Tool[];
+  readonly moreTools?: ToolSource;
 }
 
 export interface Assistant {
   reply(prompting: Prompting): Observable<ReplyPart>;
+  readonly tools: () => Promise<readonly Tool[]>;
   /** Stops warming. Disposing of the adapter does too. */
   dispose(): void;
 }
 
+const OPTIONS = ["adapter", "tools", "instructions", "autoApprove", "warm", "wording", "onTrace"];
+
 /** What the chat and the bridges share: an adapter joined to tools and a policy, and kept warm. */
-export function createAssistant(options: AssistantOptions): Assistant {
-  const { adapter, tools = [], autoApprove, warm = true } = options;
+export function createAssistant(
+  owner: string,
+  options: AssistantOptions,
+  moreOptions: readonly string[] = [],
+): Assistant {
+  checkNames(owner, options, [...OPTIONS, ...moreOptions]);
+  const { adapter, tools = [], instructions, autoApprove, warm = true, wording, onTrace } = options;
+  // Wrong options throw here, and not on a visitor's first message.
+  settingsOf({ wording, onTrace, ...(typeof instructions !== "function" && { instructions }) });
+  check("warm", warm, typeof warm === "boolean", "true or false");
   check("adapter", adapter, isRecord(adapter) && "run$" in adapter, "what createLocalAdapter returns");
   check("autoApprove", autoApprove, !autoApprove || typeof autoApprove === "function", "a function");
   const source = sourceOf(tools);
   let begun = 0;
   let ended = 0;
 
+  function ownInstructions(): string[] {
+    const text = typeof instructions === "function" ? instructions() : instructions;
+    return text ? [text] : [];
+  }
+
   const mayWarm = () => begun === ended && adapter.status().state === "ready";
   const warm$ = defer(source).pipe(
     filter(mayWarm),
-    switchMap((listed) => adapter.warm({ tools: listed.map(describe) })),
+    switchMap((listed) => adapter.warm({ tools: listed.map(describe), agent: agentOf(ownInstructions()) })),
     // The first reply meets the same fault, and reports it.
     catchError(() => EMPTY),
   );
@@ -64,11 +83,19 @@ export function createAssistant(options: AssistantOptions): Assistant {
   const warming = (warm ? warming$ : EMPTY).subscribe();
 
   return {
-    reply: ({ moreTools = [], ...prompting }) =>
+    reply: ({ messages, instructions: given = [], moreTools = () => [] }) =>
       defer(() => {
         begun++;
-        return reply(adapter, { ...prompting, autoApprove, tools: sourceOf([source, ...moreTools]) });
+        return reply(adapter, {
+          messages,
+          instructions: given.length > 0 ? given : ownInstructions(),
+          autoApprove,
+          wording,
+          onTrace,
+          tools: sourceOf([source, moreTools]),
+        });
       }).pipe(finalize(() => ended++)),
+    tools: source,
     dispose: () => warming.unsubscribe(),
   };
 }

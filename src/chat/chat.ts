@@ -3,25 +3,33 @@ import {
   concat,
   defer,
   distinctUntilChanged,
+  EMPTY,
   map,
   merge,
   of,
   scan,
+  startWith,
   Subject,
-  switchMap,
+  switchAll,
   tap,
   type Observable,
 } from "rxjs";
 import { check } from "../agent/settings";
+import { currentWording } from "../shared/wording";
 import { newId } from "../streams/parts";
-import type { AgentMessage } from "../types/widget";
+import type { AgentMessage, ToolDescriptor } from "../types/widget";
+import { toolsSettled } from "./arrival";
 import { createAssistant, type AssistantOptions } from "./assistant";
-import { NO_CONVERSATION, reduce, type ChatEvent, type ChatState } from "./conversation";
-import type { Question } from "./reply";
+import { reduce, type ChatEvent, type ChatState } from "./conversation";
+import type { Question } from "./parts";
+import { restored } from "./restore";
+import { snapshot } from "./tools";
 
 export interface ChatOptions extends AssistantOptions {
   /** A sentence that tells the model what "this" means. It is read at each `send`, and given the last one. */
   readonly describePage?: (before: string | undefined) => string | undefined;
+  /** A state that a view saved, or its messages, as data or as JSON text. Whatever is unreadable is left out. */
+  readonly restore?: unknown;
 }
 
 type Current<T> = Observable<T> & { readonly getValue: () => T };
@@ -38,6 +46,8 @@ export interface Chat {
   /** Takes the id of `state.approval`, so that a late click cannot answer for another call. */
   readonly approve: (id: string) => void;
   readonly decline: (id: string) => void;
+  /** The page's tools now, as plain JSON. */
+  readonly tools: () => Promise<ToolDescriptor[]>;
   /** Stops, and completes the observables. The adapter is left as it is. */
   readonly dispose: () => void;
 }
@@ -55,10 +65,13 @@ export function withPageNotes(messages: readonly AgentMessage[]): AgentMessage[]
 
 /** A conversation with no UI. Whatever the person or the model does is an event, folded into one state. */
 export function createChat(options: ChatOptions): Chat {
-  const assistant = createAssistant(options);
+  const assistant = createAssistant("createChat", options, ["describePage", "restore"]);
+  const { describePage, restore, wording } = options;
+  check("describePage", describePage, !describePage || typeof describePage === "function", "a function");
+  const opening = restored(restore, currentWording(wording));
   const commands$ = new Subject<ChatEvent>();
   const answers$ = new Subject<ChatEvent>();
-  const states$ = new BehaviorSubject(NO_CONVERSATION);
+  const states$ = new BehaviorSubject(opening);
   const state = () => states$.getValue();
   let question: Question | undefined;
 
@@ -68,11 +81,13 @@ export function createChat(options: ChatOptions): Chat {
     }),
   );
   const events$ = commands$.pipe(
-    switchMap((command) =>
+    map((command) =>
       command.type === "send" || command.type === "retry" ? concat(of(command), reply$) : of(command),
     ),
+    startWith(opening.running ? concat(toolsSettled(assistant.tools), reply$) : EMPTY),
+    switchAll(),
   );
-  merge(events$, answers$).pipe(scan(reduce, NO_CONVERSATION)).subscribe(states$);
+  merge(events$, answers$).pipe(scan(reduce, opening)).subscribe(states$);
 
   /** A subscriber may act on the chat, and those after it would then see two states in the wrong order. */
   const view = <T>(getValue: () => T): Current<T> =>
@@ -82,7 +97,7 @@ export function createChat(options: ChatOptions): Chat {
     check("A message", text, typeof text === "string", "a string");
     if (!text.trim()) return;
     const before = state().messages.findLast(({ page }) => page)?.page as string | undefined;
-    const page = options.describePage?.(before);
+    const page = describePage?.(before);
     const parts = [{ type: "text", text: text.trim() } as const];
     commands$.next({
       type: "send",
@@ -91,7 +106,8 @@ export function createChat(options: ChatOptions): Chat {
   }
 
   const answering = (approved: boolean) => (id: string) => {
-    if (state().approval?.id !== id) return;
+    const { approval } = state();
+    if (!approval || approval.id !== id) return;
     question?.answer(approved);
     answers$.next({ type: "answer", approved });
   };
@@ -109,6 +125,7 @@ export function createChat(options: ChatOptions): Chat {
     clear: () => commands$.next({ type: "clear" }),
     approve: answering(true),
     decline: answering(false),
+    tools: async () => (await assistant.tools()).map(snapshot),
     dispose() {
       stop();
       assistant.dispose();

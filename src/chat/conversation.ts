@@ -1,14 +1,18 @@
-import { outcomeOf } from "../agent/results";
+import { errorText, outcomeOf } from "../agent/results";
 import type { AgentMessage, MessagePart, ToolCall, ToolPart } from "../types/widget";
-import type { ReplyPart } from "./reply";
+import { withoutLapsed, type ChatMessage, type ReplyPart } from "./parts";
 
 export interface ChatState {
   /** Each step of a reply is a message of its own. A message keeps its identity until it changes. */
-  readonly messages: readonly AgentMessage[];
+  readonly messages: readonly ChatMessage[];
   /** True from `send` or `retry` to the reply's end, the wait for approval included. */
   readonly running: boolean;
   /** The call that waits for the person. */
   readonly approval?: ToolCall;
+  /** The call that has filled in a form, which the person must now submit. */
+  readonly awaitsSubmit?: ToolCall;
+  /** True from restoring a reply that was cut off to that reply's next message. */
+  readonly resuming?: boolean;
   /** Why the last reply failed. */
   readonly error?: string;
 }
@@ -25,7 +29,8 @@ type Parts = readonly MessagePart[];
 export const NO_CONVERSATION: ChatState = { messages: [], running: false };
 
 /** A retry carries on from the last call's result, so only the text after it is thrown away. */
-function rewound(messages: ChatState["messages"]): ChatState["messages"] {
+export function rewound(all: ChatState["messages"]): ChatState["messages"] {
+  const messages = withoutLapsed(all);
   const stands = ({ role, parts }: AgentMessage) => role === "user" || parts.at(-1)?.type === "tool";
   return messages.slice(0, messages.findLastIndex(stands) + 1);
 }
@@ -36,27 +41,47 @@ function withText(parts: Parts, delta: string): Parts {
   return parts.with(-1, { type: "text", text: last.text + delta });
 }
 
-function editReply(chat: ChatState, edit: (parts: Parts) => Parts): ChatState {
+function editReply(chat: ChatState, edit: (reply: ChatMessage) => Partial<ChatMessage>): ChatState {
   const last = chat.messages.at(-1);
   if (last?.role !== "assistant") return chat;
-  return { ...chat, messages: chat.messages.with(-1, { ...last, parts: edit(last.parts) }) };
+  return { ...chat, messages: chat.messages.with(-1, { ...last, ...edit(last) }) };
 }
 
 /** Calls are announced one at a time, so only the last part can be an open call. */
+function openCall({ messages }: ChatState): ToolPart | undefined {
+  const call = messages.at(-1)?.parts.at(-1);
+  return call?.type === "tool" && (call.state === "running" || call.state === "awaiting-confirmation")
+    ? call
+    : undefined;
+}
+
 function editOpenCall(chat: ChatState, edit: (call: ToolPart) => Partial<ToolPart>): ChatState {
-  const call = chat.messages.at(-1)?.parts.at(-1);
-  if (call?.type !== "tool" || (call.state !== "running" && call.state !== "awaiting-confirmation"))
-    return chat;
-  return editReply(chat, (parts) => parts.with(-1, { ...call, ...edit(call) }));
+  const call = openCall(chat);
+  if (!call) return chat;
+  return editReply(chat, ({ parts }) => ({ parts: parts.with(-1, { ...call, ...edit(call) }) }));
 }
 
 /** What the model is told of a call that never got its answer. */
 export const unanswered = (call: ToolPart): string => outcomeOf(call, "").result;
 
+/** A call of a reply that has ended. One that was running keeps what its tool had already returned. */
+export function closedCall(call: ToolPart): ToolPart {
+  if (call.state === "awaiting-confirmation") return { ...call, state: "cancelled" };
+  if (call.state !== "running") return call;
+  if (call.output && !call.output.isError) return { ...call, state: "done" };
+  const error = call.output ? errorText(call.output) : unanswered(call);
+  return { ...call, state: "error", error, output: undefined };
+}
+
 const closed = (chat: ChatState): ChatState["messages"] =>
   editOpenCall(chat, (call) =>
-    call.state === "running" ? { state: "error", error: unanswered(call) } : { state: "cancelled" },
+    chat.awaitsSubmit && !call.output ? { state: "cancelled" } : closedCall(call),
   ).messages;
+
+const answered = (chat: ChatState, outcome: Partial<ToolPart>): ChatState => ({
+  messages: editOpenCall(chat, () => outcome).messages,
+  running: chat.running,
+});
 
 export function reduce(chat: ChatState, event: ChatEvent): ChatState {
   switch (event.type) {
@@ -66,13 +91,19 @@ export function reduce(chat: ChatState, event: ChatEvent): ChatState {
       return { messages: [...closed(chat), event.message], running: true };
     case "retry":
       return { messages: rewound(chat.messages), running: true };
-    case "message-start":
-      return { ...chat, messages: [...chat.messages, { id: event.messageId, role: "assistant", parts: [] }] };
+    case "message-start": {
+      const { messageId: id, provider } = event;
+      const message = { id, role: "assistant", parts: [], ...(provider && { provider }) } as const;
+      return { messages: [...chat.messages, message], running: chat.running };
+    }
     case "text-delta":
-      return editReply(chat, (parts) => withText(parts, event.delta));
+      return editReply(chat, ({ parts }) => ({ parts: withText(parts, event.delta) }));
     case "tool-call": {
-      const { id, name, input } = event;
-      return editReply(chat, (parts) => [...parts, { type: "tool", id, name, input, state: "running" }]);
+      const { id, name, input, tool } = event;
+      return editReply(chat, ({ parts, tools = [] }) => ({
+        parts: [...parts, { type: "tool", id, name, input, state: "running" }],
+        ...(tool && { tools: [...tools.filter((each) => each.name !== name), tool] }),
+      }));
     }
     case "question":
       return { ...editOpenCall(chat, () => ({ state: "awaiting-confirmation" })), approval: event.call };
@@ -80,10 +111,16 @@ export function reduce(chat: ChatState, event: ChatEvent): ChatState {
       const state = event.approved ? "running" : "cancelled";
       return { ...editOpenCall(chat, () => ({ state })), approval: undefined };
     }
+    case "form":
+      return { ...chat, awaitsSubmit: event.awaitsSubmit };
+    case "output":
+      return event.output === openCall(chat)?.output
+        ? chat
+        : editOpenCall(chat, () => ({ output: event.output }));
     case "tool-result":
-      return editOpenCall(chat, () => ({ state: "done", output: event.output }));
+      return answered(chat, { state: "done", output: event.output });
     case "tool-error":
-      return editOpenCall(chat, () => ({ state: "error", error: event.error }));
+      return answered(chat, { state: "error", error: event.error, output: undefined });
     case "finish":
       return chat.running ? { messages: closed(chat), running: false } : chat;
     case "error":

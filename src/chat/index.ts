@@ -1,7 +1,14 @@
 export { resultText } from "../agent/results";
 export type { AutoApprove } from "./approval";
 export type { AssistantOptions } from "./assistant";
+export { describeCall, type CallCard } from "./card";
+export type { Detail, Field } from "./card/fields";
+export { failureText, outcomeOfCall, type CallOutcome } from "./card/outcome";
 export { createChat, type Chat, type ChatOptions } from "./chat";
 export type { ChatState } from "./conversation";
+export { toEvalCase } from "./export/eval-case";
+export type { PageFacts } from "./export/page";
+export { toTuningChat } from "./export/tuning-chat";
+export type { Author, ChatMessage } from "./parts";
 export type { Tool, Tools, ToolSource } from "./tools";
 export { webMcpTools } from "./webmcp";

@@ -1,14 +1,20 @@
 import { merge, type Observable } from "rxjs";
 import { isRecord } from "../agent/errors";
 import { check } from "../agent/settings";
-import type { ToolAnnotations, ToolDescriptor, ToolOutput } from "../types/widget";
+import { jsonSchemaOf } from "../agent/standard-schema";
+import type { ToolAnnotations, ToolDescriptor } from "../types/widget";
 
 /** The shape that WebMCP's `registerTool` takes. */
 export interface Tool {
   readonly name: string;
+  /** What a visitor sees the tool called. */
+  readonly title?: string;
   readonly description: string;
+  /** A JSON Schema, or a Standard Schema such as Zod's. */
   readonly inputSchema?: object;
   readonly annotations?: ToolAnnotations;
+  /** Marks a tool that fills in a form and waits. It emits when the person submits that form. */
+  readonly submitted$?: Observable<unknown>;
   /** `input` obeys `inputSchema`. The result may be text, JSON data or an MCP result. */
   execute(input: Record<string, unknown>, options: { signal: AbortSignal }): unknown;
 }
@@ -39,26 +45,28 @@ export function sourceOf(tools: Tools): Required<Pick<ToolSource, "changes$">> &
   return Object.assign(list, { changes$ });
 }
 
-export const describe = ({ name, description, inputSchema, annotations }: Tool): ToolDescriptor => ({
+/** Zod's objects throw when they are read through a reactive proxy of Vue's, which keeps its target here. */
+const unproxied = (schema: Tool["inputSchema"]): unknown =>
+  (Object(schema) as { __v_raw?: unknown }).__v_raw ?? schema;
+
+export const describe = ({ name, title, description, inputSchema, annotations }: Tool): ToolDescriptor => ({
   name,
+  ...(title && { title }),
   description,
-  // The loop reads an absent schema, and one given as JSON text.
-  inputSchema: inputSchema as ToolDescriptor["inputSchema"],
+  // The loop reads an absent schema, one given as JSON text, and a Standard Schema.
+  inputSchema: unproxied(inputSchema) as ToolDescriptor["inputSchema"],
   annotations,
 });
 
-/** Data may have a `content` of its own, as a list of posts does, so the blocks are looked at too. */
-export const isOutput = (value: unknown): value is ToolOutput =>
-  isRecord(value) &&
-  Array.isArray(value.content) &&
-  value.content.every((block) => isRecord(block) && typeof block.type === "string") &&
-  Object.keys(value).every((key) => ["content", "isError", "structuredContent", "_meta"].includes(key));
-
-export const isFailure = (value: unknown): boolean => isRecord(value) && value.isError === true;
-
-export function toOutput(value: unknown): ToolOutput {
-  if (isOutput(value)) return value;
-  if (value === undefined || value === null) return { content: [] };
-  const text = typeof value === "string" ? value : JSON.stringify(value);
-  return { content: [{ type: "text", text }], ...(isFailure(value) && { isError: true }) };
+/** A tool as plain JSON, which stays as it is when the page changes the tool, and which a view can save. */
+export function snapshot(tool: Tool): ToolDescriptor {
+  const described = describe(tool);
+  try {
+    return JSON.parse(
+      JSON.stringify({ ...described, inputSchema: jsonSchemaOf(described.inputSchema) }),
+    ) as ToolDescriptor;
+  } catch {
+    // The loop cannot read that schema either, and leaves the tool out.
+    return { name: tool.name, description: tool.description, inputSchema: {} };
+  }
 }

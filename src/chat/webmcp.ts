@@ -1,10 +1,11 @@
-import { defer, EMPTY, firstValueFrom, fromEvent, startWith, switchMap, timeout, timer } from "rxjs";
+import { defer, EMPTY, filter, firstValueFrom, fromEvent, startWith, switchMap, timeout, timer } from "rxjs";
 import type { ToolAnnotations } from "../types/widget";
-import { isFailure, isOutput, type Tool, type ToolSource } from "./tools";
+import type { Tool, ToolSource } from "./tools";
 
 /** What Chromium and the polyfills have in common. An absent member is null in some of them. */
 interface Listed {
   readonly name: string;
+  readonly title?: string | null;
   readonly description: string;
   readonly inputSchema?: object | null;
   readonly annotations?: (ToolAnnotations & { readonly debugging?: boolean }) | null;
@@ -31,20 +32,33 @@ function readResult(text: string | null): unknown {
   if (text === null || text === "undefined") return undefined;
   try {
     const value: unknown = JSON.parse(text);
-    // Other data stays as it was written, since parsing rounds long numbers.
-    return typeof value === "string" || isOutput(value) || isFailure(value) ? value : text;
+    // Data stays as it was written, since parsing rounds long numbers.
+    return typeof value === "string" ? value : text;
   } catch {
     return text;
   }
 }
 
+/** A listing does not say which tools are forms, so the form is looked for in the tool's own window. */
+function submitsOf({ name, source, window }: Listed): Tool["submitted$"] {
+  const page = ((source ?? window) as Window | undefined)?.document;
+  const isItsForm = (form: unknown) => (form as Element).getAttribute("toolname") === name;
+  const waiting = page?.querySelectorAll("form[toolname]:not([toolautosubmit])") ?? [];
+  if (!page || ![...waiting].some(isItsForm)) return undefined;
+  return fromEvent(page, "submit", { capture: true }).pipe(filter(({ target }) => isItsForm(target)));
+}
+
 function toTool(context: ModelContext, listed: Listed): Tool {
-  const { name, description, inputSchema, annotations } = listed;
+  const { name, title, description, inputSchema, annotations } = listed;
   return {
     name,
+    title: title ?? undefined,
     description,
     inputSchema: inputSchema ?? undefined,
     annotations: annotations ?? undefined,
+    get submitted$() {
+      return submitsOf(listed);
+    },
     async execute(input, options) {
       // Where the input is a required argument, it is JSON text. Trying both forms could run a tool twice.
       const argument = context.executeTool.length > 1 ? JSON.stringify(input) : input;

@@ -64,7 +64,7 @@ test("a read-only call runs at once, and each other call waits for the library's
   const before = await read();
   await send("Thanks");
   await page.getByText("Bye.").waitFor();
-  expect(await read()).toEqual([...before, expect.stringMatching(/didn't run buy/), "Thanks"]);
+  expect(await read()).toEqual([...before, expect.stringMatching(/didn't do “Buy”/), "Thanks"]);
 });
 
 test("the model context gives instructions, and tools that need approval", async () => {

@@ -92,6 +92,18 @@ describe.each([
     });
   });
 
+  test("B7: so is a tool of a view that a router takes a while to load", async () => {
+    const page = await open(call("open"), "Opened.");
+    await page.evaluate(() =>
+      window.offer("open", () => {
+        history.pushState(null, "", "/checkout");
+        setTimeout(() => window.offer("pay", () => "Paid"), 250);
+        return "Opened";
+      }),
+    );
+    expect((await page.evaluate(converse)).offered).toEqual([["open"], ["open", "pay"]]);
+  });
+
   test("a tool that is registered anew while the person thinks still runs", async () => {
     const page = await open(call("save"), "Saved.");
     await page.evaluate(() => {

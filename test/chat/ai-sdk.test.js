@@ -10,7 +10,7 @@ function open(script, { provider, messages } = {}) {
   const made = setUp(script, provider);
   const onToolCall = vi.fn();
   const chat = new Chat({
-    transport: createChatTransport(made),
+    transport: createChatTransport({ adapter: made.adapter, tools: made.tools }),
     sendAutomaticallyWhen: lastAssistantMessageIsCompleteWithApprovalResponses,
     onToolCall,
     messages,
@@ -51,7 +51,7 @@ test("each call of a step waits for the SDK's own approval, within one message",
   await answer(true);
   await until(() => expect(parts()[1].state).toBe("approval-requested"));
   await answer(false);
-  await said(/didn't run buy/);
+  await said(/didn't do “Buy”/);
   expect(parts().map(({ state }) => state)).toEqual(["output-available", "output-denied", "done"]);
   expect([chat.messages.length, buy.execute.mock.calls.length]).toEqual([2, 1]);
   await validateUIMessages({ messages: chat.messages });
@@ -71,7 +71,7 @@ test("an approval in a restored conversation runs nothing", async () => {
   await first.chat.sendMessage({ text: "Buy" });
   const { parts, buy, answer, said } = open(["Bought."], { messages: structuredClone(first.chat.messages) });
   await answer(true);
-  await said(/interrupted/);
+  await said(/can't tell whether/);
   expect([parts()[0].state, buy.execute.mock.calls]).toEqual(["output-error", []]);
 });
 

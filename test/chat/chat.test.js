@@ -2,23 +2,8 @@ import { Subject } from "rxjs";
 import { expect, test, vi } from "vitest";
 import { createChat, resultText, webMcpTools } from "../../src/chat";
 import { adapterOn, CACHED, call, downloadable, never, ok, settle } from "../contract/support";
+import { open } from "./open";
 import { lastRead, runnable, setUp, stalling, until } from "./support";
-
-function open(script, more) {
-  const made = setUp(script);
-  const chat = createChat({ ...made, ...more });
-  const state = chat.state$.getValue;
-  const parts = () => state().messages.flatMap((message) => message.parts);
-  return {
-    ...made,
-    chat,
-    state,
-    parts,
-    calls: () => parts().filter(({ type }) => type === "tool"),
-    ended: () => until(() => expect(state().running).toBe(false)),
-    asked: () => until(() => state().approval.id),
-  };
-}
 
 test("text streams into a message, and Stop keeps it and ends the generation", async () => {
   const { chat, state, parts, provider } = open([stalling("<b>Once")]);
@@ -73,18 +58,6 @@ test("a step's calls are shown and asked for one at a time", async () => {
   }
   await ended();
   expect(buy.execute.mock.calls.map(([input]) => input)).toEqual([{ n: 1 }, { n: 2 }]);
-});
-
-test("a tool that left while the person thought is not run", async () => {
-  const tools = [runnable("buy")];
-  const { chat, calls, asked, ended } = open([call("buy"), "Bought."], { tools: () => tools });
-  chat.send("Buy");
-  const id = await asked();
-  const gone = tools.pop();
-  chat.approve(id);
-  await ended();
-  expect(calls()[0].error).toMatch(/no longer offers buy/);
-  expect(gone.execute).not.toHaveBeenCalled();
 });
 
 test("Stop aborts a running tool, and says that it may have taken effect", async () => {

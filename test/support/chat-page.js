@@ -27,7 +27,8 @@ function play(script, state = "available") {
 
 window.openChat = (script) => {
   installWebMCP();
-  window.chat = createChat({ adapter: play(script), tools: webMcpTools() });
+  window.chat = createChat({ adapter: play(script), tools: webMcpTools(), restore: sessionStorage.chat });
+  window.chat.state$.subscribe((state) => (sessionStorage.chat = JSON.stringify(state)));
 };
 
 const recording = (name) => (input) => (window.ran.push([name, input]), `${name} ran`);

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, onTestFinished } from "vitest";
 
-const HTML = '<!doctype html><main></main><script type="module" src="/page.js"></script>';
+const HTML = '<!doctype html><title>Shop</title><main></main><script type="module" src="/page.js"></script>';
 
 /** Serves chat-page.js. `open` gives a page that closes with its test, and fails it by throwing anything. */
 export async function serveChatPage() {

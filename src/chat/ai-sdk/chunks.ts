@@ -1,6 +1,7 @@
 import type { UIMessageChunk } from "ai";
 import { concatMap, pairwise, startWith, type OperatorFunction } from "rxjs";
-import type { ReplyPart } from "../reply";
+import { labelOf } from "../../agent/label";
+import type { ReplyPart } from "../parts";
 
 /** Without `providerExecuted`, the client would hand the call to its own `onToolCall` as well. */
 const RUN_HERE = { dynamic: true, providerExecuted: true };
@@ -9,13 +10,18 @@ function chunksOf(part: ReplyPart, declinedId?: string): UIMessageChunk[] {
   switch (part.type) {
     case "step-start":
       return [{ type: "start-step" }];
+    case "message-start":
+      return part.provider
+        ? [{ type: "message-metadata", messageMetadata: { provider: part.provider } }]
+        : [];
     case "step-finish":
       return [{ type: "finish-step" }];
     case "text-delta":
       return [{ type: "text-delta", id: part.messageId, delta: part.delta }];
     case "tool-call": {
-      const { id: toolCallId, name: toolName, input } = part;
-      return [{ type: "tool-input-available", toolCallId, toolName, input, ...RUN_HERE }];
+      const { id: toolCallId, name: toolName, input, tool } = part;
+      const title = labelOf(tool ?? { name: toolName });
+      return [{ type: "tool-input-available", toolCallId, toolName, title, input, ...RUN_HERE }];
     }
     case "question":
       return [

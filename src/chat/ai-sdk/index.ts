@@ -1,7 +1,7 @@
 import type { ChatTransport, UIMessage } from "ai";
 import { Subscription, takeUntil, type Observable } from "rxjs";
 import { aborted } from "../../streams/signals";
-import type { AssistantOptions } from "../assistant";
+import { createAssistant, type AssistantOptions } from "../assistant";
 import { createLegs } from "../legs";
 import { toChunks } from "./chunks";
 import { readMessages } from "./messages";
@@ -25,7 +25,7 @@ function toStream<T>(source$: Observable<T>): ReadableStream<T> {
 export function createChatTransport<Message extends UIMessage = UIMessage>(
   options: AssistantOptions,
 ): ChatTransport<Message> {
-  const serve = createLegs(options);
+  const serve = createLegs(createAssistant("createChatTransport", options));
   return {
     sendMessages({ chatId, messages, abortSignal }) {
       const leg = { thread: chatId, ...readMessages(messages) };

@@ -1,7 +1,7 @@
 import type { DynamicToolUIPart, ToolUIPart, UIMessage } from "ai";
+import { toOutput } from "../../agent/output";
 import type { AgentMessage, MessagePart, ToolPart } from "../../types/widget";
 import type { Leg } from "../legs";
-import { toOutput } from "../tools";
 
 type UiPart = UIMessage["parts"][number];
 type UiCall = ToolUIPart | DynamicToolUIPart;

@@ -3,7 +3,7 @@ import { distinctUntilChanged, map, scan, takeUntil } from "rxjs";
 import { iterate } from "../../streams/iterate";
 import { aborted } from "../../streams/signals";
 import type { ToolPart } from "../../types/widget";
-import type { AssistantOptions } from "../assistant";
+import { createAssistant, type AssistantOptions } from "../assistant";
 import { reduce, type ChatState } from "../conversation";
 import { createLegs } from "../legs";
 import { answeredIn, readMessage, writePart } from "./messages";
@@ -21,14 +21,20 @@ function statusOf({ running, approval, error }: ChatState): MessageStatus {
   return running ? { type: "running" } : { type: "complete", reason: "stop" };
 }
 
+function metadataOf({ messages }: ChatState): Pick<ChatModelRunResult, "metadata"> {
+  const provider = messages.at(-1)?.provider;
+  return provider ? { metadata: { custom: { provider } } } : {};
+}
+
 const toResult = (state: ChatState): ChatModelRunResult => ({
   content: state.messages.flatMap(({ parts }) => parts.map(writePart)),
   status: statusOf(state),
+  ...metadataOf(state),
 });
 
 /** A model for assistant-ui's `useLocalRuntime` that answers on the device, and runs the tools itself. */
 export function createChatModel(options: AssistantOptions): ChatModelAdapter {
-  const serve = createLegs(options);
+  const serve = createLegs(createAssistant("createChatModel", options));
   return {
     async *run(request) {
       const { messages, context, abortSignal } = request;

@@ -1,7 +1,7 @@
 import type { ThreadAssistantMessagePart, ThreadMessage, ToolCallMessagePart } from "@assistant-ui/react";
+import { toOutput } from "../../agent/output";
 import { errorText } from "../../agent/results";
 import type { AgentMessage, MessagePart, ToolPart } from "../../types/widget";
-import { toOutput } from "../tools";
 
 function outcome({
   approval,

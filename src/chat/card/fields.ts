@@ -1,0 +1,99 @@
+import { isRecord } from "../../agent/errors";
+import { readable } from "../../agent/label";
+import { flatten, list, record } from "../../engine/grammar/references";
+import { word, type Wording } from "../../shared/wording";
+import type { JsonSchema } from "../../types/widget";
+import type { FindRecord } from "./records";
+
+export interface Detail {
+  readonly label: string;
+  readonly value: string;
+}
+
+export interface Field extends Detail {
+  /** Where `value` is the name of the record that an id stands for: the id, and that record's other short details. */
+  readonly record?: readonly Detail[];
+}
+
+interface Context {
+  readonly root: JsonSchema;
+  readonly findRecord: FindRecord;
+  readonly wording?: Wording;
+}
+
+/** A place in a call's arguments. */
+interface Place {
+  readonly name: string;
+  readonly label: string;
+  readonly schema: unknown;
+}
+
+const DETAILS = 5;
+const DETAIL_CHARS = 60;
+
+const textIn = (value: unknown): string => (typeof value === "string" ? value.trim() : "");
+
+/** A schema, and each of its alternatives. Any of them may hold the title, members or items. */
+function variantsOf(schema: unknown, root: JsonSchema, depth = 0): JsonSchema[] {
+  const own = flatten(root, record(schema));
+  const branches = depth < 2 ? list(own.anyOf ?? own.oneOf) : [];
+  return [own, ...branches.flatMap((branch) => variantsOf(branch, root, depth + 1))];
+}
+
+/** The title of a choice, as a select's options and MCP's `enumNames` give it. */
+const choiceTitle = (value: unknown, variants: readonly JsonSchema[]): string | undefined =>
+  variants
+    .map((each) => {
+      const choices = "const" in each ? [each.const] : list(each.enum);
+      const titles = choices.length === 1 && each !== variants[0] ? [each.title] : list(each.enumNames);
+      return textIn(titles[choices.indexOf(value)]);
+    })
+    .find(Boolean);
+
+function plain(value: unknown, wording?: Wording): string {
+  if (typeof value === "boolean") return word({ code: value ? "chat.yes" : "chat.no" }, wording);
+  const text = typeof value === "string" || typeof value === "number" ? String(value) : "";
+  return text.trim() ? text : word({ code: "chat.empty" }, wording);
+}
+
+function leaf(value: unknown, { name, label, schema }: Place, context: Context): Field {
+  const title = choiceTitle(value, variantsOf(schema, context.root));
+  const found = title ? undefined : context.findRecord(name, value);
+  if (!found) return { label, value: title ?? plain(value, context.wording) };
+  const details = found.details
+    .map(([key, detail]) => ({ label: readable(key), value: plain(detail, context.wording) }))
+    .filter((detail, at) => at === 0 || detail.value.length <= DETAIL_CHARS);
+  return { label, value: found.name, record: details.slice(0, DETAILS) };
+}
+
+function members(value: Record<string, unknown>, { label, schema }: Place, context: Context): Field[] {
+  const variants = variantsOf(schema, context.root);
+  return Object.entries(value).flatMap(([name, member]) => {
+    const own = variants.map(({ properties }) => record(properties)[name]).find(isRecord);
+    // The title behind a reference names a type, which several members may share.
+    const title = textIn(own?.title) || readable(name);
+    return fieldsAt(member, { name, label: label ? `${label} › ${title}` : title, schema: own }, context);
+  });
+}
+
+function items(values: readonly unknown[], place: Place, context: Context): Field[] {
+  const schema = variantsOf(place.schema, context.root).find((each) => each.items)?.items;
+  const fields = values.flatMap((item, at) => {
+    const label = values.length > 1 ? `${place.label} ${at + 1}` : place.label;
+    return fieldsAt(item, { ...place, label, schema }, context);
+  });
+  const fitsOneLine =
+    values.every((item) => typeof item !== "object") &&
+    fields.every((field) => !field.record && !field.value.includes(","));
+  return fitsOneLine ? [{ label: place.label, value: fields.map(({ value }) => value).join(", ") }] : fields;
+}
+
+function fieldsAt(value: unknown, place: Place, context: Context): Field[] {
+  if (Array.isArray(value) && value.length > 0) return items(value, place, context);
+  if (isRecord(value) && Object.keys(value).length > 0) return members(value, place, context);
+  return [leaf(value, place, context)];
+}
+
+/** Every value of a call's arguments under its title. None is cut or left out, since the person approves them all. */
+export const fieldsOf = (input: unknown, context: Context): Field[] =>
+  members(record(input), { name: "", label: "", schema: context.root }, context);

@@ -1,0 +1,21 @@
+import { pageMessage } from "../../agent/page-message";
+import { outcomeOf } from "../../agent/results";
+import type { ToolPart } from "../../types/widget";
+import { isLapsed } from "../parts";
+
+/** `unknown`: it may have taken effect. `not-run`: a check held it back, or its approval lapsed. */
+export type CallOutcome = "waiting" | "running" | "done" | "failed" | "unknown" | "declined" | "not-run";
+
+/** What really came of a call, whatever the model says of it. */
+export function outcomeOfCall(part: ToolPart): CallOutcome {
+  if (part.state === "awaiting-confirmation") return "waiting";
+  if (part.state === "running") return "running";
+  if (isLapsed(part)) return "not-run";
+  const { state } = outcomeOf(part, "");
+  if (state === "cancelled") return "declined";
+  return state === "done" || state === "failed" || state === "unknown" ? state : "not-run";
+}
+
+/** What the page itself said of a call that failed. The words of a check are for the model alone. */
+export const failureText = (part: ToolPart): string | undefined =>
+  outcomeOfCall(part) === "failed" ? pageMessage(outcomeOf(part, "").result) : undefined;

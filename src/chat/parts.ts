@@ -1,0 +1,52 @@
+import type { LocalAdapter } from "../types/adapter";
+import type { AgentMessage, AgentStreamPart, MessagePart, ToolCall, ToolDescriptor } from "../types/widget";
+import { LAPSED } from "./approval";
+import type { Progress } from "./execution";
+import { snapshot, type Tool } from "./tools";
+
+/** The run waits until `answer` is called. Only the first answer counts. */
+export interface Question {
+  readonly type: "question";
+  readonly call: ToolCall;
+  readonly answer: (approved: boolean) => void;
+}
+
+/** The provider that wrote a message. Only `onDevice: true` says that the text stayed on the device. */
+export interface Author {
+  readonly id: string;
+  readonly label: string;
+  readonly onDevice?: boolean;
+}
+
+export interface ChatMessage extends AgentMessage {
+  readonly provider?: Author;
+  /** The tools that this message calls, as the page described them then. */
+  readonly tools?: readonly ToolDescriptor[];
+}
+
+/** A part of a run. The start of a message names its provider, and a call its tool. */
+export type ReplyPart =
+  (AgentStreamPart & { readonly provider?: Author; readonly tool?: ToolDescriptor }) | Question | Progress;
+
+export function annotated(part: AgentStreamPart, adapter: LocalAdapter, tools: readonly Tool[]): ReplyPart {
+  if (part.type === "message-start") return { ...part, provider: adapter.status().provider };
+  const tool = part.type === "tool-call" && tools.find(({ name }) => name === part.name);
+  return tool ? { ...part, tool: snapshot(tool) } : part;
+}
+
+export const isLapsed = (part: MessagePart | undefined): boolean =>
+  part?.type === "tool" && part.error === LAPSED;
+
+/** Where the reply to the last user message begins. */
+export const replyStart = (messages: readonly AgentMessage[]): number =>
+  messages.findLastIndex(({ role }) => role === "user") + 1;
+
+/** The loop would take a lapsed call of this reply for a declined one, and never make it again. */
+export function withoutLapsed<Message extends AgentMessage>(messages: readonly Message[]): Message[] {
+  const start = replyStart(messages);
+  return messages.map((message, at) =>
+    at >= start && message.parts.some(isLapsed)
+      ? { ...message, parts: message.parts.filter((part) => !isLapsed(part)) }
+      : message,
+  );
+}
