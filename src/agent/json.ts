@@ -33,6 +33,7 @@ function plain(value: unknown): unknown {
   if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
   if (typeof value === "number" && !Number.isFinite(value)) return String(value);
   if (isError(value)) return Object.assign({ message: value.message }, value);
+  if (tagOf(value) === "Response") return { ok: (value as Response).ok, status: (value as Response).status };
   if (tagOf(value) === "Set") return [...(value as Set<unknown>)];
   if (tagOf(value) !== "Map") return value;
   const entries = [...(value as Map<unknown, unknown>)];

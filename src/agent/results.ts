@@ -42,16 +42,16 @@ export const NO_RESULT = "OK";
 const ERROR_LABEL = /^Error(:| \[)/;
 export const ERROR_CODE = /^Error \[(\w+)\]:?\s*/;
 
-/** The members of a block that are not written out as data: its label, its text, its bytes, and hints for a client. */
-const UNREAD = new Set(["type", "text", "data", "blob", "name", "uri", "mimeType", "annotations", "_meta"]);
+/** The members of a block that are not written out as data. Those of a file are its label and its bytes. */
+const UNREAD = ["type", "text", "annotations", "_meta"];
+const UNREAD_OF_FILE = [...UNREAD, "name", "uri", "mimeType", "data", "blob"];
 
 function blockText(block: ContentBlock): string {
   const members = isRecord(block.resource) ? block.resource : block;
   const { text, name, uri, mimeType } = members;
   const isText = block.type === "text";
-  const others = Object.entries(members).filter(
-    ([key, value]) => value != null && (!UNREAD.has(key) || (isText && (key === "name" || key === "uri"))),
-  );
+  const unread = isText ? UNREAD : UNREAD_OF_FILE;
+  const others = Object.entries(members).filter(([key, value]) => value != null && !unread.includes(key));
   const names = [name, uri].filter((each) => typeof each === "string" && !each.startsWith("data:"));
   const note = `[${[block.type, ...(names.length > 0 ? names : [mimeType])].join(" ").trim()}]`;
   return [!isText && note, text, others.length > 0 && writeData(Object.fromEntries(others))]
