@@ -1,6 +1,6 @@
 import type { ToolDescriptor } from "../types/widget";
 import { callsOf, type Turn } from "./history";
-import { sameCall } from "./guards/repeats";
+import { sameCall, sameRecord } from "./guards/repeats";
 import type { Outcome } from "./results";
 import { isMarkedRisky, isRisky } from "./risk";
 
@@ -35,7 +35,6 @@ export function accountOf(turn: Turn, tools: KnownTools): Account {
   function treatmentOf(call: Outcome, at: number): Treatment {
     const isLatest = at === turn.steps.length - 1;
     const later = doneAfter(at);
-    const retried = later.some(({ name }) => name === call.name);
     switch (call.state) {
       case "done":
         return "shown";
@@ -45,7 +44,10 @@ export function accountOf(turn: Turn, tools: KnownTools): Account {
         return changes(call) || later.length === 0 ? "replaced" : "shown";
       case "failed":
         if (later.length === 0) return "replaced";
-        return retried || !changes(call) ? "shown" : surelyChanges(call) ? "replaced" : "noted";
+        if (!changes(call)) return "shown";
+        if (!later.some(({ name }) => name === call.name)) return surelyChanges(call) ? "replaced" : "noted";
+        // Going straight on to another record is the next item of a list, and puts nothing right.
+        return later.every((next) => next.name === call.name && !sameRecord(next, call)) ? "noted" : "shown";
       case "repeated": {
         // Nothing tells a stutter from "two pages on" in every language, so the person always hears of it.
         const planned = turn.steps[at]?.calls.some((other) => other !== call && sameCall(other, call));

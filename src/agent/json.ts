@@ -51,7 +51,8 @@ export function writeData(data: unknown): string {
     return written;
   }
   try {
-    return data === null ? "" : ((JSON.stringify(data, replace) as string | undefined) ?? "");
+    const text: unknown = data === null ? "" : JSON.stringify(data, replace);
+    return typeof text === "string" ? text : "";
   } catch {
     return "[data that is not JSON]";
   }

@@ -1,4 +1,5 @@
 import { CALL_OPEN, writeCall } from "../agent/markup";
+import { WordedError } from "../shared/wording";
 import type { Generation, Opening, Prompt } from "../types/provider";
 import type { Format } from "./formats/format";
 import { CutShort, Reply, type Decoder } from "./reply";
@@ -22,12 +23,8 @@ export interface EngineParts {
   readonly release: () => Promise<unknown>;
 }
 
-class PromptTooLongError extends Error {
+class PromptTooLongError extends WordedError {
   override name = "PromptTooLongError";
-
-  constructor(limit: number) {
-    super(`The conversation is too long for this model, which reads ${limit} tokens at most.`);
-  }
 }
 
 /** No real text averages this many characters a token, so a prompt past it is refused without being tokenised. */
@@ -73,7 +70,7 @@ export function createEngine({ decoder, format, maxInputTokens, stored, release 
     },
 
     async generate(prompt, signal, onToken) {
-      if (!fits(prompt)) throw new PromptTooLongError(maxInputTokens);
+      if (!fits(prompt)) throw new PromptTooLongError({ code: "run.too-long" });
       const pieces = format.renderNext?.(prompt, withinLimit) ?? format.render(prompt);
       const reply = new Reply(decoder, pieces, signal);
       let text = "";

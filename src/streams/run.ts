@@ -42,7 +42,9 @@ export function runAgent(
   const parts$ = ports.loop$.pipe(
     switchMap(({ takeSteps }) => takeSteps(request, settingsOf(options, request.agent), ports)),
     takeUntil(ports.stop$),
-    catchError((cause: unknown) => ending(cause, options)),
   );
-  return concat(parts$, of({ type: "finish", reason: "aborted" } as const)).pipe(takeWhile(isMidRun, true));
+  return concat(parts$, of({ type: "finish", reason: "aborted" } as const)).pipe(
+    catchError((cause: unknown) => ending(cause, options)),
+    takeWhile(isMidRun, true),
+  );
 }

@@ -42,9 +42,10 @@ function traced(
       return generation$.pipe(
         tap({
           next(event) {
-            if (typeof event !== "string") return report(event);
-            firstTokenMs ??= performance.now() - began;
-            streamed += event;
+            if (typeof event === "string") {
+              firstTokenMs ??= performance.now() - began;
+              streamed += event;
+            } else report(event);
           },
           error: (cause: unknown) => report({}, messageOf(cause)),
           finalize: () => report({}),

@@ -12,10 +12,19 @@ const defining = ($ref, name) => holding({ $ref }, { $defs: { [name]: number } }
 const pattern = (source) => holding({ type: "string", pattern: source });
 
 const REFERENCES = [
-  ["a reused $id", { properties: { a: { $id: "N", ...number }, b: { $id: "N", ...number }, value: { $ref: "N" } } }],
+  [
+    "a reused $id",
+    { properties: { a: { $id: "N", ...number }, b: { $id: "N", ...number }, value: { $ref: "N" } } },
+  ],
   ["a pointer under an $id", holding({ $id: "V", $ref: "#/$defs/n" }, { $defs: { n: number } })],
-  ["an embedded document", holding({ $id: "V", $ref: "#/$defs/n", $defs: { n: number } }, { $defs: { n: false } })],
-  ["the root's own address", holding({ $ref: "s.json#/$defs/n" }, { $id: "urn:x/s.json", $defs: { n: number } })],
+  [
+    "an embedded document",
+    holding({ $id: "V", $ref: "#/$defs/n", $defs: { n: number } }, { $defs: { n: false } }),
+  ],
+  [
+    "the root's own address",
+    holding({ $ref: "s.json#/$defs/n" }, { $id: "urn:x/s.json", $defs: { n: number } }),
+  ],
   ["an anchor", holding({ $ref: "#n" }, { $defs: { a: { $anchor: "n", ...number } } })],
   ["a bare name", defining("Size", "Size")],
   ["escaped brackets", defining("#/$defs/List%3Cint%3E", "List<int>")],
@@ -24,7 +33,10 @@ const REFERENCES = [
   ["an escaped slash", defining("#/$defs/a~1b", "a/b")],
   ["a percent-escaped slash", defining("#/$defs/a%2Fb", "a/b")],
   ["a bare slash", defining("#/$defs/pkg/a.B", "pkg/a.B")],
-  ["OpenAPI's components", holding({ $ref: "#/components/schemas/N" }, { components: { schemas: { N: { type: "NUMBER" } } } })],
+  [
+    "OpenAPI's components",
+    holding({ $ref: "#/components/schemas/N" }, { components: { schemas: { N: { type: "NUMBER" } } } }),
+  ],
 ];
 
 it.each(REFERENCES)("the validator and the grammar both follow %s", (_, given) => {
@@ -37,7 +49,12 @@ it.each(REFERENCES)("the validator and the grammar both follow %s", (_, given) =
 const $defs = { n: number };
 it.each([
   ["nullable beside $ref", holding({ $ref: "#/$defs/n", nullable: true }, { $defs }), [1, null], "1"],
-  ["nullable beside allOf", holding({ allOf: [{ $ref: "#/$defs/n" }], nullable: true }, { $defs }), [1, null], "1"],
+  [
+    "nullable beside allOf",
+    holding({ allOf: [{ $ref: "#/$defs/n" }], nullable: true }, { $defs }),
+    [1, null],
+    "1",
+  ],
   ["nullable beside const", holding({ const: 1, nullable: true }), [1, null], 2],
   ["nullable said twice", holding({ oneOf: [number, { type: "null" }], nullable: true }), [null], "1"],
   ["types in capitals", { type: "OBJECT", properties: { value: { type: "STRING" } } }, ["a"], 1],
@@ -50,7 +67,12 @@ it.each([
   ["an inline flag", pattern("(?i)^abc$"), ["ABC"], 1],
   ["a POSIX class", pattern("^[[:alpha:]]+$"), ["abc"], 1],
   ["a script by PCRE's name", pattern("^\\p{Han}+$"), ["李"], 1],
-  ["a regular expression in format", holding({ format: "^([01][0-9]|2[0-3]):[0-5][0-9]$" }), ["20:30"], "8:30 pm"],
+  [
+    "a regular expression in format",
+    holding({ format: "^([01][0-9]|2[0-3]):[0-5][0-9]$" }),
+    ["20:30"],
+    "8:30 pm",
+  ],
 ])("validates against %s", (_, given, good, bad) => {
   const schema = normaliseSchema(given);
   for (const value of good) expect(problemWith({ value }, schema)).toBeUndefined();
@@ -58,7 +80,10 @@ it.each([
 });
 
 describe("a Standard Schema", () => {
-  const order = z.object({ count: z.number().refine((n) => n % 2 === 0, "Must be even."), gift: z.boolean().default(false) });
+  const order = z.object({
+    count: z.number().refine((n) => n % 2 === 0, "Must be even."),
+    gift: z.boolean().default(false),
+  });
 
   it.each([
     ["as it is", (tools) => tools],

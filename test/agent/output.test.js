@@ -15,8 +15,14 @@ it.each([
   [{ content: [], total: 0 }, '{"content":[],"total":0}'],
   [{ title: "Post", content: "Body" }, '{"title":"Post","content":"Body"}'],
   [{ content: [image, text("Up.")], ms: 4 }, '[image image/png]\nUp.\n{"ms":4}'],
-  [{ content: [{ ...text("Hi"), name: "Ana", data: [1] }, { type: "poll" }] }, 'Hi {"name":"Ana","data":[1]}\n{"type":"poll"}'],
-  [{ content: [{ type: "resource_link", name: "a.pdf", uri: "/files/7" }] }, "[resource_link a.pdf /files/7]"],
+  [
+    { content: [{ ...text("Hi"), name: "Ana", data: [1] }, { type: "poll" }] },
+    'Hi {"name":"Ana","data":[1]}\n{"type":"poll"}',
+  ],
+  [
+    { content: [{ type: "resource_link", name: "a.pdf", uri: "/files/7" }] },
+    "[resource_link a.pdf /files/7]",
+  ],
   [JSON.stringify({ content: [text("Found.")] }), "Found."],
   ['{"structuredContent":{"id":1234567890123456789}}', '{"id":"1234567890123456789"}'],
   ['{ "id": 1234567890123456789 }', '{ "id": 1234567890123456789 }'],
@@ -60,7 +66,10 @@ describe("a failure without isError", () => {
     ["Error reports are on.", false, false],
   ])("%j: after a change %s, after a lookup %s", (value, afterChange, afterLookup) => {
     for (const form of forms(value))
-      expect([change, lookup].map((tool) => toOutput(form, tool).isError === true)).toEqual([afterChange, afterLookup]);
+      expect([change, lookup].map((tool) => toOutput(form, tool).isError === true)).toEqual([
+        afterChange,
+        afterLookup,
+      ]);
   });
 
   it("may be a returned Error, or structured content", () => {
@@ -69,7 +78,10 @@ describe("a failure without isError", () => {
   });
 
   it("may be a fetch response, whose status is kept", () => {
-    expect(toOutput(new Response("", { status: 503 }))).toEqual({ content: [text('{"ok":false,"status":503}')], isError: true });
+    expect(toOutput(new Response("", { status: 503 }))).toEqual({
+      content: [text('{"ok":false,"status":503}')],
+      isError: true,
+    });
   });
 });
 

@@ -47,6 +47,12 @@ describe("a change that did not happen", () => {
     expect(await after("There are two. Which?")).toBe(`There are two. Which?\n${told}`);
   });
 
+  it("is told when the next record's call succeeds", async () => {
+    const script = [call("pay_bill", { id: "Pay" }), call("pay_bill", { id: 80 }), "Paid one."];
+    const { text } = await run([looking, ...script], [refused, () => ok("")]);
+    expect(text).toBe("Paid one.\n\nI couldn't do “Pay a bill”: No funds.");
+  });
+
   it("is not told once it has been put right", async () => {
     expect((await run([paying, looking, paying, CLAIM], [refused, () => ok("")])).text).toBe(CLAIM);
     expect((await run([call("pay"), paying, CLAIM], [() => ok("")])).text).toBe(CLAIM);

@@ -33,6 +33,10 @@ const valuesOf = (call: Call) => leaves("", call.arguments);
 const identifiersOf = (call: Call) =>
   valuesOf(call).filter((leaf) => isIdentifier({ ...leaf, optional: false }));
 
+/** Whether `b` holds no id that `a` lacks. */
+export const sameRecord = (a: Call, b: Call): boolean =>
+  identifiersOf(b).every(({ value }) => valuesOf(a).some((other) => String(other.value) === String(value)));
+
 /** Whether `call` says for itself what it acts on, so that what `opening` had put on the page is not its subject. */
 function namesSubject(call: Call, opening: Outcome): boolean {
   const opened = valuesOf(opening).map(({ value }) => fold(String(value)));
