@@ -35,17 +35,19 @@ export function accountOf(turn: Turn, tools: KnownTools): Account {
   function treatmentOf(call: Outcome, at: number): Treatment {
     const isLatest = at === turn.steps.length - 1;
     const later = doneAfter(at);
+    const retried = later.some(({ name }) => name === call.name);
     switch (call.state) {
       case "done":
         return "shown";
       case "cancelled":
         return "replaced";
       case "unknown":
-        return changes(call) || later.length === 0 ? "replaced" : "shown";
+        if (!changes(call) && later.length > 0) return "shown";
+        return retried ? "noted" : "replaced";
       case "failed":
         if (later.length === 0) return "replaced";
         if (!changes(call)) return "shown";
-        if (!later.some(({ name }) => name === call.name)) return surelyChanges(call) ? "replaced" : "noted";
+        if (!retried) return surelyChanges(call) ? "replaced" : "noted";
         // Going straight on to another record is the next item of a list, and puts nothing right.
         return later.every((next) => next.name === call.name && !sameRecord(next, call)) ? "noted" : "shown";
       case "repeated": {
@@ -63,7 +65,8 @@ export function accountOf(turn: Turn, tools: KnownTools): Account {
           .some(({ calls }) => calls.some(({ name }) => name === call.name));
         if (tried || later.some(changes)) return "shown";
         if (later.length === 0) return "questions";
-        return changes(call) ? "if-asking" : "shown";
+        // A name that the page never had may have been meant for the lookup that followed.
+        return tools.has(call.name) && changes(call) ? "if-asking" : "shown";
       }
     }
   }

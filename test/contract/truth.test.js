@@ -53,6 +53,17 @@ describe("a change that did not happen", () => {
     expect(text).toBe("Paid one.\n\nI couldn't do “Pay a bill”: No funds.");
   });
 
+  it("that threw is still mentioned after another try has succeeded", async () => {
+    const answers = [() => Promise.reject(new Error("Lost.")), () => ok("")];
+    expect((await run([paying, call("pay_bill", { bill: "gas" }), CLAIM], answers)).text).toBe(
+      `${CLAIM}\n\nI can't tell whether “Pay a bill” worked: Lost.`,
+    );
+  });
+
+  it("is not assumed when a lookup was only misnamed", async () => {
+    expect((await run([call("get_balance"), looking, "You have 80."], [])).text).toBe("You have 80.");
+  });
+
   it("is not told once it has been put right", async () => {
     expect((await run([paying, looking, paying, CLAIM], [refused, () => ok("")])).text).toBe(CLAIM);
     expect((await run([call("pay"), paying, CLAIM], [() => ok("")])).text).toBe(CLAIM);

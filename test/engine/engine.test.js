@@ -126,9 +126,7 @@ describe("an engine", () => {
       false,
       false,
     ]);
-    await expect(engine.generate(prompt("a".repeat(1000)), signal, () => {})).rejects.toThrow(
-      "reads 1000 tokens at most",
-    );
+    await expect(engine.generate(prompt("a".repeat(1000)), signal, () => {})).rejects.toThrow("too long");
   });
 });
 
