@@ -1,5 +1,6 @@
 import {
   CHAT_TEMPLATE,
+  ModelError,
   readJson,
   requireChatTemplate,
   TOKENIZER_CONFIG,
@@ -34,4 +35,17 @@ export async function describeModel(
     config,
     vocabulary: new Vocabulary(tokenizer, { ...settings, chat_template }, [...new Set(stops)]),
   };
+}
+
+/** Reads some of a model's files, and blames them for any failure but a lack of memory. */
+export async function blamingFiles<T>(what: string, read: () => T | Promise<T>): Promise<T> {
+  try {
+    return await read();
+  } catch (cause) {
+    // Firefox throws a bare string when it runs out of memory.
+    const isDevices =
+      !(cause instanceof Error) || cause instanceof RangeError || cause instanceof DOMException;
+    if (isDevices || cause instanceof ModelError) throw cause;
+    throw new ModelError(`its ${what} cannot be read. ${cause.message}`, { cause });
+  }
 }

@@ -2,10 +2,11 @@ import { env } from "@huggingface/transformers";
 import type { Diagnostic } from "../types/diagnostic";
 import { createEngine, type Engine } from "./engine";
 import { formatFor } from "./formats";
+import type { Format } from "./formats/format";
 import { Grammars } from "./grammar/grammars";
 import { maskOf } from "./logits";
-import { describeModel } from "./model-files";
-import { openNetwork, type Network, type NetworkOptions } from "./open-network";
+import { blamingFiles, describeModel } from "./model-files";
+import { openNetwork, releasingOnFailure, type Network, type NetworkOptions } from "./open-network";
 import { MAX_REPLY_TOKENS } from "./reply";
 import { StoredOpening, type OpeningRecord } from "./stored-opening";
 import { TokenLog } from "./token-log";
@@ -30,7 +31,9 @@ export async function openEngine(options: EngineOptions): Promise<Engine> {
   const fallback = (from: string, reason: unknown) =>
     options.onDiagnostic({ type: "fallback", from, reason: String(reason) });
 
-  const { config, vocabulary } = await describeModel(options.files);
+  const { config, vocabulary } = await blamingFiles("tokenizer", () => describeModel(options.files));
+  const format = formatFor(config, vocabulary);
+  await blamingFiles("chat template", () => checkRendering(format));
   const network = await openNetwork(options, config, vocabulary.encode([SAMPLE]));
   reportLimits(network, options, fallback);
 
@@ -39,28 +42,38 @@ export async function openEngine(options: EngineOptions): Promise<Engine> {
     options.opening && options.target === "wasm"
       ? new StoredOpening(options.opening, key, (error) => fallback("stored opening", error))
       : undefined;
-  const [opening, grammars] = await Promise.all([stored?.restore(), Grammars.create(vocabulary)]);
+  const [opening, grammars] = await releasingOnFailure(network.release, () =>
+    Promise.all([stored?.restore(), Grammars.create(vocabulary)]),
+  );
   const log = new TokenLog(network.forward, network.abilities, opening);
   const room = (config.max_position_embeddings ?? Infinity) - 2 * MAX_REPLY_TOKENS;
 
   return createEngine({
     decoder: { log, vocabulary, grammars, proseMask: proseMask(vocabulary) },
-    format: formatFor(config, vocabulary),
+    format,
     maxInputTokens: Math.min(options.maxInputTokens ?? DEFAULT_MAX_INPUT_TOKENS, room),
     stored,
     release: network.release,
   });
 }
 
+/** Any text is a valid template, and so is a server's error message in a template's place. */
+function checkRendering(format: Format): void {
+  const pieces = format.render({ system: "", tools: [], messages: [{ role: "user", content: SAMPLE }] });
+  if (!pieces.join("").includes(SAMPLE)) throw new Error("It leaves out the conversation.");
+}
+
 function reportLimits(
-  { rewritten, abilities }: Network,
+  { rewritten, slowProducts, abilities }: Network,
   { rewrite }: EngineOptions,
   fallback: (from: string, reason: string) => void,
 ) {
   const disagreed = "It disagreed with a plain pass.";
   if (rewrite && !rewritten) fallback("graph rewrites", "The graph is not of a kind that they recognise.");
+  if (slowProducts)
+    fallback("integer products", `${slowProducts} are of a kind that stays on the slow kernel.`);
   if (abilities.longestPass <= 16) fallback(`passes over ${abilities.longestPass} tokens`, disagreed);
-  if (!abilities.rollsBack) fallback("rollback", disagreed);
+  if (!abilities.rollsBack) fallback("rollback", "The graph lacks it, or it disagreed with a plain pass.");
 }
 
 /** Text and the end of a reply; no other control token, and none of a vocabulary's padding. */

@@ -1,13 +1,15 @@
 import type { Dtype } from "../types/diagnostic";
+import { nodesOf } from "../onnx/builder";
 import { takesLengthFromMask } from "../onnx/new-rows";
 import { readGraph } from "../onnx/read";
 import { isRecognised, rewrite, type Target } from "../onnx/rewrite";
 import { bytesOf } from "../onnx/wire";
 import { writeGraph, type GraphFiles } from "../onnx/write";
-import { isConverted, requireFile, type ModelFiles } from "../models/files";
+import { isConverted, ModelError, requireFile, type ModelFiles } from "../models/files";
+import { blamingFiles } from "./model-files";
 import { createForward, type Forward, type GraphTraits } from "./network";
-import { CPU_TRIALS, GPU_TRIALS, selfCheck, type Abilities } from "./self-check";
-import { startModel } from "./session";
+import { CPU_TRIALS, GPU_TRIALS, refusingNaN, selfCheck, type Abilities } from "./self-check";
+import { checkModelType, startModel } from "./session";
 
 export interface NetworkOptions {
   readonly files: ModelFiles;
@@ -26,12 +28,25 @@ export interface Network {
   readonly forward: Forward;
   readonly abilities: Abilities;
   readonly rewritten: boolean;
+  /** How many quantised products the rewrites had to leave on WASM's slow kernel. */
+  readonly slowProducts?: number;
   readonly release: () => Promise<unknown>;
 }
 
 /** The rewritten graph did not start. The runtime is now unusable, so only a new worker can try the untouched one. */
 export class RewriteError extends Error {
   override name = "RewriteError";
+}
+
+/** Under Node no worker ends with a failed start, so a session that is not released stays in memory. */
+export async function releasingOnFailure<T>(release: Network["release"], work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    // A runtime that has failed may fail to release too, and the first fault is the one to report.
+    await release().catch(() => undefined);
+    throw error;
+  }
 }
 
 /** Rewrites the graph, starts it, and finds out on `sample` which shortcuts it takes correctly. */
@@ -43,9 +58,12 @@ export async function openNetwork(
   const { files, target, signal, onProgress } = options;
   const dtype = isConverted(config) ? "q8" : options.dtype;
   const file = requireFile(files, `onnx/model_${dtype}.onnx`);
-  const graph = await readGraph(file, (location) => requireFile(files, `onnx/${location}`));
+  checkModelType(config);
+  const graph = await blamingFiles("graph", () =>
+    readGraph(file, (name) => requireFile(files, `onnx/${name}`)),
+  );
   if (graph.outputs.some(({ name }) => !/^(logits|present\.\d+\.(key|value))$/.test(name))) {
-    throw new Error("This model keeps a state other than keys and values, which the engine cannot run.");
+    throw new ModelError("it keeps a state other than keys and values.");
   }
   const lengthFromMask = takesLengthFromMask(graph);
 
@@ -57,8 +75,12 @@ export async function openNetwork(
     onProgress(0.9);
     const forward = createForward(model, traits);
     const trials = target === "webgpu" ? GPU_TRIALS : CPU_TRIALS;
-    const abilities = await selfCheck(forward, sample, trials, ({ onGpu }) => lengthFromMask || !onGpu);
-    return { forward, abilities, release: () => model.dispose() };
+    const release = () => model.dispose();
+    return releasingOnFailure(release, async () => {
+      const abilities = await selfCheck(forward, sample, trials, ({ onGpu }) => lengthFromMask || !onGpu);
+      if (traits.newRowsOnly && !abilities.rollsBack) throw new Error("It misreads a cache with spare rows.");
+      return { forward: refusingNaN(forward), abilities, release };
+    });
   }
 
   if (!options.rewrite || !isRecognised(graph)) {
@@ -75,9 +97,8 @@ export async function openNetwork(
     const graphFiles = await writeGraph(graph);
     graph.tensors.clear();
     const network = await start(graphFiles, { ...traits, lengthFromMask });
-    if (traits.newRowsOnly && !network.abilities.rollsBack)
-      throw new Error("It misreads a cache with spare rows.");
-    return { ...network, rewritten: true };
+    const slowProducts = target === "wasm" ? nodesOf(graph, "MatMulNBits").length : 0;
+    return { ...network, rewritten: true, slowProducts };
   } catch (cause) {
     signal.throwIfAborted();
     throw new RewriteError(`The rewritten graph did not start: ${String(cause)}`, { cause });

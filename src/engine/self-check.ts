@@ -21,6 +21,18 @@ export const CPU_TRIALS: readonly Trial[] = [[2, 128]];
 /** Half precision differs by up to 0.024 with trained weights. A wrong kernel differs by 0.4 or more. */
 const TOLERANCE = 0.05;
 
+const NOT_A_NUMBER = "The model's output is not a number on this device.";
+
+/** Half precision can overflow on a longer text than the self-check's, which would end a reply as if it were whole. */
+export const refusingNaN =
+  (forward: Forward): Forward =>
+  async (...pass) => {
+    const rows = await forward(...pass);
+    // An overflow inside the model spoils every logit of its row.
+    if (rows.some(([first]) => Number.isNaN(first))) throw new Error(NOT_A_NUMBER);
+    return rows;
+  };
+
 /** Compares passes of several tokens, and passes after a rollback, with the same text read a token at a time. */
 export async function selfCheck(
   forward: Forward,
@@ -55,8 +67,7 @@ export async function selfCheck(
   }
   whole.dispose();
   stepped.dispose();
-  if (plain.at(-1)!.some((logit) => Number.isNaN(logit) || logit === Infinity))
-    throw new Error("The model's output is not a number on this device.");
+  if (plain.at(-1)!.some((logit) => Number.isNaN(logit) || logit === Infinity)) throw new Error(NOT_A_NUMBER);
   return { longestPass, rollsBack };
 }
 

@@ -5,6 +5,7 @@ import {
   PretrainedConfig,
   type PreTrainedModel,
 } from "@huggingface/transformers";
+import { ModelError } from "../models/files";
 import type { Dtype } from "../types/diagnostic";
 import type { Target } from "../onnx/rewrite";
 import type { GraphFiles } from "../onnx/write";
@@ -16,6 +17,18 @@ interface SessionOptions {
   readonly dtype: Dtype | "q8";
   readonly threads?: number;
 }
+
+/** Throws unless transformers.js knows a parsed config's kind of model as one that writes text. */
+export function checkModelType(config: unknown): void {
+  const { model_type: type } = Object(config) as { model_type?: string };
+  if (type && AutoModelForCausalLM.supports(type)) return;
+  throw new ModelError(
+    `the model_type in its config.json is ${type ? `"${type}", which is unknown` : "missing"}.`,
+  );
+}
+
+/** Sums in half precision overflow on some drivers. */
+const WEBGPU = { name: "webgpu", enableMatmulFp32Accumulation: true };
 
 let lastStart: Promise<unknown> = Promise.resolve();
 
@@ -61,6 +74,9 @@ async function startAlone(
       session_options: {
         externalData: files.externalData,
         ...(threads && { intraOpNumThreads: threads }),
+        ...(target === "webgpu" && {
+          executionProviders: [WEBGPU],
+        }),
         // The further levels find nothing to fuse on WASM, and take a fifth of the start looking.
         ...(target === "wasm" && { graphOptimizationLevel: "basic" }),
       },

@@ -33,9 +33,14 @@ export class Vocabulary {
     config: object,
     readonly stops: readonly number[],
   ) {
-    // A tokenizer looks for its added tokens in any text that it is given, so this one is told of none.
-    this.tokenizer = new PreTrainedTokenizer({ ...file, added_tokens: [] }, config);
-    this.controls = new Map(file.added_tokens.map(({ content, id }) => [content, id]));
+    // Gemma's line breaks and runs of spaces are added tokens, and are text all the same.
+    const blanks = file.added_tokens.filter(
+      ({ content, id }) => content.trim() === "" && !stops.includes(id),
+    );
+    const controls = file.added_tokens.filter((token) => !blanks.includes(token));
+    // A tokenizer looks for its added tokens in any text that it is given, so it is told of no control token.
+    this.tokenizer = new PreTrainedTokenizer({ ...file, added_tokens: blanks }, config);
+    this.controls = new Map(controls.map(({ content, id }) => [content, id]));
     this.controlIds = new Set(this.controls.values());
     this.byteLevel = file.decoder?.type === "ByteLevel";
     const names = [...this.controls.keys()].sort((a, b) => b.length - a.length);

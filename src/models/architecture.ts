@@ -1,3 +1,4 @@
+import { ModelError } from "./files";
 import { readRotary, type Rotary } from "./rotary";
 
 /** What the conversion needs to know of a model. Every model that it takes is a Llama with small changes. */
@@ -42,7 +43,7 @@ const MOST_POSITIONS = 16_384;
 /** A weight takes a byte of WebAssembly's 4 GiB, and the cache and the passes need the rest. */
 const MOST_WEIGHTS = 2.5e9;
 
-const refusal = (reason: string) => new Error(`This model cannot run: ${reason}.`);
+const refusal = (reason: string) => new ModelError(`${reason}.`);
 
 function unsupportedFeature(config: Config): string | undefined {
   const { model_type: type, hidden_act: activation = "silu" } = config;

@@ -1,4 +1,5 @@
-import type { Dtype } from "../types/diagnostic";
+import type { Sentence } from "../shared/wording";
+import type { Device, Dtype } from "../types/diagnostic";
 import { isHubId } from "./hub-id";
 
 export const DEFAULT_MODEL = "onnx-community/Qwen3-0.6B-ONNX";
@@ -15,8 +16,8 @@ export const PAGE_BASE = {
 export interface Sizes {
   /** Of all the files. */
   readonly bytes?: number;
-  /** What the running model takes, where that has been measured. */
-  readonly memory?: number;
+  /** What the running model takes on each device, where that is known better than by `MEMORY_PER_BYTE`. */
+  readonly memory?: Partial<Record<Device, number>>;
   /** A GPU must hold this many bytes in one buffer. */
   readonly largestTensor?: number;
 }
@@ -27,25 +28,51 @@ export interface Model {
   /** A hub id, or a folder's absolute URL. */
   readonly source: string;
   readonly label: string;
-  readonly brief: string;
+  readonly brief: Sentence["code"];
   readonly recommended?: boolean;
   readonly pin?: string;
   readonly sizes?: Partial<Record<Dtype | "q8", Sizes>>;
 }
 
+const MIB = 2 ** 20;
+
+const QWEN3_PIN = "da1453100cf3ff33ef56d17983fc7a8648706db6";
+const QWEN3_GRAPH_BYTES = { q4f16: 569_789_750, q4: 919_096_585 };
 const QWEN3_TEXT_BYTES = 9_131_992;
 const QWEN3_EMBEDDING_ENTRIES = 151_936 * 1024;
 
 const PAGE_BASE_BYTES = 711_965_633;
-
-/** The memory is the peak of Chromium's process for the page, on WASM, with a prompt near the default limit. */
-const PAGE_BASE_NEEDS = { memory: 1_300_000_000, largestTensor: 100_352 * 1024 };
-
 const PAGE_CONVERTED_BYTES = 365_000_000;
 
-/** An estimate of the memory that a running model takes, for each byte that is stored. */
-export const memoryPerByte = (converted: boolean) =>
-  converted ? PAGE_BASE_NEEDS.memory / PAGE_CONVERTED_BYTES : 2;
+/**
+ * The memory that a running model takes for each byte that is stored, at the worst that has been measured: the page
+ * model's whole process on WASM, and Qwen3's heap and buffers on WebGPU. A GPU may share the system's memory.
+ */
+export const MEMORY_PER_BYTE: Record<Device, number> = { wasm: 3.6, webgpu: 5.6 };
+
+/** On WASM, the peak of Chromium's process for the page, with a prompt near the default limit. */
+const PAGE_BASE_NEEDS = {
+  memory: { wasm: 1_300_000_000, webgpu: PAGE_CONVERTED_BYTES * MEMORY_PER_BYTE.webgpu },
+  largestTensor: 100_352 * 1024,
+};
+
+/** For each pinned commit, the weights by which another commit of the same model is known. */
+export const PINNED_FILES = new Map<string, readonly { path: string; size: number; sha256?: string }[]>([
+  [
+    PAGE_BASE.pin,
+    [
+      {
+        path: "model.safetensors",
+        size: 704_786_224,
+        sha256: "21bc1ccaf0eb6a8a503addd93cb7422df71129de0a641a5525e4a665813b6dfc",
+      },
+    ],
+  ],
+  [
+    QWEN3_PIN,
+    Object.entries(QWEN3_GRAPH_BYTES).map(([dtype, size]) => ({ path: `onnx/model_${dtype}.onnx`, size })),
+  ],
+]);
 
 /** The build measures the adapter. Code that runs from source has no use for its size. */
 declare const PAGE_ADAPTER_BYTES: number | undefined;
@@ -60,7 +87,7 @@ const CATALOGUE = new Map<string, Omit<Model, "id" | "source">>([
     PAGE_MODEL,
     {
       label: "Page model (Granite 350M)",
-      brief: "A small model that was trained to work web pages.",
+      brief: "brief.page-model",
       recommended: true,
       sizes: {
         q8: sizesWithBase(PAGE_BASE, typeof PAGE_ADAPTER_BYTES === "number" ? PAGE_ADAPTER_BYTES : 0),
@@ -71,12 +98,21 @@ const CATALOGUE = new Map<string, Omit<Model, "id" | "source">>([
     DEFAULT_MODEL,
     {
       label: "Qwen3 0.6B",
-      brief: "A small model that was trained to call tools.",
+      brief: "brief.tool-model",
       recommended: true,
-      pin: "da1453100cf3ff33ef56d17983fc7a8648706db6",
+      pin: QWEN3_PIN,
+      // The memory is the WASM heap, plus any GPU buffers, after a prompt at the default limit.
       sizes: {
-        q4f16: { bytes: 569_789_750 + QWEN3_TEXT_BYTES, largestTensor: QWEN3_EMBEDDING_ENTRIES * 2 },
-        q4: { bytes: 919_096_585 + QWEN3_TEXT_BYTES, largestTensor: QWEN3_EMBEDDING_ENTRIES * 4 },
+        q4f16: {
+          bytes: QWEN3_GRAPH_BYTES.q4f16 + QWEN3_TEXT_BYTES,
+          memory: { webgpu: (903 + 1976) * MIB },
+          largestTensor: QWEN3_EMBEDDING_ENTRIES * 2,
+        },
+        q4: {
+          bytes: QWEN3_GRAPH_BYTES.q4 + QWEN3_TEXT_BYTES,
+          memory: { webgpu: (1790 + 3134) * MIB, wasm: 1580 * MIB },
+          largestTensor: QWEN3_EMBEDDING_ENTRIES * 4,
+        },
       },
     },
   ],
@@ -93,7 +129,6 @@ export function folderUrl(folder: string): string {
 
 export function describeModel(id: string): Model {
   const hubId = id.trim().replace(HUB_PAGE, "$1");
-  if (!isHubId(hubId))
-    return { id, source: folderUrl(id), label: id, brief: "A model that this site provides." };
-  return { id, source: hubId, label: id, brief: "A model from Hugging Face.", ...CATALOGUE.get(hubId) };
+  if (!isHubId(hubId)) return { id, source: folderUrl(id), label: id, brief: "brief.site" };
+  return { id, source: hubId, label: id, brief: "brief.hub", ...CATALOGUE.get(hubId) };
 }

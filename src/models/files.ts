@@ -1,12 +1,21 @@
+import { WordedError } from "../shared/wording";
+
 export const TOKENIZER_CONFIG = "tokenizer_config.json";
 export const CHAT_TEMPLATE = "chat_template.jinja";
 
 /** A model's files, by their path in its folder. */
 export type ModelFiles = ReadonlyMap<string, Blob>;
 
+/** The model's files are at fault and not the device, so no other device would do better. */
+export class ModelError extends WordedError {
+  constructor(detail: string, options?: ErrorOptions) {
+    super({ code: "model.unusable", values: { detail } }, options);
+  }
+}
+
 export function requireFile(files: ModelFiles, path: string): Blob {
   const file = files.get(path);
-  if (!file) throw new Error(`The model has no ${path}.`);
+  if (!file) throw new ModelError(`it has no ${path}.`);
   return file;
 }
 
@@ -15,7 +24,7 @@ export async function readJson<T>(files: ModelFiles, path: string): Promise<T> {
   try {
     return JSON.parse(text) as T;
   } catch (cause) {
-    throw new Error(`The model's ${path} is not valid JSON.`, { cause });
+    throw new ModelError(`its ${path} is not valid JSON.`, { cause });
   }
 }
 
@@ -26,6 +35,6 @@ export const isConverted = (config: unknown) =>
 /** The text of the template's own file, if there is one, or else the template in the parsed tokenizer config. */
 export function requireChatTemplate(tokenizerConfig: unknown, ownFile?: string): unknown {
   const template = ownFile ?? (tokenizerConfig as { chat_template?: unknown } | null)?.chat_template;
-  if (!template) throw new Error("The model has no chat template, so it cannot hold a conversation.");
+  if (!template) throw new ModelError("it has no chat template, so it cannot hold a conversation.");
   return template;
 }

@@ -3,9 +3,10 @@ import { createReadStream, statSync } from "node:fs";
 import { mkdir, open, rename, rm, type FileHandle } from "node:fs/promises";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { ChangedError, ConnectionError, connectionLost, request } from "../store/http";
+import { ChangedError, ConnectionError, connectionLost, request, wrongFile } from "../store/http";
 import type { ListedFile } from "../store/manifest";
-import { retrying, unlessStalled } from "../store/retry";
+import { retrying } from "../store/retry";
+import { unlessStalled } from "../store/stall";
 
 export const sizeOnDisk = (file: string) => statSync(file, { throwIfNoEntry: false })?.size;
 
@@ -14,7 +15,7 @@ async function checkContent(partial: string, { url, size, sha256 }: ListedFile, 
   await pipeline(createReadStream(partial), hash, { signal });
   if (sizeOnDisk(partial) === size && (!sha256 || hash.digest("hex") === sha256)) return;
   await rm(partial);
-  throw new ChangedError(`${url} does not match its listed size and SHA-256.`);
+  throw new ChangedError(wrongFile(url, "it does not match its listed size and SHA-256"));
 }
 
 async function fetchRest(
@@ -23,11 +24,14 @@ async function fetchRest(
   cancel: AbortSignal,
   onStored: (bytes: number) => void,
 ) {
-  const { url, size = 0 } = listed;
+  const { url, manners, size = 0 } = listed;
   let { size: stored } = await output.stat();
   if (stored >= size) return;
   await unlessStalled(cancel, async (signal, alive) => {
-    const response = await request(url, { headers: { Range: `bytes=${stored}-` }, signal });
+    const response = await request(url, {
+      headers: { ...manners?.headers, Range: `bytes=${stored}-` },
+      signal,
+    });
     // A server that ignores Range answers 200, from the first byte.
     if (response.status !== 206) await output.truncate((stored = 0));
     const reader = response.body?.getReader();
@@ -38,7 +42,7 @@ async function fetchRest(
       await output.appendFile(piece);
       onStored((stored += piece.length));
     }
-    if (stored < size) throw new ConnectionError(`${url} ended before its last byte.`);
+    if (stored < size) throw new ConnectionError(wrongFile(url, "it ended before its last byte"));
   });
 }
 
@@ -53,11 +57,9 @@ export async function downloadFile(
   await mkdir(dirname(file), { recursive: true });
   const output = await open(partial, "a");
   try {
-    await retrying(
-      () => fetchRest(listed, output, signal, onStored),
-      signal,
-      () => sizeOnDisk(partial) ?? 0,
-    );
+    await retrying(() => fetchRest(listed, output, signal, onStored), signal, {
+      reached: () => sizeOnDisk(partial) ?? 0,
+    });
   } finally {
     await output.close();
   }

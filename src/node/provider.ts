@@ -1,12 +1,12 @@
 import { createRequire } from "node:module";
 import { defer, Subject } from "rxjs";
 import { messageOf } from "../agent/errors";
-import { check } from "../agent/settings";
+import { check, checkNames } from "../agent/settings";
 import { DEFAULT_MODEL } from "../models/catalogue";
 import { checkOptions } from "../providers/transformers/options";
-import { rising, toPromise } from "../providers/transformers/promises";
+import { DOWNLOAD_SHARE, rising, spanOf, toPromise } from "../providers/transformers/promises";
 import type { Diagnostic } from "../types/diagnostic";
-import type { LocalProvider } from "../types/provider";
+import type { LocalProvider, OnProgress } from "../types/provider";
 import type { Engine } from "../engine/engine";
 import { createTurns } from "../worker/turns";
 import { DTYPE, inspectFolder, openFiles } from "./folder";
@@ -23,12 +23,7 @@ export interface NodeProviderOptions {
   readonly cacheDir?: string;
 }
 
-type OnProgress = (progress: number) => void;
-
 const PEER = "@huggingface/transformers";
-
-/** The share of `prepare`'s progress that a download and a conversion take. Loading has the rest. */
-const DOWNLOAD_SHARE = 0.9;
 
 export function requirePeer(): void {
   try {
@@ -40,6 +35,7 @@ export function requirePeer(): void {
 
 /** Runs the browser's engine in this process, on onnxruntime-node. */
 export function createNodeProvider(options: NodeProviderOptions = {}): LocalProvider {
+  checkNames("createNodeProvider", options, ["model", "maxInputTokens", "threads", "cacheDir"]);
   const { model = DEFAULT_MODEL, maxInputTokens, threads, cacheDir } = options;
   check("model", model, typeof model === "string" && model.trim() !== "", "a hub id or a folder's path");
   check(
@@ -70,25 +66,39 @@ export function createNodeProvider(options: NodeProviderOptions = {}): LocalProv
     if (!folder) throw new Error(`${model} has not been downloaded or converted: call prepare() first.`);
     // Imported late, so that a missing peer is a message and not a failed import of this whole entry.
     const { openEngine } = await import("../engine/open-engine");
-    engine = await openEngine({
-      ...{ target: "native", dtype: DTYPE, rewrite: true, maxInputTokens, threads, signal, onProgress },
-      files: await openFiles((await inspectFolder(folder)).files),
-      onDiagnostic: (diagnostic) => diagnostics$.next(diagnostic),
+    const files = await openFiles((await inspectFolder(folder)).files);
+    const onDiagnostic = (diagnostic: Diagnostic) => diagnostics$.next(diagnostic);
+    const open = (rewrite: boolean) =>
+      openEngine({
+        target: "native",
+        dtype: DTYPE,
+        files,
+        rewrite,
+        maxInputTokens,
+        threads,
+        signal,
+        onProgress,
+        onDiagnostic,
+      });
+    engine = await open(true).catch((error: unknown) => {
+      if (!(error instanceof Error) || error.name !== "RewriteError") throw error;
+      onDiagnostic({ type: "fallback", from: "rewrite", reason: error.message });
+      return open(false);
     });
     return engine;
   }
 
   async function prepare(report: OnProgress, signal: AbortSignal) {
     const share = (await findFolder()) ? 0 : DOWNLOAD_SHARE;
-    if (share)
-      await prepareModel(model, { cacheDir, signal, onProgress: (progress) => report(share * progress) });
-    await loaded(signal, (progress) => report(share + (1 - share) * progress));
+    if (share) await prepareModel(model, { cacheDir, signal, onProgress: spanOf(report, 0, share) });
+    await loaded(signal, spanOf(report, share, 1));
     report(1);
   }
 
   return {
     id: "node",
     label: "ONNX Runtime for Node",
+    onDevice: true,
     diagnostics$: diagnostics$.asObservable(),
     async availability() {
       try {

@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describeModel, PAGE_MODEL } from "../models/catalogue";
 import { isHubId } from "../models/hub-id";
-import { openHub } from "../store/hub";
+import { openHub, PUBLIC_HUB, type Hub } from "../store/hub";
 import { describeAll } from "../store/listing";
 import { totalBytes } from "../store/manifest";
 import { originalFiles, type Base, type Folder } from "../store/model-files";
@@ -65,8 +65,17 @@ const diskSource = (folder: string): Source => ({
   },
 });
 
+/** The mirror and the token that Hugging Face's own tools read from the environment. */
+function configuredHub(): Hub {
+  const { HF_ENDPOINT: mirror, HF_TOKEN: token } = process.env;
+  return {
+    endpoint: mirror ? mirror.replace(/\/+$/, "") : PUBLIC_HUB.endpoint,
+    manners: token ? { headers: { Authorization: `Bearer ${token}` } } : undefined,
+  };
+}
+
 async function hubSource({ id, revision }: Base, { cacheDir, signal }: Task): Promise<Source> {
-  const hub = await retrying(() => openHub(id, revision, signal), signal);
+  const hub = await retrying(() => openHub(id, revision, signal, configuredHub()), signal);
   const commit = hub.commit ?? "main";
   const snapshot = join(snapshotsOf(cacheDir, id), commit);
   const downloads = downloadsOf(cacheDir, id);

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { checkOriginals } from "../models/check";
+import { checkExport, checkOriginals } from "../models/check";
 import { convertModel } from "../models/convert";
 import { CONFIG, contentsOf, NOT_A_MODEL, originalFiles, WEIGHTS, type Contents } from "../store/model-files";
 import type { Dtype } from "../types/diagnostic";
@@ -71,6 +71,7 @@ export async function writeModel(
 ): Promise<void> {
   const { source, contents } = await openModel(place, task);
   if (!needsConversion(contents)) {
+    await checkExport(source, contents.config);
     const paths = new Set(contents.paths);
     for (const dtype of dtypes)
       if (await source.has(`onnx/model_${dtype}.onnx`))

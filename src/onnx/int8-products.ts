@@ -68,7 +68,7 @@ export async function int8Products(
 
 function fourBitProduct(graph: Graph, node: Node): Product | undefined {
   if (node.op !== "MatMulNBits" || (integerAttribute(node, "bits") ?? 4) !== 4) return undefined;
-  const [, packed, scales, ...extras] = node.inputs.map((name) => graph.tensors.get(name) ?? name);
+  const [, packed, scales, zeros, ...extras] = node.inputs.map((name) => graph.tensors.get(name) ?? name);
   const [inputs = 0, outputs = 0, block = 0] = ["K", "N", "block_size"].map((name) =>
     integerAttribute(node, name),
   );
@@ -76,13 +76,21 @@ function fourBitProduct(graph: Graph, node: Node): Product | undefined {
   const { data: packedData } = packed;
   const { data: scaleData } = scales;
   if (!packedData || !scaleData || scales.type !== TYPE.float32 || inputs % block !== 0) return undefined;
+  // Zeros may also be floats, which no integer stands for.
+  const zeroData = typeof zeros === "object" && zeros.type === TYPE.uint8 ? zeros.data : undefined;
+  if (zeros && !zeroData) return undefined;
   return {
     node,
     inputs,
     outputs,
     async convert(shape) {
       const [nibbles, blockScales] = await Promise.all([bytesOf(packedData), bytesOf(scaleData)]);
-      return fromFourBits(nibbles, new Float32Array(blockScales.buffer), shape);
+      return fromFourBits(
+        nibbles,
+        new Float32Array(blockScales.buffer),
+        shape,
+        zeroData && (await bytesOf(zeroData)),
+      );
     },
   };
 }

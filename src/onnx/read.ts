@@ -72,5 +72,8 @@ function externalData(fields: Field[], findFile: FindFile): Blob | undefined {
   );
   if (location === undefined) return undefined;
   const start = Number(offset ?? 0);
-  return findFile(location).slice(start, length === undefined ? undefined : start + Number(length));
+  const file = findFile(location);
+  const end = length === undefined ? file.size : start + Number(length);
+  if (Math.max(start, end) > file.size) throw new Error(`${location} ends before its last tensor.`);
+  return file.slice(start, end);
 }

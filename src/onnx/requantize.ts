@@ -24,14 +24,21 @@ const SIGNS = 0x80808080 | 0;
 const LOW_BYTES = 0x00ff00ff;
 const NIBBLES = 0x000f000f;
 
-/** From `MatMulNBits`' layout: a row of nibbles for each output, centred on 8, with a scale for each block. */
+/** From `MatMulNBits`' layout: a row of nibbles for each output, with a scale and a zero (by default 8) for each block. */
 export function fromFourBits(
   packed: Uint8Array,
   blockScales: Float32Array,
   { inputs, outputs, panel }: Shape,
+  packedZeros?: Uint8Array,
 ): Int8Weights {
   const blocks = blockScales.length / outputs;
-  const scales = rowPeaks(blockScales, blocks).map((peak) => (peak * 8) / LARGEST);
+  const zeros = new Int32Array(blockScales.length).fill(8);
+  const reaches = new Float32Array(blockScales.length);
+  for (let at = 0; at < zeros.length; at++) {
+    if (packedZeros) zeros[at] = nibbleAt(packedZeros, (at / blocks) | 0, at % blocks, blocks);
+    reaches[at] = blockScales[at]! * Math.max(zeros[at]!, 15 - zeros[at]!);
+  }
+  const scales = rowPeaks(reaches, blocks).map((peak) => peak / LARGEST);
   // Each block's scale over its row's, in 256ths.
   const ratios = new Int32Array(blockScales.length);
   for (let at = 0; at < ratios.length; at++)
@@ -44,6 +51,7 @@ export function fromFourBits(
     convertFourRows(
       rows,
       ratios.subarray(output * blocks, (output + 4) * blocks),
+      zeros.subarray(output * blocks, (output + 4) * blocks),
       target.subarray(startOf(output, inputs, panel) / 4),
       panel / 4,
     );
@@ -51,11 +59,21 @@ export function fromFourBits(
   return { values: new Int8Array(target.buffer), scales };
 }
 
+/** Each row of `width` nibbles starts on a byte of its own. */
+const nibbleAt = (bytes: Uint8Array, row: number, column: number, width: number) =>
+  (bytes[row * Math.ceil(width / 2) + (column >> 1)]! >> (4 * (column & 1))) & 15;
+
 /** Where an output's first weight lies. Its others follow, a panel's width apart. */
 const startOf = (output: number, inputs: number, panel: number) =>
   (output - (output % panel)) * inputs + (output % panel);
 
-function convertFourRows(rows: Int32Array, ratios: Int32Array, column: Int32Array, stride: number): void {
+function convertFourRows(
+  rows: Int32Array,
+  ratios: Int32Array,
+  zeros: Int32Array,
+  column: Int32Array,
+  stride: number,
+): void {
   const words = rows.length >> 2;
   const blocks = ratios.length >> 2;
   const blockWords = (words / blocks) | 0;
@@ -69,9 +87,13 @@ function convertFourRows(rows: Int32Array, ratios: Int32Array, column: Int32Arra
       rb = ratios[block + blocks]!,
       rc = ratios[block + 2 * blocks]!,
       rd = ratios[block + 3 * blocks]!;
+    const za = zeros[block]!,
+      zb = zeros[block + blocks]!,
+      zc = zeros[block + 2 * blocks]!,
+      zd = zeros[block + 3 * blocks]!;
     for (let shift = 0, to = word * 8 * stride; shift < 16; shift += 4, to += stride) {
-      const ab = rescalePair(a >> shift, ra) | (rescalePair(b >> shift, rb) << 8);
-      const cd = rescalePair(c >> shift, rc) | (rescalePair(d >> shift, rd) << 8);
+      const ab = rescalePair(a >> shift, za, ra) | (rescalePair(b >> shift, zb, rb) << 8);
+      const cd = rescalePair(c >> shift, zc, rc) | (rescalePair(d >> shift, zd, rd) << 8);
       column[to] = (ab & 0xffff) | (cd << 16);
       column[to + 4 * stride] = (ab >>> 16) | (cd & ~0xffff);
     }
@@ -79,8 +101,9 @@ function convertFourRows(rows: Int32Array, ratios: Int32Array, column: Int32Arra
 }
 
 /** Rescales the lowest nibble of each half of a word into a signed byte. An offset keeps the halves from borrowing. */
-const rescalePair = (word: number, ratio: number) =>
-  (((Math.imul((word & NIBBLES) - 0x00080008, ratio) + 0x80808080) >>> 8) & LOW_BYTES) ^ 0x00800080;
+const rescalePair = (word: number, zero: number, ratio: number) =>
+  (((Math.imul((word & NIBBLES) - (zero | (zero << 16)), ratio) + 0x80808080) >>> 8) & LOW_BYTES) ^
+  0x00800080;
 
 /** From `MatMulNBits`' 8-bit layout, a row of bytes for each output. Nothing is rounded, and `rows` is reused. */
 export function fromEightBits(rows: Uint8Array, scales: Float32Array, { inputs, panel }: Shape): Int8Weights {

@@ -1,4 +1,4 @@
-import { HttpError } from "./http";
+import { notFound } from "./http";
 import { openHub } from "./hub";
 import { describeAll } from "./listing";
 import type { Remote } from "./manifest";
@@ -14,7 +14,7 @@ export const withBase = (remote: Remote): Remote => ({
     const commit = begun?.base?.id === id && begun.base.revision === revision ? begun.base.commit : undefined;
     const hub = await openHub(id, commit ?? revision, signal);
     const paths = await originalFiles(hub);
-    if (!paths) throw new HttpError(`The adapter's base, ${id}, has no ${WEIGHTS}.`, 404);
+    if (!paths) throw notFound(`${id}/${WEIGHTS}`);
     return {
       ...listing,
       base: { id, revision, commit: hub.commit },

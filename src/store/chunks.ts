@@ -1,5 +1,6 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
+import { WordedError } from "../shared/wording";
 import { type Change, change, under, withDatabase } from "./database";
 import type { Key, Manifest, StoredFile } from "./manifest";
 
@@ -37,7 +38,7 @@ export async function digestOf(blob: Blob, signal: AbortSignal): Promise<string 
 export async function amend(transaction: Change, key: Key, edit: (manifest: Manifest) => Partial<Manifest>) {
   const manifests = transaction.objectStore("manifests");
   const manifest = await manifests.get(key);
-  if (!manifest) throw new Error(`${key[0]} was removed from this device.`);
+  if (!manifest) throw new WordedError({ code: "download.removed" });
   await manifests.put({ ...manifest, ...edit(manifest) });
 }
 

@@ -1,5 +1,6 @@
 import { amend, CHUNK_BYTES, openWriter, unpin } from "./chunks";
 import { change, discard, erase, exclusively, readManifest } from "./database";
+import { distrust } from "./distrust";
 import { EIGHT_BITS, type Key, ORIGINALS } from "./manifest";
 import { auditFiles, NotStoredError, openFiles } from "./open";
 import { checkSpace, isDiskFull, outOfSpace } from "./space";
@@ -53,13 +54,10 @@ async function replaceOriginals(source: string, convert: Converter, signal: Abor
   });
 }
 
-/**
- * The originals are damaged, or were published with a fault. Either way the next try must go back to the
- * server, where it asks for the latest listing and fetches only what differs.
- */
-async function distrust(originals: Key, signal: AbortSignal) {
+/** The originals are damaged on disk, or came from the server with a fault. A lack of memory says nothing of them. */
+async function doubt(originals: Key, error: unknown, signal: AbortSignal) {
   await auditFiles(originals, signal);
-  await unpin(originals);
+  await (error instanceof RangeError ? unpin(originals) : distrust(originals, signal));
 }
 
 /**
@@ -76,9 +74,9 @@ export const convertStored = (source: string, convert: Converter, signal: AbortS
       await replaceOriginals(source, convert, signal);
     } catch (error) {
       await discard([source, EIGHT_BITS]);
-      if (isDiskFull(error)) throw outOfSpace("conversion");
+      if (isDiskFull(error)) throw outOfSpace();
       if (signal.aborted || error instanceof NotStoredError) throw error;
-      if ((await readManifest([source, ORIGINALS]))?.whole) await distrust([source, ORIGINALS], signal);
+      if ((await readManifest([source, ORIGINALS]))?.whole) await doubt([source, ORIGINALS], error, signal);
       throw error;
     }
   });

@@ -62,3 +62,10 @@ export const removeSource = (source: string) =>
     const left = await transaction.objectStore("manifests").getAllKeys();
     if (left.every(([other]) => other === RUNTIME)) await erase(transaction, RUNTIME);
   });
+
+/** Rejects where IndexedDB opens but cannot keep a Blob, as in Safari's private windows. It leaves nothing behind. */
+export const tryStoringBlob = () =>
+  change(async (transaction) => {
+    const openings = transaction.objectStore("openings");
+    await openings.delete(await openings.put(new Blob(["."]), [RUNTIME, "trial"]));
+  });

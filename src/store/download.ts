@@ -1,10 +1,10 @@
-import { amend, emptyFile, unpin } from "./chunks";
-import { change, discard, erase, exclusively, readManifest, readManifests, under } from "./database";
-import { ChangedError, HttpError } from "./http";
+import { amend, unpin } from "./chunks";
+import { change, erase, exclusively, readManifests, under } from "./database";
+import { keepOnlyVerified } from "./distrust";
+import { changed, ChangedError, HttpError } from "./http";
 import {
   bytesLeft,
   EIGHT_BITS,
-  type Key,
   keyOf,
   type Listing,
   type Manifest,
@@ -12,9 +12,16 @@ import {
   type Remote,
   type RemoteFile,
 } from "./manifest";
-import { retrying, unlessStalled } from "./retry";
+import { type OnRetry, retrying } from "./retry";
 import { checkSpace, isDiskFull, outOfSpace } from "./space";
+import { unlessStalled } from "./stall";
 import { transfer } from "./transfer";
+
+export interface DownloadOptions {
+  /** Sees the listing before any file is fetched, and throws to refuse it. */
+  readonly approve?: (listing: Listing) => void;
+  readonly onRetry?: OnRetry;
+}
 
 type Version = Pick<Manifest | Listing, "commit" | "base" | "files">;
 
@@ -53,29 +60,21 @@ async function begin(source: string, listing: Listing, begun?: Manifest): Promis
   return manifest;
 }
 
-/** Once a server has changed a file, only those that have passed a published hash can be trusted. */
-async function keepOnlyVerified(key: Key) {
-  const files = (await readManifest(key))?.files ?? [];
-  const doubtful = files.filter(({ sha256, digest }) => !sha256 || digest !== sha256);
-  if (doubtful.length === files.length) return discard(key);
-  for (const { path } of doubtful) await emptyFile(key, path);
-}
-
-async function fetchFiles(manifest: Manifest, listing: Listing, signal: AbortSignal) {
+async function fetchFiles(manifest: Manifest, listing: Listing, signal: AbortSignal, onRetry?: OnRetry) {
   await checkSpace(bytesLeft(manifest.files) + (manifest.convertedBytes ?? 0));
   for (const [at, listed] of listing.files.entries()) {
     const file = manifest.files[at];
-    if (file && !file.digest) await transfer(keyOf(manifest), file, listed, signal);
+    if (file && !file.digest) await transfer(keyOf(manifest), file, listed, signal, onRetry);
   }
 }
 
-async function complete(remote: Remote, signal: AbortSignal, approve?: (listing: Listing) => void) {
+async function complete(remote: Remote, signal: AbortSignal, { approve, onRetry }: DownloadOptions) {
   const [source] = remote.key;
   const begun = manifestFor(await readManifests(), remote.key);
   if (begun?.whole) return;
 
   const list = (earlier?: Manifest) =>
-    retrying(() => unlessStalled(signal, (guarded) => remote.list(guarded, earlier)), signal);
+    retrying(() => unlessStalled(signal, (guarded) => remote.list(guarded, earlier)), signal, { onRetry });
   const listing = await list(begun).catch(async (error: unknown) => {
     // A commit can vanish when a repository's history is squashed. The next try then starts from the latest.
     if (begun && error instanceof HttpError && error.status === 404) await unpin(keyOf(begun));
@@ -85,10 +84,10 @@ async function complete(remote: Remote, signal: AbortSignal, approve?: (listing:
 
   const manifest = begun && isSame(begun, listing) ? begun : await begin(source, listing, begun);
   try {
-    await fetchFiles(manifest, listing, signal);
+    await fetchFiles(manifest, listing, signal, onRetry);
     // Without a commit, a file that was finished early may have been replaced while the others came.
     if (!listing.commit && !isSame(await list(manifest), listing)) {
-      throw new ChangedError(`${source} changed during the download.`);
+      throw changed(source);
     }
   } catch (error) {
     if (error instanceof ChangedError) await keepOnlyVerified(keyOf(manifest));
@@ -97,14 +96,11 @@ async function complete(remote: Remote, signal: AbortSignal, approve?: (listing:
   await change((transaction) => amend(transaction, keyOf(manifest), () => ({ whole: true })));
 }
 
-/**
- * Stores everything that `remote` lists, from wherever an earlier try stopped.
- * `approve` sees the listing before any file is fetched, and throws to refuse it.
- */
-export const download = (remote: Remote, signal: AbortSignal, approve?: (listing: Listing) => void) =>
+/** Stores everything that `remote` lists, from wherever an earlier try stopped. */
+export const download = (remote: Remote, signal: AbortSignal, options: DownloadOptions = {}) =>
   // Only the listing tells which variant will be written, so the lock covers them all.
   exclusively(remote.key[0], signal, () =>
-    complete(remote, signal, approve).catch((error: unknown) => {
-      throw isDiskFull(error) ? outOfSpace("download") : error;
+    complete(remote, signal, options).catch((error: unknown) => {
+      throw isDiskFull(error) ? outOfSpace() : error;
     }),
   );

@@ -1,26 +1,45 @@
+import { WordedError, type Sentence } from "../shared/wording";
+import { unlessStalled } from "./stall";
+
 /** The server could not be reached, went quiet or stopped early. */
-export class ConnectionError extends Error {}
+export class ConnectionError extends WordedError {}
 
 /** What arrived is not the file that was listed, so nothing fetched under that listing can be trusted. */
-export class ChangedError extends Error {}
+export class ChangedError extends WordedError {}
 
-export class HttpError extends Error {
+export class HttpError extends WordedError {
   constructor(
-    message: string,
+    sentence: Sentence,
     readonly status: number,
     readonly retryAfter: string | null = null,
   ) {
-    super(message);
+    super(sentence);
+    // Object stores answer 403 for a file that does not exist, and the hub 401 for such a model.
+    if ([401, 403, 404].includes(status)) this.name = "MissingError";
   }
 }
 
-/** Object stores answer 403 for a file that does not exist, and the hub 401 for such a model. */
-export const isMissing = (error: unknown) =>
-  error instanceof HttpError && [401, 403, 404].includes(error.status);
+/** Goes by the name, which is all that is left of an error's kind once it has crossed from the worker. */
+export const isMissing = (error: unknown) => error instanceof Error && error.name === "MissingError";
+
+export const notFound = (url: string) => new HttpError({ code: "download.missing", values: { url } }, 404);
+
+export const wrongFile = (url: string, detail: string): Sentence => ({
+  code: "download.wrong-file",
+  values: { url, detail },
+});
+
+export const changed = (url: string) => new ChangedError({ code: "download.changed", values: { url } });
 
 export const connectionLost = (url: string) => (cause: unknown) => {
-  throw new ConnectionError(`The connection to ${url} failed.`, { cause });
+  throw new ConnectionError({ code: "download.connection", values: { url } }, { cause });
 };
+
+/** What a server wants with every request. */
+export interface Manners {
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly referrerPolicy?: ReferrerPolicy;
+}
 
 export async function request(url: string, init: RequestInit): Promise<Response> {
   // The HTTP cache would keep a second copy of the model on the visitor's disk.
@@ -29,19 +48,24 @@ export async function request(url: string, init: RequestInit): Promise<Response>
   if (ok && !headers.get("Content-Type")?.startsWith("text/html")) return response;
   await response.body?.cancel().catch(connectionLost(url));
   // A single-page app's server answers every unknown path with its index page.
-  if (ok) throw new HttpError(`${url} was not found: the server sent a web page instead.`, 404);
-  throw new HttpError(`${url} answered with HTTP ${status}.`, status, headers.get("Retry-After"));
+  if (ok) throw new HttpError(wrongFile(url, "the server sent a web page instead"), 404);
+  const sentence: Sentence = { code: "download.http", values: { url, status } };
+  // A CDN now and then refuses a signed address that is valid, and the next redirect signs another.
+  const isSigned = response.redirected && init.method !== "HEAD" && new Headers(init.headers).has("Range");
+  if (status === 403 && isSigned) throw new ConnectionError(sentence);
+  throw new HttpError(sentence, status, headers.get("Retry-After"));
 }
 
-export async function requestJson(url: string, signal: AbortSignal) {
-  const response = await request(url, { signal });
-  const text = await response.text().catch(connectionLost(url));
-  try {
-    return { json: JSON.parse(text) as unknown, headers: response.headers };
-  } catch (cause) {
-    throw new Error(`${url} is not valid JSON.`, { cause });
-  }
-}
+export const requestJson = (url: string, cancel: AbortSignal, manners?: Manners) =>
+  unlessStalled(cancel, async (signal) => {
+    const response = await request(url, { ...manners, signal });
+    const text = await response.text().catch(connectionLost(url));
+    try {
+      return { json: JSON.parse(text) as unknown, headers: response.headers };
+    } catch (cause) {
+      throw new WordedError(wrongFile(url, "it is not valid JSON"), { cause });
+    }
+  });
 
 /** Servers mark an ETag weak when they compress, though the file is the same. */
 export const validatorOf = (headers: Headers) =>

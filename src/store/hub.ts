@@ -1,9 +1,19 @@
+import { PINNED_FILES } from "../models/catalogue";
 import type { Dtype } from "../types/diagnostic";
-import { HttpError, isMissing, requestJson } from "./http";
+import { HttpError, isMissing, type Manners, notFound, requestJson } from "./http";
 import { listModel, type RemoteFolder } from "./listing";
 import type { Remote, RemoteFile } from "./manifest";
 
-const HUB = "https://huggingface.co";
+export interface Hub {
+  readonly endpoint: string;
+  readonly manners?: Manners;
+}
+
+/** The hub answers 404 to some referrers, such as any page on workers.dev, and has no need to know the site. */
+export const PUBLIC_HUB: Hub = {
+  endpoint: "https://huggingface.co",
+  manners: { referrerPolicy: "no-referrer" },
+};
 
 /** The hub lists 1,000 entries a page. */
 const MAX_PAGES = 20;
@@ -16,47 +26,66 @@ interface TreeEntry {
 
 const nextPage = (headers: Headers) => /<([^>]+)>;\s*rel="next"/.exec(headers.get("Link") ?? "")?.[1];
 
-async function commitOf(id: string, revision: string, signal: AbortSignal): Promise<string> {
-  if (/^[\da-f]{40}$/.test(revision)) return revision;
-  const { json } = await requestJson(
-    `${HUB}/api/models/${id}/revision/${encodeURIComponent(revision)}`,
-    signal,
-  );
-  return (json as { sha: string }).sha;
-}
-
-async function listTree(id: string, commit: string, signal: AbortSignal) {
-  const files = new Map<string, RemoteFile>();
-  let page: string | undefined = `${HUB}/api/models/${id}/tree/${commit}?recursive=true`;
+async function readRevision(id: string, revision: string, signal: AbortSignal, { endpoint, manners }: Hub) {
+  const api = `${endpoint}/api/models/${id}`;
+  const lookUp = () => requestJson(`${api}/revision/${encodeURIComponent(revision)}`, signal, manners);
+  const commit = /^[\da-f]{40}$/.test(revision) ? revision : ((await lookUp()).json as { sha: string }).sha;
+  const tree = new Map<string, RemoteFile>();
+  let page: string | undefined = `${api}/tree/${commit}?recursive=true`;
   for (let read = 0; page; read++) {
     if (read === MAX_PAGES) throw new Error(`${id} has too many files to list.`);
-    const { json, headers } = await requestJson(page, signal);
-    for (const { path, size, lfs } of json as TreeEntry[]) files.set(path, { path, size, sha256: lfs?.oid });
+    const { json, headers } = await requestJson(page, signal, manners);
+    for (const { path, size, lfs } of json as TreeEntry[]) tree.set(path, { path, size, sha256: lfs?.oid });
     page = nextPage(headers);
   }
-  return files;
+  return { commit, tree };
+}
+
+/** A commit goes when a repository's history is squashed. The latest stands in for a pin if it has the same weights. */
+async function findRevision(id: string, revision: string, signal: AbortSignal, hub: Hub) {
+  try {
+    return await readRevision(id, revision, signal, hub);
+  } catch (error) {
+    if (!(error instanceof HttpError) || !isMissing(error)) throw error;
+    if (error.status !== 404) throw new HttpError({ code: "download.no-model", values: { model: id } }, 404);
+    const pinned = PINNED_FILES.get(revision);
+    const latest = pinned && (await readRevision(id, "main", signal, hub));
+    const isUnchanged = ({ path, size, sha256 }: RemoteFile) => {
+      const file = latest?.tree.get(path);
+      return file !== undefined && file.size === size && (!sha256 || file.sha256 === sha256);
+    };
+    if (latest && pinned.every(isUnchanged)) return latest;
+    throw error;
+  }
 }
 
 /** A repository at `revision`: a commit, a branch or a tag. */
-export async function openHub(id: string, revision = "main", signal: AbortSignal): Promise<RemoteFolder> {
-  const unknownModel = (error: unknown) => {
-    if (!isMissing(error)) throw error;
-    throw new HttpError(`The hub has no public model ${id}: ${(error as Error).message}`, 404);
-  };
-  const commit = await commitOf(id, revision, signal).catch(unknownModel);
-  const tree = await listTree(id, commit, signal).catch(unknownModel);
+export async function openHub(
+  id: string,
+  revision = "main",
+  signal: AbortSignal,
+  hub = PUBLIC_HUB,
+): Promise<RemoteFolder> {
+  const { endpoint, manners } = hub;
+  const { commit, tree } = await findRevision(id, revision, signal, hub);
   // The address that this redirects to is signed and expires, so every request starts here.
-  const urlOf = (path: string) => `${HUB}/${id}/resolve/${commit}/${path}`;
+  const urlOf = (path: string) => `${endpoint}/${id}/resolve/${commit}/${path}`;
+  // Anyone may list a gated model, but not read it.
+  const gated = (error: unknown) => {
+    if (!(error instanceof HttpError) || ![401, 403].includes(error.status)) throw error;
+    throw new HttpError({ code: "download.gated", values: { model: id } }, error.status);
+  };
 
   return {
     commit,
     has: (path) => tree.has(path),
-    json: async (path) => (tree.has(path) ? (await requestJson(urlOf(path), signal)).json : undefined),
+    json: async (path) =>
+      tree.has(path) ? (await requestJson(urlOf(path), signal, manners).catch(gated)).json : undefined,
     describe(path) {
       const file = tree.get(path);
       return file
-        ? Promise.resolve({ ...file, url: urlOf(path) })
-        : Promise.reject(new HttpError(`${id} has no file ${path}.`, 404));
+        ? Promise.resolve({ ...file, url: urlOf(path), manners })
+        : Promise.reject(notFound(`${id}/${path}`));
     },
   };
 }

@@ -18,7 +18,10 @@ export async function listModel(folder: RemoteFolder, dtype: Dtype): Promise<Lis
   const { form, paths, config, adapterConfig, base } = await contentsOf(folder, dtype);
   const files = await describeAll(folder, paths).catch((error: unknown) => {
     if (form !== "unknown" || !isMissing(error)) throw error;
-    throw new HttpError((error as Error).message + NOT_A_MODEL, 404);
+    throw new HttpError(
+      { code: "model.unusable", values: { detail: (error as Error).message + NOT_A_MODEL } },
+      404,
+    );
   });
   const variant = form === "safetensors" || form === "adapter" ? ORIGINALS : form;
   return { variant, commit: folder.commit, folder, files, config, adapterConfig, base };

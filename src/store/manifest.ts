@@ -1,3 +1,4 @@
+import type { Manners } from "./http";
 import type { Base, Folder } from "./model-files";
 
 /** Names a set of files: where it came from (a hub id or a folder's URL), and which form of it this is. */
@@ -24,6 +25,7 @@ export interface RemoteFile {
 
 export interface ListedFile extends RemoteFile {
   readonly url: string;
+  readonly manners?: Manners;
   /** The content of a file that is already in hand. */
   readonly text?: string;
 }
@@ -72,9 +74,6 @@ export interface Manifest extends Origin {
 
 export const keyOf = ({ source, variant }: Manifest): Key => [source, variant];
 
-/** Whether a variant is, or will become, a converted model. */
-export const runsConverted = (variant: string) => variant === EIGHT_BITS || variant === ORIGINALS;
-
 export const canRun = (manifest?: Manifest) => !!manifest?.whole && manifest.variant !== ORIGINALS;
 
 /** The manifest that answers a request for `key`: one that can run, or else the download that was begun. */
@@ -95,4 +94,4 @@ export const storedBytes = (files: readonly StoredFile[]) => sum(files.map((file
 
 export const bytesLeft = (files: readonly StoredFile[]) => totalBytes(files) - storedBytes(files);
 
-export const megabytes = (bytes: number) => `${Math.round(bytes / 1e6).toLocaleString("en")} MB`;
+export const megabytes = (bytes: number) => Math.round(bytes / 1e6);

@@ -1,10 +1,11 @@
+import { WordedError } from "../shared/wording";
 import { announceChange } from "./changes";
 import { digestOf, emptyFile, readFile } from "./chunks";
 import { change, exclusively, readManifest, withDatabase } from "./database";
 import type { Key, StoredFile } from "./manifest";
 
 /** Files that were stored have gone, or are no longer what was downloaded. */
-export class NotStoredError extends Error {
+export class NotStoredError extends WordedError {
   override name = "NotStoredError";
 }
 
@@ -24,8 +25,11 @@ async function readChecked(key: Key, signal: AbortSignal, isSound: Check): Promi
 
   for (const path of damaged) await exclusively(key[0], signal, () => emptyFile(key, path));
   announceChange();
-  const fault = damaged.length > 0 ? `has damaged files (${damaged.join(", ")})` : "is not on this device";
-  throw new NotStoredError(`${key[0]} ${fault}: download it again.`);
+  throw new NotStoredError(
+    damaged.length > 0
+      ? { code: "model.damaged", values: { files: damaged.join(", ") } }
+      : { code: "model.not-stored" },
+  );
 }
 
 /** The files of a whole download, by path. Checks their lengths and reads none of their bytes. */

@@ -13,9 +13,14 @@ export interface Share {
   readonly size?: number;
 }
 
-async function fractionStored(shares: readonly Share[]): Promise<number> {
+interface Sample {
+  readonly progress: number;
+  readonly converting: boolean;
+}
+
+async function sample(shares: readonly Share[]): Promise<Sample> {
   const manifests = await readManifests();
-  let [stored, total] = [0, 0];
+  let [stored, total, converting] = [0, 0, false];
   for (const { key, size = NaN } of shares) {
     const manifest = manifestFor(manifests, key);
     stored += manifest ? storedBytes(manifest.files) : 0;
@@ -25,15 +30,16 @@ async function fractionStored(shares: readonly Share[]): Promise<number> {
     const result = manifests.find(({ source, variant }) => source === key[0] && variant === EIGHT_BITS);
     stored += weight * (result?.conversion ?? 0);
     total += weight;
+    converting = manifest.whole && result !== undefined;
   }
   // A file of unknown size makes it look finished early, and 1 is the caller's to say.
-  return Math.min(stored / total || 0, 0.999);
+  return { progress: Math.min(stored / total || 0, 0.999), converting };
 }
 
 /** Read from the manifests, so it moves just the same while another tab does the work. Never goes back. */
-export const downloadProgress$ = (shares: readonly Share[]): Observable<number> =>
+export const downloadProgress$ = (shares: readonly Share[]): Observable<Sample> =>
   timer(0, SAMPLE_MS).pipe(
     // The download itself reports a store that fails.
-    exhaustMap(() => defer(() => fractionStored(shares)).pipe(catchError(() => EMPTY))),
-    scan((furthest, fraction) => Math.max(furthest, fraction), 0),
+    exhaustMap(() => defer(() => sample(shares)).pipe(catchError(() => EMPTY))),
+    scan((last, next) => ({ ...next, progress: Math.max(last.progress, next.progress) })),
   );

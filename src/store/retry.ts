@@ -26,42 +26,35 @@ export function retryDelay(error: unknown, failures: number): number | undefined
   return wait <= LONGEST_WAIT_MS ? wait : undefined;
 }
 
-/** Tries again after transient faults. An attempt that took `reached` further than ever earns a fresh budget. */
-export async function retrying<T>(attempt: () => Promise<T>, signal: AbortSignal, reached = () => 0) {
+/** Told true when a fault is about to be followed by another try, and false once the server answers again. */
+export type OnRetry = (retrying: boolean) => void;
+
+interface RetryOptions {
+  /** How far the work has got. An attempt that took it further than ever earns a fresh budget. */
+  readonly reached?: () => number;
+  readonly onRetry?: OnRetry;
+}
+
+/** Tries again after transient faults. */
+export async function retrying<T>(
+  attempt: () => Promise<T>,
+  signal: AbortSignal,
+  { reached = () => 0, onRetry }: RetryOptions = {},
+) {
   let furthest = reached();
   for (let failures = 0; ; failures++) {
     signal.throwIfAborted();
     try {
-      return await attempt();
+      const result = await attempt();
+      onRetry?.(false);
+      return result;
     } catch (error) {
       signal.throwIfAborted();
       if (reached() > furthest) [furthest, failures] = [reached(), 0];
       const delay = retryDelay(error, failures);
       if (delay === undefined) throw error;
+      onRetry?.(true);
       await firstValueFrom(race(timer(delay), fromEvent(signal, "abort")), { defaultValue: 0 });
     }
-  }
-}
-
-const STALL_MS = 20_000;
-
-/** Runs `work` under a signal that also aborts when `alive` has not been called for a while. */
-export async function unlessStalled<T>(
-  signal: AbortSignal,
-  work: (signal: AbortSignal, alive: () => void) => Promise<T>,
-): Promise<T> {
-  const stall = new AbortController();
-  let timeout: ReturnType<typeof setTimeout> | undefined;
-  const alive = () => {
-    clearTimeout(timeout);
-    timeout = setTimeout(() => stall.abort(), STALL_MS);
-  };
-  alive();
-  try {
-    return await work(AbortSignal.any([signal, stall.signal]), alive);
-  } finally {
-    clearTimeout(timeout);
-    // Work that failed may have left a response open.
-    stall.abort();
   }
 }

@@ -1,7 +1,16 @@
 import { CHUNK_BYTES, type FileWriter, openWriter, readFile } from "./chunks";
-import { ChangedError, ConnectionError, connectionLost, request, validatorOf } from "./http";
+import {
+  changed,
+  ChangedError,
+  ConnectionError,
+  connectionLost,
+  request,
+  validatorOf,
+  wrongFile,
+} from "./http";
 import type { Key, ListedFile, RemoteFile, StoredFile } from "./manifest";
-import { retrying, unlessStalled } from "./retry";
+import { type OnRetry, retrying } from "./retry";
+import { unlessStalled } from "./stall";
 
 /** A browser reads ahead of a slow disk, so only a bounded request bounds memory and what a cut can waste. */
 const WINDOW_BYTES = 16 * 2 ** 20;
@@ -9,6 +18,7 @@ const WINDOW_BYTES = 16 * 2 ** 20;
 /** How the things begin that servers send in a file's place. */
 const IMPOSTORS: [RegExp, string][] = [
   [/^\s*<(!doctype|html)/i, "a web page"],
+  [/^\s*<(\?xml|Error>)/, "a server's message in XML"],
   [/^version https:\/\/git-lfs/, "a Git LFS pointer"],
   // eslint-disable-next-line no-control-regex -- the first bytes of gzip, read as UTF-8
   [/^\x1f\ufffd\x08/, "gzip data without a Content-Encoding"],
@@ -19,7 +29,7 @@ const canResume = (file: RemoteFile): file is RemoteFile & { size: number } =>
   file.size !== undefined && (file.sha256 ?? file.validator) !== undefined;
 
 /** A file of unknown size may be served only compressed, which a Range would rule out. */
-function rangeHeader(file: RemoteFile, stored: number): HeadersInit {
+function rangeHeader(file: RemoteFile, stored: number): Record<string, string> {
   if (canResume(file)) return { Range: `bytes=${stored}-${Math.min(stored + WINDOW_BYTES, file.size) - 1}` };
   return file.size === undefined ? {} : { Range: "bytes=0-" };
 }
@@ -28,11 +38,11 @@ function rangeHeader(file: RemoteFile, stored: number): HeadersInit {
 function checkHeaders({ headers }: Response, file: RemoteFile, start: number, url: string) {
   const [, first = start, size = file.size] =
     /(\d+)-\d+\/(\d+)/.exec(headers.get("Content-Range") ?? "") ?? [];
-  if (Number(first) !== start) throw new ConnectionError(`${url} answered with the wrong range.`);
+  if (Number(first) !== start) throw new ConnectionError(wrongFile(url, "the server sent another range"));
   const resized = file.size !== undefined && Number(size) !== file.size;
   const replaced =
     file.validator !== undefined && (validatorOf(headers) ?? file.validator) !== file.validator;
-  if (resized || replaced) throw new ChangedError(`${url} changed during the download.`);
+  if (resized || replaced) throw changed(url);
 }
 
 async function store(
@@ -54,7 +64,7 @@ async function store(
     if (!piece) return writer.append(pieces);
     alive();
     received += piece.length;
-    if (received > limit) throw new ChangedError(`${url} is longer than its listed size.`);
+    if (received > limit) throw new ChangedError(wrongFile(url, "it is longer than its listed size"));
     pieces.push(piece);
     if (received - writer.stored() < CHUNK_BYTES) continue;
     await writer.append(pieces);
@@ -63,9 +73,12 @@ async function store(
 }
 
 /** One request. Resolves once it has brought the file nearer to its end. */
-const fetchWindow = (file: RemoteFile, url: string, writer: FileWriter, cancel: AbortSignal) =>
+const fetchWindow = (file: ListedFile, writer: FileWriter, cancel: AbortSignal, onRetry?: OnRetry) =>
   unlessStalled(cancel, async (signal, alive) => {
-    const response = await request(url, { headers: rangeHeader(file, writer.stored()), signal });
+    const { url, manners } = file;
+    const headers = { ...manners?.headers, ...rangeHeader(file, writer.stored()) };
+    const response = await request(url, { ...manners, headers, signal });
+    onRetry?.(false);
     // A server that ignores Range answers 200, from the first byte.
     const isPart = response.status === 206 && canResume(file);
     const start = isPart ? writer.stored() : 0;
@@ -73,26 +86,30 @@ const fetchWindow = (file: RemoteFile, url: string, writer: FileWriter, cancel: 
     if (start < writer.stored()) await writer.restart();
     await store(response.body, writer, file.size ?? Infinity, url, alive);
     const expected = isPart ? start + 1 : (file.size ?? 0);
-    if (writer.stored() < expected) throw new ConnectionError(`${url} ended before its last byte.`);
+    if (writer.stored() < expected)
+      throw new ConnectionError(wrongFile(url, "it ended before its last byte"));
   });
 
 async function checkContent(key: Key, file: RemoteFile, digest: string, url: string) {
   const start = await (await readFile(key, file.path)).slice(0, 256).text();
   const impostor = IMPOSTORS.find(([pattern]) => pattern.test(start));
-  if (impostor) throw new ChangedError(`${url} is ${impostor[1]}, not the file itself.`);
-  if (file.sha256 && file.sha256 !== digest) throw new ChangedError(`${url} does not match its SHA-256.`);
+  if (impostor) throw new ChangedError(wrongFile(url, `it is ${impostor[1]}`));
+  if (file.sha256 && file.sha256 !== digest)
+    throw new ChangedError(wrongFile(url, "it does not match its SHA-256"));
 }
 
 /** Brings one file of a manifest to its end, and checks it. */
 export async function transfer(
   key: Key,
   file: StoredFile,
-  { url, text }: ListedFile,
+  { url, manners, text }: ListedFile,
   signal: AbortSignal,
+  onRetry?: OnRetry,
 ): Promise<void> {
   const writer = await openWriter(key, file, signal);
   if (text !== undefined && writer.stored() === 0) await writer.append([new TextEncoder().encode(text)]);
-  const next = () => retrying(() => fetchWindow(file, url, writer, signal), signal, writer.stored);
+  const attempt = () => fetchWindow({ ...file, url, manners }, writer, signal, onRetry);
+  const next = () => retrying(attempt, signal, { reached: writer.stored, onRetry });
   if (file.size === undefined) await next();
   else while (writer.stored() < file.size) await next();
   const digest = writer.digest();

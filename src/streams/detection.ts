@@ -11,8 +11,9 @@ import {
   type Observable,
 } from "rxjs";
 import { messageOf } from "../agent/errors";
-import { word, WordedError, type Sentence } from "../shared/wording";
+import { WordedError } from "../shared/wording";
 import type { ProviderAvailability } from "../types/provider";
+import { unavailable } from "./availability";
 import type { Engine } from "./engine";
 
 const CHECK_TIMEOUT_MS = 10_000;
@@ -29,9 +30,6 @@ export interface Found {
 }
 
 export type Answer = Required<Pick<Found, "engine" | "availability">>;
-
-export const unavailable = (sentence: Sentence) =>
-  ({ state: "unavailable", reason: word(sentence), sentence }) as const;
 
 const refusalFor = (cause: unknown) =>
   cause instanceof WordedError

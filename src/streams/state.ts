@@ -1,7 +1,8 @@
 import type { Observable } from "rxjs";
 import type { Sentence } from "../shared/wording";
 import type { AdapterStatus } from "../types/widget";
-import { alike, isCached, unavailable, type Found } from "./detection";
+import { unavailable } from "./availability";
+import { alike, isCached, type Found } from "./detection";
 import type { Engine, Progress } from "./engine";
 
 /** A download or a load from disk. */

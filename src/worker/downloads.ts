@@ -1,19 +1,22 @@
 import { messageOf } from "../agent/errors";
-import { memoryPerByte } from "../models/catalogue";
 import { convertModel } from "../models/convert";
+import { WordedError } from "../shared/wording";
 import { announceChange } from "../store/changes";
 import { convertStored } from "../store/conversion";
-import { download } from "../store/download";
+import { distrustSource } from "../store/distrust";
+import { download, type DownloadOptions } from "../store/download";
 import { isMissing } from "../store/http";
-import { type Listing, megabytes, type Remote, runsConverted, totalBytes } from "../store/manifest";
+import { type Listing, megabytes, type Remote, totalBytes } from "../store/manifest";
 import { downloadProgress$, type Share } from "../store/progress";
+import type { OnRetry } from "../store/retry";
+import type { OnProgress } from "../types/provider";
 import type { Job } from "./host";
-import type { Setup } from "./protocol";
+import type { Download, Setup } from "./protocol";
 import { modelRemote } from "./remotes";
 import { removeOldRuntimes, runtimeRemote } from "./runtime";
 
-const fetchRuntime = (runtime: Remote, signal: AbortSignal) =>
-  download(runtime, signal).catch((cause: unknown) => {
+const fetchRuntime = (runtime: Remote, signal: AbortSignal, options: DownloadOptions) =>
+  download(runtime, signal, options).catch((cause: unknown) => {
     if (!isMissing(cause)) throw cause;
     throw new Error(`${messageOf(cause)} See the \`runtimeUrl\` option.`, { cause });
   });
@@ -21,11 +24,16 @@ const fetchRuntime = (runtime: Remote, signal: AbortSignal) =>
 /** Progress is sent even when it has not moved: that is how the page tells a slow network from a dead worker. */
 async function withProgress(
   shares: Share[],
-  onProgress: (progress: number) => void,
-  work: () => Promise<void>,
+  onProgress: OnProgress,
+  work: (onRetry: OnRetry) => Promise<void>,
 ) {
-  const reporting = downloadProgress$(shares).subscribe({ next: onProgress, error: reportError });
-  await work().finally(() => reporting.unsubscribe());
+  let retrying = false;
+  const reporting = downloadProgress$(shares).subscribe({
+    next: ({ progress, converting }) =>
+      onProgress(progress, retrying ? "retrying" : converting ? "converting" : "fetching"),
+    error: reportError,
+  });
+  await work((now) => (retrying = now)).finally(() => reporting.unsubscribe());
 }
 
 /** The runtime is part of the site's code: a new release fetches its own without asking again. */
@@ -33,27 +41,26 @@ export function downloadRuntime(setup: Setup, { signal, report }: Job): Promise<
   const runtime = runtimeRemote(setup);
   return withProgress(
     [runtime],
-    () => report({ type: "progress", progress: 0 }),
-    () => removeOldRuntimes().then(() => fetchRuntime(runtime, signal)),
+    (_, stage) => report({ type: "progress", progress: 0, stage: stage === "retrying" ? stage : "starting" }),
+    (onRetry) => removeOldRuntimes().then(() => fetchRuntime(runtime, signal, { onRetry })),
   );
 }
 
-export async function downloadModel(setup: Setup, maxMemory: number, { signal, report }: Job): Promise<void> {
+export async function downloadModel({ setup, maxBytes, afresh }: Download, { signal, report }: Job) {
   const [model, runtime] = [modelRemote(setup), runtimeRemote(setup)];
-  const refuseTooLarge = ({ variant, files, convertedBytes: bytes = totalBytes(files) }: Listing) => {
-    const maxBytes = maxMemory / memoryPerByte(runsConverted(variant));
+  const refuseTooLarge = ({ files, convertedBytes: bytes = totalBytes(files) }: Listing) => {
     if (bytes <= maxBytes) return;
-    throw new Error(
-      `${setup.source} is ${megabytes(bytes)}; this device can run ${megabytes(maxBytes)} at most.`,
-    );
+    const values = { needed: megabytes(bytes), limit: megabytes(maxBytes) };
+    throw new WordedError({ code: "device.size", values });
   };
   try {
+    if (afresh) await distrustSource(setup.source, signal);
     await withProgress(
       [model, runtime],
-      (progress) => report({ type: "progress", progress }),
-      async () => {
-        await download(model, signal, refuseTooLarge);
-        await fetchRuntime(runtime, signal);
+      (progress, stage) => report({ type: "progress", progress, stage }),
+      async (onRetry) => {
+        await download(model, signal, { approve: refuseTooLarge, onRetry });
+        await fetchRuntime(runtime, signal, { onRetry });
         await convertStored(setup.source, convertModel, signal);
       },
     );

@@ -1,4 +1,7 @@
-import { messageOf } from "../agent/errors";
+import { sentenceOf } from "../agent/cause";
+import { ModelError } from "../models/files";
+import { announceChange } from "../store/changes";
+import { distrust } from "../store/distrust";
 import type { Key } from "../store/manifest";
 import { auditFiles, NotStoredError, openFiles, readOpening, writeOpening } from "../store/open";
 import { downloadRuntime } from "./downloads";
@@ -21,7 +24,7 @@ const isHarmless = (error: unknown, signal: AbortSignal) =>
     (error.name === "PromptTooLongError" || (signal.aborted && error.name === "AbortError")));
 
 /** transformers.js repeats its first failure for ever, so any other error of the engine's ends the worker. */
-const fatal = (fault: Fault, error: unknown) => new WorkerError(fault, messageOf(error));
+const fatal = (fault: Fault, error: unknown) => new WorkerError(fault, sentenceOf(error, "model.failed"));
 
 async function start(setup: Setup, job: Job, report: Job["report"]): Promise<Engine> {
   const { source, device, dtype, converted, rewrite, maxInputTokens } = setup;
@@ -38,14 +41,19 @@ async function start(setup: Setup, job: Job, report: Job["report"]): Promise<Eng
       ...{ files, device, dtype, converted, rewrite, maxInputTokens, signal },
       runtime: { script, binary },
       opening: { read: () => readOpening(key), write: (record) => writeOpening(key, record) },
-      onProgress: (progress) => report({ type: "progress", progress }),
+      onProgress: (progress) => report({ type: "progress", progress, stage: "starting" }),
       onDiagnostic: (diagnostic) => report({ type: "diagnostic", diagnostic }),
     });
   } catch (error) {
     if (isHarmless(error, signal)) throw error;
-    throw (
-      (await findDamage(setup, signal)) ?? fatal(error instanceof RewriteError ? "rewrite" : "load", error)
-    );
+    const damage = await findDamage(setup, signal);
+    if (damage) throw damage;
+    if (!(error instanceof ModelError))
+      throw fatal(error instanceof RewriteError ? "rewrite" : "load", error);
+    // The disk holds just what the server sent, so the server's copy was wrong, and may since have been mended.
+    await distrust(key, signal);
+    announceChange();
+    throw fatal("damage", error);
   }
 }
 

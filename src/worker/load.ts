@@ -4,6 +4,7 @@ import type { Engine } from "../engine/engine";
 import { openEngine, type EngineOptions } from "../engine/open-engine";
 
 export { RewriteError } from "../engine/open-network";
+export { checkModelType } from "../engine/session";
 
 export interface LoadOptions extends Omit<EngineOptions, "target"> {
   readonly device: Device;

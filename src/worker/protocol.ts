@@ -1,5 +1,6 @@
+import { WordedError, type Sentence } from "../shared/wording";
 import type { Device, Diagnostic, Dtype } from "../types/diagnostic";
-import type { Generation, Opening, Prompt } from "../types/provider";
+import type { Generation, Opening, Prompt, Stage } from "../types/provider";
 
 /** Which model to run, and how. Commands carry it, so the worker holds nothing that the page must track. */
 export interface Setup {
@@ -19,9 +20,17 @@ export interface Setup {
 
 export const storedDtype = ({ dtype, converted }: Setup) => (converted ? "q8" : dtype);
 
+export interface Download {
+  readonly type: "download";
+  readonly setup: Setup;
+  /** The largest model that the device can run, for one whose size only the download learns. */
+  readonly maxBytes: number;
+  /** What is stored did not load, so it is not to be built on. */
+  readonly afresh: boolean;
+}
+
 export type Command =
-  /** `maxMemory` is the most that a model may take on the device, for one whose size only the download learns. */
-  | { readonly type: "download"; readonly setup: Setup; readonly maxMemory: number }
+  | Download
   | { readonly type: "load"; readonly setup: Setup }
   | { readonly type: "fits"; readonly setup: Setup; readonly prompt: Prompt }
   | { readonly type: "warm"; readonly setup: Setup; readonly opening: Opening }
@@ -40,7 +49,7 @@ export interface Results {
 export type Request = { readonly id: string } & (Command | { readonly type: "cancel" });
 
 export type Update =
-  | { readonly type: "progress"; readonly progress: number }
+  | { readonly type: "progress"; readonly progress: number; readonly stage?: Stage }
   | { readonly type: "token"; readonly piece: string }
   | { readonly type: "diagnostic"; readonly diagnostic: Diagnostic };
 
@@ -51,14 +60,14 @@ export interface Done<Result = unknown> {
 
 /**
  * Why a worker is of no further use: its script or the runtime's did not load, the rewritten graph did not
- * start, the stored files were damaged, or the engine failed while loading or while running.
+ * start, the stored files were damaged or are no model that runs, or the engine failed while loading or while running.
  */
 export type Fault = "start" | "rewrite" | "damage" | "load" | "run";
 
 export interface Failed {
   readonly type: "failed";
   readonly name: string;
-  readonly message: string;
+  readonly sentence: Sentence;
   readonly fault?: Fault;
 }
 
@@ -66,13 +75,16 @@ export interface Failed {
 export type Reply = { readonly id: string } & (Update | Done | Failed);
 
 /** An error after which only a new worker can go on. */
-export class WorkerError extends Error {
+export class WorkerError extends WordedError {
   override name = "WorkerError";
 
   constructor(
     readonly fault: Fault,
-    message: string,
+    sentence: Sentence,
   ) {
-    super(message);
+    super(sentence);
   }
 }
+
+/** A fault that only a developer can act on. */
+export const technical = (detail: string): Sentence => ({ code: "model.failed", values: { detail } });

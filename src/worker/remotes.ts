@@ -1,11 +1,12 @@
 import { PAGE_BASE, PAGE_MODEL } from "../models/catalogue";
-import { checkOriginals } from "../models/check";
+import { checkExport, checkOriginals } from "../models/check";
 import { convertedBytes } from "../models/weights";
 import { withBase } from "../store/adapter";
 import { folderRemote } from "../store/folder";
 import { hubRemote } from "../store/hub";
 import { type ListedFile, ORIGINALS, type Remote } from "../store/manifest";
 import { ADAPTER_CONFIG, ADAPTER_WEIGHTS } from "../store/model-files";
+import { checkModelType } from "./load";
 import type { Setup } from "./protocol";
 
 type Measured = Pick<ListedFile, "size" | "sha256">;
@@ -38,14 +39,18 @@ function locate(setup: Setup): Remote {
   return URL.canParse(source) ? folderRemote(source, dtype) : hubRemote(source, dtype, pin);
 }
 
-/** Where a model's files come from. Listing originals fails if their settings show that they could not run. */
+/** Where a model's files come from. The listing fails if its settings show that it could not run. */
 export function modelRemote(setup: Setup): Remote {
   const remote = withBase(locate(setup));
   return {
     key: remote.key,
     async list(signal, begun) {
       const listing = await remote.list(signal, begun);
-      if (listing.variant !== ORIGINALS) return listing;
+      if (listing.variant !== ORIGINALS) {
+        if (listing.folder) await checkExport(listing.folder, listing.config);
+        checkModelType(listing.config);
+        return listing;
+      }
       if (listing.folder) await checkOriginals(listing.folder, listing.adapterConfig);
       return { ...listing, convertedBytes: convertedBytes(listing.config) };
     },

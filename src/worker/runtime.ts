@@ -1,7 +1,7 @@
 import { change, erase } from "../store/database";
 import { type Remote, RUNTIME } from "../store/manifest";
 import type { Device } from "../types/diagnostic";
-import { type Setup, WorkerError } from "./protocol";
+import { type Setup, technical, WorkerError } from "./protocol";
 
 /** The binaries that this build ships, as the build measured them. */
 declare const RUNTIME_BINARIES: Record<Device, { path: string; size: number; sha256: string }>;
@@ -45,7 +45,7 @@ export async function importRuntimeScript(device: Device): Promise<string> {
   const { href } = FILES[device].script;
   await import(/* webpackIgnore: true */ /* @vite-ignore */ href).catch(() => {
     // A worker remembers a failed import.
-    throw new WorkerError("start", `The runtime's script ${href} could not be loaded.`);
+    throw new WorkerError("start", technical(`The runtime's script ${href} could not be loaded.`));
   });
   return href;
 }

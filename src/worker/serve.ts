@@ -1,3 +1,4 @@
+import { sentenceOf } from "../agent/cause";
 import { downloadModel } from "./downloads";
 import { createEngineHost, type Job } from "./host";
 import { type Command, type Failed, type Reply, type Request, WorkerError } from "./protocol";
@@ -7,10 +8,12 @@ interface Scope {
   postMessage(reply: Reply): void;
 }
 
-function describe(error: unknown): Failed {
-  const { name, message } = error instanceof Error ? error : new Error(String(error));
-  return { type: "failed", name, message, fault: error instanceof WorkerError ? error.fault : undefined };
-}
+const describe = (error: unknown): Failed => ({
+  type: "failed",
+  name: error instanceof Error ? error.name : "Error",
+  sentence: sentenceOf(error, "model.failed"),
+  fault: error instanceof WorkerError ? error.fault : undefined,
+});
 
 /** Answers the page's requests, for the life of the worker. */
 export function serve(scope: Scope): void {
@@ -21,7 +24,7 @@ export function serve(scope: Scope): void {
     const { signal, report } = job;
     switch (command.type) {
       case "download":
-        return downloadModel(command.setup, command.maxMemory, job);
+        return downloadModel(command, job);
       case "load":
         return host.use(command.setup, job, () => undefined);
       case "fits":

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { GPU_TRIALS, selfCheck } from "../../src/engine/self-check";
+import { GPU_TRIALS, refusingNaN, selfCheck } from "../../src/engine/self-check";
 
 const SAMPLE = Array.from({ length: 50 }, (_, at) => at);
 
@@ -49,4 +49,10 @@ it("does not try a rollback on a cache that cannot be cut", async () => {
 it.each([NaN, Infinity])("refuses a model that overflows to %d", async (logit) => {
   const overflowing = async () => [Float32Array.of(1, logit)];
   await expect(selfCheck(overflowing, SAMPLE, GPU_TRIALS, () => true)).rejects.toThrow("not a number");
+});
+
+it("a pass that overflows after the check is an error, and not the end of a reply", async () => {
+  const forward = (first) => refusingNaN(async () => [Float32Array.of(first, 1)])();
+  await expect(forward(NaN)).rejects.toThrow("not a number");
+  expect(await forward(-Infinity)).toHaveLength(1);
 });

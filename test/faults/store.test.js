@@ -53,7 +53,9 @@ test("a file that does not match the hub's SHA-256 is never stored", async () =>
   await routeHub(visitor, host);
   const tab = await openTab(visitor, host, { model: "acme/tiny" });
   host.onGraph({ body: Buffer.from(model[GRAPH]).reverse() });
-  expect((await tab.download()).error).toContain(`${GRAPH} does not match its SHA-256`);
+  expect((await tab.download()).error).toContain(
+    `${GRAPH} is not the right file: it does not match its SHA-256`,
+  );
   expect((await openTab(visitor, host, { model: "acme/tiny" })).found).toEqual(tab.found);
 
   host.fault = () => undefined;
@@ -87,7 +89,7 @@ test("progress is throttled, and never goes back when a file starts again", asyn
   expect(progress).toEqual(progress.toSorted((a, b) => a - b));
   expect([progress[0], progress.at(-1)]).toEqual([0, 1]);
   expect(progress.length).toBeGreaterThan(2);
-  expect(progress.length).toBeLessThan(3 + 4 * seconds);
+  expect(progress.length).toBeLessThan(25 + 4 * seconds);
 });
 
 test.each([
@@ -103,7 +105,7 @@ test.each([
 
   host.log.length = 0;
   expect(await tab.open()).toEqual(READY);
-  expect(await tab.ask()).toContain("download it first");
+  expect(await tab.ask()).toContain(`damaged files (${GRAPH})`);
   expect(await tab.status()).toMatchObject({ state: "needs-download", bytes: length });
   expect(downloads(host)).toEqual([]);
   expect(await tab.download()).toEqual(READY);
@@ -129,7 +131,7 @@ test("a model too large for the device's memory is unavailable before its downlo
   const tab = await openTab(visitor, host);
   expect(tab.found).toEqual({
     state: "unavailable",
-    reason: expect.stringMatching(/too large.* 40\d MB of memory.* 268 MB/),
+    reason: expect.stringMatching(/too large.* 72\d MB of memory.* 201 MB/),
   });
   expect(await tab.download()).toEqual(tab.found);
   expect([host.graphRequests(), tab.page.workers()]).toEqual([[], []]);

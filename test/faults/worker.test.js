@@ -83,7 +83,7 @@ test("a GPU that fails gives way to WASM, on the same file", async () => {
   expect(host.graphRequests()).toHaveLength(1);
 });
 
-test("a GPU that fails asks for consent again where WASM needs another file", async () => {
+test("a GPU that fails asks for consent again where the next way needs another file", async () => {
   const host = await startSite({ files: { ...model, [HALF_GRAPH]: model[GRAPH] } });
   const tab = await openTab(await visitorWithFailingGpu(["shader-f16"]), host);
   await tab.download();
@@ -150,4 +150,40 @@ test("200 messages leave the worker's WASM memory flat", async () => {
   const settled = await heapsAfter(0, 50);
   expect(settled).not.toEqual([]);
   expect(await heapsAfter(50, 200)).toEqual(settled);
+});
+
+test("a tab that the load kills is not warmed on the next visit, and one that was only left is", async () => {
+  const host = await siteWithWorker(`addEventListener("message", ({ data }) => {
+    if (data.type === "load") self.postMessage = () => {};
+  });`);
+  const visitor = await newVisitor();
+  await (await openTab(visitor, host)).download();
+  const warm = ({ page }) => page.evaluate(() => void window.site.adapter.warm({ tools: [] }));
+  async function startLoading() {
+    const tab = await openWithOwnWorker(visitor, host);
+    await Promise.all([tab.page.waitForEvent("worker"), warm(tab)]);
+    return tab.page;
+  }
+
+  const left = await startLoading();
+  expect((await openTab(visitor, host)).found).toEqual(READY);
+  await left.goto("about:blank");
+  expect((await openTab(visitor, host)).found).toEqual(READY);
+
+  const dying = await startLoading();
+  // A mark takes a moment to reach the browser's own process.
+  await eventually((await openTab(visitor, host)).storage).toContainEqual({
+    [`local-agent:working ${host.folder}`]: "true",
+  });
+  const devTools = await visitor.newCDPSession(dying);
+  devTools.send("Page.crash").catch(() => undefined);
+  await dying.waitForEvent("crash");
+  await dying.close();
+
+  const next = await openTab(visitor, host);
+  expect(next.found).toEqual({ ...READY, note: expect.stringContaining("the page closed") });
+  await next.page.evaluate(() => window.site.adapter.warm({ tools: [] }));
+  expect(next.page.workers()).toEqual([]);
+  expect(await next.ask()).toBe(ANSWERED);
+  expect((await openTab(visitor, host)).found).toEqual(READY);
 });

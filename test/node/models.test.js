@@ -1,6 +1,6 @@
 import { mkdir, readdir, readFile, symlink, utimes, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { runCommand } from "../../src/cli/run";
 import { createNodeProvider, originalsFolder } from "../../src/node";
 import { findModel, prepareModel } from "../../src/node/runnable";
@@ -49,6 +49,15 @@ describe("safetensors on the hub", () => {
     await later.load(() => {});
     expect(await later.availability()).toEqual({ state: "available" });
     expect(hub.requests).toHaveLength(asked);
+  });
+
+  test("come from the mirror in HF_ENDPOINT, with the token in HF_TOKEN", async () => {
+    const hub = await serveHub(await tinyOriginals());
+    vi.stubEnv("HF_ENDPOINT", `${hub.hub}/`).stubEnv("HF_TOKEN", "made-up");
+    onTestFinished(() => vi.unstubAllEnvs());
+    await prepareModel("acme/tiny", { cacheDir: await scratch() });
+    const asked = hub.requests.map(([url, { headers }]) => `${new URL(url).origin} ${headers.Authorization}`);
+    expect([...new Set(asked)]).toEqual([`${hub.hub} Bearer made-up`]);
   });
 
   test("resume where a cancelled download stopped", async () => {

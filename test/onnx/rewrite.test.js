@@ -1,7 +1,7 @@
 import { env, InferenceSession, Tensor } from "onnxruntime-web";
 import { describe, expect, it } from "vitest";
 import { nodesOf } from "../../src/onnx/builder";
-import { encodeAttribute, MODEL } from "../../src/onnx/onnx";
+import { encodeAttribute, MODEL, tensor, TYPE } from "../../src/onnx/onnx";
 import { readGraph } from "../../src/onnx/read";
 import { isRecognised, rewrite } from "../../src/onnx/rewrite";
 import { writeGraph } from "../../src/onnx/write";
@@ -88,13 +88,35 @@ it("reports progress that only grows, up to 1", async () => {
   expect(progress.at(-1)).toBe(1);
 });
 
+it("gives the same logits for products with zero points", async () => {
+  async function withZeroPoints() {
+    const graph = await tinyGraph();
+    for (const [index, { inputs }] of nodesOf(graph, "MatMulNBits").entries()) {
+      const [outputs, blocks] = graph.tensors.get(inputs[1]).dims;
+      const zeros = Uint8Array.from(
+        { length: (outputs * blocks) / 2 },
+        (_, at) => 0x55 + ((at * 7) % 6) + 16 * (at % 7),
+      );
+      graph.tensors.set(`zeros${index}`, tensor(TYPE.uint8, [outputs, blocks / 2], zeros));
+      inputs.push(`zeros${index}`);
+    }
+    return graph;
+  }
+  const stock = await run(await withZeroPoints());
+  const graph = await reread(await withZeroPoints());
+  const tuned = await run(graph, await rewrite(graph, "wasm", () => {}));
+  expect(nodesOf(graph, "MatMulNBits")).toEqual([]);
+  expect(relativeError(tuned.logits.data, stock.logits.data)).toBeLessThan(0.04);
+  expect(relativeError((await run(await tinyGraph())).logits.data, stock.logits.data)).toBeGreaterThan(0.5);
+});
+
 it("leaves alone a product that it does not recognise", async () => {
   const graph = await reread(await tinyGraph());
-  const [withZeroPoints, eightBit] = nodesOf(graph, "MatMulNBits");
-  withZeroPoints.inputs.push(withZeroPoints.inputs[1]);
+  const [withFloatZeros, eightBit] = nodesOf(graph, "MatMulNBits");
+  withFloatZeros.inputs.push(withFloatZeros.inputs[2]);
   eightBit.attributes.set("bits", encodeAttribute("bits", 8));
   await rewrite(graph, "wasm", () => {});
-  expect(nodesOf(graph, "MatMulNBits")).toEqual([withZeroPoints, eightBit]);
+  expect(nodesOf(graph, "MatMulNBits")).toEqual([withFloatZeros, eightBit]);
 });
 
 it("does not recognise a graph whose operator sets it cannot add to", async () => {

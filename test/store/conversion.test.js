@@ -72,7 +72,7 @@ test("a full disk is reported, and costs no second download", async () => {
   const { host, convert, finish } = await storeOriginals();
   const fillDisk = () =>
     vi.spyOn(IDBObjectStore.prototype, "put").mockThrow(new DOMException("", "QuotaExceededError"));
-  await expect(convert(fillDisk)).rejects.toThrow("ran out of space during the conversion");
+  await expect(convert(fillDisk)).rejects.toThrow("ran out of space");
   vi.restoreAllMocks();
   host.log.length = 0;
   await finish();
@@ -81,13 +81,16 @@ test("a full disk is reported, and costs no second download", async () => {
 
 test("two tabs convert once, and both see the progress", async () => {
   const { host, remote } = await storeOriginals();
-  const seen = [];
-  const watching = downloadProgress$([remote]).subscribe((progress) => seen.push(progress));
+  const [seen, stages] = [[], new Set()];
+  const watching = downloadProgress$([remote]).subscribe(
+    ({ progress, converting }) => seen.push(progress) && stages.add(converting),
+  );
   await vi.waitUntil(() => seen.length > 0);
   const convert = converter(() => vi.waitUntil(() => seen.at(-1) > seen[0], 5000));
   await Promise.all([1, 2].map(() => convertStored(host.folder, convert, never)));
   watching.unsubscribe();
   expect(convert).toHaveBeenCalledOnce();
+  expect([...stages].slice(0, 2)).toEqual([false, true]);
   expect([seen[0], seen.find((progress) => progress > seen[0])]).toEqual([
     expect.closeTo(1 / 1.2),
     expect.closeTo(1.1 / 1.2),
@@ -113,6 +116,13 @@ test.each([
   await expect(failing).rejects.toThrow(damaged ? "damaged files" : "No memory");
   await finish();
   expect(host.weightRequests()).toHaveLength(requests);
+});
+
+test("originals that came cut from a folder are fetched again, though the server describes them as before", async () => {
+  const { host, convert, finish } = await storeOriginals();
+  await expect(convert(() => Promise.reject(new Error("It is cut short.")))).rejects.toThrow("cut short");
+  await finish();
+  expect(host.weightRequests()).toHaveLength(2);
 });
 
 test("a converted model that is damaged is made again from a new download", async () => {

@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { gzipSync } from "node:zlib";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { hurry, visit } from "../support/fake-browser.js";
 import { GRAPH, MIB, modelFiles, noise } from "../support/model-server.js";
+import { PINNED_FILES } from "../../src/models/catalogue";
 import { readManifest, readManifests, removeSource } from "../../src/store/database";
 import { download } from "../../src/store/download";
 import { folderRemote } from "../../src/store/folder";
@@ -81,12 +82,15 @@ describe.each(["folder", "hub"])("from a %s", (kind) => {
     expect(host.sent).toBeLessThanOrEqual(6 * MIB);
   });
 
-  test.each([401, 403, 404])("fails at once on %i, naming the file", async (status) => {
-    const { host, remote } = await setUp(modelFiles(), kind);
-    host.onGraph({ status });
-    await expectRefused(remote, `${GRAPH} answered with HTTP ${status}`);
-    expect(host.graphRequests()).toHaveLength(1);
-  });
+  test.each(kind === "hub" ? [401, 404] : [401, 403, 404])(
+    "fails at once on %i, naming the file",
+    async (status) => {
+      const { host, remote } = await setUp(modelFiles(), kind);
+      host.onGraph({ status });
+      await expectRefused(remote, `${GRAPH} answered with HTTP ${status}`);
+      expect(host.graphRequests()).toHaveLength(1);
+    },
+  );
 
   test("names a file that is missing", async () => {
     const { host, remote } = await setUp(modelFiles(), kind);
@@ -201,10 +205,11 @@ describe("a server that misbehaves", () => {
   test.each([
     ["a web page", "\n<!DOCTYPE html><title>Shop</title>"],
     ["a Git LFS pointer", "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 4\n"],
+    ["a server's message", '<?xml version="1.0"?><Error><Code>NoSuchKey</Code></Error>'],
     ["gzip data", gzipSync(noise(64))],
   ])("%s under the graph's name is never stored", async (what, content) => {
     const { remote } = await setUp(modelFiles(0, { [GRAPH]: Buffer.from(content) }));
-    await expectRefused(remote, `${GRAPH} is ${what}`);
+    await expectRefused(remote, `${GRAPH} is not the right file: it is ${what}`);
   });
 
   test("a file replaced after it was stored spoils the download, and the next one is whole", async () => {
@@ -224,7 +229,7 @@ describe("a server that misbehaves", () => {
   });
 
   test.each([
-    ["{", "config.json is not valid JSON"],
+    ["{", "it is not valid JSON"],
     ['{"transformers.js_config":{"use_external_data_format":1e9}}', "use_external_data_format"],
   ])("the config %s is refused", async (config, message) => {
     const { remote } = await setUp(modelFiles(8, { "config.json": Buffer.from(config) }));
@@ -265,6 +270,42 @@ describe("the hub", () => {
     host.onGraph({ body: noise(4096, 2) });
     await expectRefused(remote, "does not match its SHA-256");
     expect(await readManifests()).toEqual([]);
+  });
+
+  test("is sent no referrer, while a folder is", async () => {
+    const { host, remote } = await setUp(modelFiles(), "hub");
+    const policies = () => [...new Set(fetch.mock.calls.splice(0).map(([, init]) => init.referrerPolicy))];
+    await download(remote, never);
+    expect(policies()).toEqual(["no-referrer"]);
+    await download(REMOTES.folder(host), never);
+    expect(policies()).toEqual([undefined]);
+  });
+
+  test("a 403 from its CDN is tried again, and the wait is reported", async () => {
+    const { host, remote } = await setUp(modelFiles(), "hub");
+    host.onGraph({ status: 403 }, 1);
+    const told = [];
+    await download(remote, never, { onRetry: (retrying) => told.push(retrying) });
+    expect([told.filter(Boolean).length, told.at(-1)]).toEqual([1, false]);
+    await expectStored(remote, host.files);
+  });
+
+  test("a gated model is called that", async () => {
+    const { host, remote } = await setUp(modelFiles(), "hub");
+    host.fault = () => ({ status: 401 });
+    await expectRefused(remote, "gives acme/tiny only to people who have signed in");
+  });
+
+  test("the latest commit stands in for a pin that has gone, but only with the same weights", async () => {
+    const { host } = await setUp(modelFiles(8));
+    const pin = "c".repeat(40);
+    onTestFinished(() => PINNED_FILES.delete(pin));
+    const remote = hubRemote("acme/tiny", "q4", pin);
+    PINNED_FILES.set(pin, [{ path: GRAPH, size: 8, sha256: "0".repeat(64) }]);
+    await expectRefused(remote, "HTTP 404");
+    PINNED_FILES.set(pin, [{ path: GRAPH, size: 8 }]);
+    await download(remote, never);
+    await expectStored(remote, host.files);
   });
 
   test("an unknown model is named", async () => {

@@ -2,13 +2,14 @@ import { expect, test, vi } from "vitest";
 import { ConnectionError, HttpError } from "../../src/store/http";
 import { retryDelay, retrying } from "../../src/store/retry";
 
-const limited = (retryAfter) => new HttpError("", 429, retryAfter);
+const FAILED = { code: "download.connection" };
+const limited = (retryAfter) => new HttpError(FAILED, 429, retryAfter);
 const delays = (error) =>
   [0, 1, 2, 3, 4, 5, 6].map((failures) => retryDelay(error, failures)).filter(Boolean);
 
 test("a lost connection and a server error back off, then give up", () => {
-  expect(delays(new ConnectionError())).toEqual([500, 1000, 2000, 4000, 8000]);
-  expect(delays(new HttpError("", 502))).toEqual(delays(new ConnectionError()));
+  expect(delays(new ConnectionError(FAILED))).toEqual([500, 1000, 2000, 4000, 8000]);
+  expect(delays(new HttpError(FAILED, 502))).toEqual(delays(new ConnectionError(FAILED)));
 });
 
 test("a rate limit with no visible Retry-After is waited out for the hub's five minutes", () => {

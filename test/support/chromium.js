@@ -15,8 +15,8 @@ const PROGRAMS = {
   shell: { setting: "CHROMIUM_HEADLESS_SHELL", names: ["chromium-headless-shell", "chrome-headless-shell"] },
 };
 
-function findChromium(program) {
-  const { setting, names } = PROGRAMS[program];
+/** The path in the environment variable `setting`, or else the first of `names` on the PATH. */
+export function findProgram({ setting, names }) {
   const onPath = (process.env.PATH ?? "")
     .split(delimiter)
     .flatMap((at) => names.map((name) => join(at, name)));
@@ -28,7 +28,7 @@ function findChromium(program) {
 }
 
 const launchOptions = ({ program = "full", args = [] }) => ({
-  executablePath: findChromium(program),
+  executablePath: findProgram(PROGRAMS[program]),
   args: [...QUIET, ...args],
 });
 

@@ -7,9 +7,16 @@ const { fetch, setTimeout } = globalThis;
 
 function createLocks() {
   const tails = new Map();
+  const held = new Set();
+  async function hold(lock, work) {
+    held.add(lock);
+    return Promise.resolve(work()).finally(() => held.delete(lock));
+  }
   return {
-    request(name, _, work) {
-      const turn = (tails.get(name) ?? Promise.resolve()).then(work);
+    query: async () => ({ held: [...held] }),
+    request(name, { mode }, work) {
+      if (mode === "shared") return hold({ name }, work);
+      const turn = (tails.get(name) ?? Promise.resolve()).then(() => hold({ name }, work));
       tails.set(
         name,
         turn.catch(() => undefined),
@@ -19,12 +26,23 @@ function createLocks() {
   };
 }
 
+export function createLocalStorage() {
+  const stored = new Map();
+  return {
+    stored,
+    getItem: (key) => stored.get(key) ?? null,
+    setItem: (key, value) => stored.set(key, value),
+    removeItem: (key) => stored.delete(key),
+  };
+}
+
 /** A model server, and under Node what the store needs of a browser. Requests for the hub go to that server. */
 export async function visit(files, other) {
   const host = await startModelServer(files, other);
   const storage = { estimate: async () => ({ quota: 2 ** 40, usage: 0 }), persist: vi.fn(async () => true) };
   vi.stubGlobal("indexedDB", new IDBFactory());
   vi.stubGlobal("navigator", { locks: createLocks(), storage });
+  vi.stubGlobal("localStorage", createLocalStorage());
   vi.stubGlobal("location", new URL(host.origin));
   vi.stubGlobal("document", { baseURI: `${host.origin}/shop/` });
   vi.stubGlobal("isSecureContext", true);

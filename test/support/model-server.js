@@ -26,7 +26,7 @@ export const noise = (length, seed = 1) =>
 export const modelFiles = (graphBytes = 4096, more = {}) => ({
   "config.json": Buffer.from("{}"),
   "tokenizer.json": Buffer.from('{"model":{}}'),
-  "tokenizer_config.json": Buffer.from("{ }"),
+  "tokenizer_config.json": Buffer.from('{"chat_template":"."}'),
   [GRAPH]: noise(graphBytes),
   ...more,
 });

@@ -4,6 +4,11 @@ import { filter, firstValueFrom, lastValueFrom, skipWhile } from "rxjs";
 
 const DATABASE = "webmcp-agents-local-agent";
 
+const WIDGET_MEMBERS = ["state", "reason", "bytes", "note", "progress", "error"];
+
+/** The part of a status that the contract spells out. */
+const forWidget = (status) => JSON.parse(JSON.stringify(status, WIDGET_MEMBERS));
+
 /** What the browser tests drive. */
 window.site = {
   statuses: [],
@@ -15,14 +20,20 @@ window.site = {
     this.adapter = createLocalAdapter({ providers: [this.provider], maxSteps: 1, ...adapterOptions });
     this.adapter.diagnostics$.subscribe((diagnostic) => this.diagnostics.push(diagnostic));
     this.adapter.status$.subscribe((status) => this.statuses.push(status));
-    return firstValueFrom(this.adapter.status$.pipe(skipWhile(({ state }) => state === "loading")));
+    return firstValueFrom(this.adapter.status$.pipe(skipWhile(({ state }) => state === "loading"))).then(
+      forWidget,
+    );
   },
 
   /** Resolves to the status that the download leaves. */
   async download() {
     this.cancel = new AbortController();
     await this.adapter.prepare(this.cancel.signal).catch(() => undefined);
-    return this.adapter.status();
+    return this.status();
+  },
+
+  status() {
+    return forWidget(this.adapter.status());
   },
 
   reply(text, tools) {

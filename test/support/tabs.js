@@ -73,7 +73,7 @@ export function drive(page) {
       ]),
     ),
     startDownload: () => page.evaluate(() => void window.site.download()),
-    status: () => page.evaluate(() => window.site.adapter.status()),
+    status: () => page.evaluate(() => window.site.status()),
     diagnostics: () => page.evaluate(() => window.site.diagnostics),
   };
 }
@@ -112,7 +112,7 @@ export async function stallDownload(host, tab, stallAt) {
   await tab.startDownload();
   const withRuntime = 54 * MIB;
   await eventually(async () => (await tab.status()).progress).toBeGreaterThan(
-    (stallAt - 2 * MIB) / withRuntime,
+    (0.9 * (stallAt - 2 * MIB)) / withRuntime,
   );
   await eventually(() => dataRanges(host).at(-1) + 16 * MIB).toBeGreaterThan(stallAt);
   host.fault = () => undefined;

@@ -1,3 +1,4 @@
+import { parseExactly } from "../../agent/json";
 import { CALL_OPEN, writeCall, type Call } from "../../agent/markup";
 
 /** The API has no limit on output, and its grammar allows blanks without end. */
@@ -50,7 +51,7 @@ function proseOf(json: string): string {
 
 function parse(json: string) {
   try {
-    return JSON.parse(json) as { tool?: string; arguments: Call["arguments"] };
+    return parseExactly(json) as { tool?: string; arguments: Call["arguments"] };
   } catch {
     return undefined;
   }

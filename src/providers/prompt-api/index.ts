@@ -1,12 +1,12 @@
-import type { GenerateRequest, LocalProvider, ProviderAvailability } from "../../types/provider";
+import { word, WordedError } from "../../shared/wording";
+import { needsDownload, unavailable } from "../../streams/availability";
+import type { Generation, GenerateRequest, LocalProvider, ProviderAvailability } from "../../types/provider";
 import { NotAModelError, readAnswer } from "./answer";
 import { toConstraint } from "./constraint";
 import { checkModel, startSession, type SessionOptions } from "./language-model";
 import { createSessions } from "./sessions";
 import { toTurn, toTurns } from "./transcript";
-import { recallBroken, rememberBroken } from "./verdict";
-
-const LABEL = "Chrome's built-in model";
+import { createVerdict, failedWith } from "./verdict";
 
 /** Shorter than the default step limit, so that a start that hangs leads to the next provider. */
 const START_LIMIT_MS = 45_000;
@@ -14,50 +14,49 @@ const START_LIMIT_MS = 45_000;
 /** A reply that outgrows the window fails, so a prompt may fill only this share of it. */
 const PROMPT_SHARE = 0.8;
 
-/** Failures to start that say nothing about the device: a cancel, no click yet, the network, a long prompt. */
-const PASSING = ["AbortError", "NotAllowedError", "NetworkError", "QuotaExceededError"];
+/** The share of the progress that the download takes. The browser then unpacks and loads, and reports nothing. */
+const DOWNLOAD_SHARE = 0.9;
 
 const AVAILABILITY = {
   available: { state: "available" },
   downloading: { state: "downloading" },
-  downloadable: { state: "needs-download", note: "The browser downloads its model once, for all sites." },
-  unavailable: { state: "unavailable", reason: `${LABEL} isn't available in this browser.` },
+  downloadable: needsDownload({ code: "built-in.shared" }),
+  unavailable: unavailable({ code: "built-in.missing" }),
 } satisfies Record<string, ProviderAvailability>;
 
 /** The model that the browser itself provides, through the Prompt API. */
 export function createPromptApiProvider(): LocalProvider {
-  let broken: string | undefined;
-  let hasAnswered = false;
+  const verdict = createVerdict();
   let prepared = false;
   let sessions = createSessions(startInTime);
-
-  function condemn({ message, name }: Error) {
-    broken = `${LABEL} can't run here. ${message || name}`;
-    rememberBroken(broken);
-  }
-
-  const start: typeof startSession = (options, signal) =>
-    startSession(options, signal).catch((error: unknown) => {
-      if (error instanceof DOMException && !PASSING.includes(error.name)) condemn(error);
-      throw error;
-    });
 
   async function startInTime(options: SessionOptions, signal?: AbortSignal) {
     // Starting a session would start the browser's download, or carry it on.
     if (!prepared && (await checkModel()).startsWith("download")) {
-      throw new Error(`${LABEL} is not on this device: download it first.`);
+      throw new WordedError({ code: "model.not-stored" });
     }
     const deadline = AbortSignal.timeout(START_LIMIT_MS);
-    return start(options, AbortSignal.any(signal ? [signal, deadline] : [deadline])).catch(
+    return startSession(options, AbortSignal.any(signal ? [signal, deadline] : [deadline])).catch(
       (error: unknown) => {
-        // Not remembered: the browser may only have been busy starting up.
-        if (deadline.aborted) throw new Error((broken = `${LABEL} did not start in time.`));
-        throw error;
+        // The browser may only have been busy starting up, so this is not remembered.
+        throw deadline.aborted ? new WordedError(verdict.giveUp({ code: "built-in.slow-start" })) : error;
       },
     );
   }
 
-  async function answer(request: GenerateRequest): Promise<string> {
+  /** The browser gives the same errors for a model that is missing and for one whose process has just restarted. */
+  async function withSecondTry<T>(work: () => Promise<T>, mayRepeat = () => true): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      if (verdict.onFailure(error) && mayRepeat()) return withSecondTry(work, () => false);
+      const isBrowsers =
+        error instanceof NotAModelError || (error instanceof DOMException && error.name !== "AbortError");
+      throw isBrowsers ? new WordedError(failedWith(error.message || error.name), { cause: error }) : error;
+    }
+  }
+
+  async function answer(request: GenerateRequest, onToken: (piece: string) => void): Promise<Generation> {
     const owner = sessions;
     const turns = toTurns(request);
     const { session, turns: held } = await owner.take(turns, request.signal);
@@ -69,15 +68,15 @@ export function createPromptApiProvider(): LocalProvider {
         responseConstraint: toConstraint(request.tools),
         omitResponseConstraintInput: true,
       });
-      const { text, complete } = await readAnswer(pieces, request.onToken);
-      hasAnswered ||= complete;
+      const { text, complete } = await readAnswer(pieces, onToken);
+      if (complete) verdict.onAnswer();
       // After an overflow the browser has dropped turns, and which ones it does not say.
       if (!complete || overflow.signal.aborted) session.destroy();
       else owner.keep({ session, turns: [...turns, toTurn({ role: "assistant", content: text })] });
-      return text;
+      const rendered = request.trace && turns.map(({ role, content }) => `${role}: ${content}`).join("\n\n");
+      return { text, ...(!complete && { truncated: true }), ...(rendered && { rendered }) };
     } catch (error) {
       session.destroy();
-      if (!hasAnswered && showsNoModel(error)) condemn(error);
       throw error;
     }
   }
@@ -89,42 +88,58 @@ export function createPromptApiProvider(): LocalProvider {
 
   return {
     id: "prompt-api",
-    label: LABEL,
+    label: "Chrome's built-in model",
+    onDevice: true,
 
+    get brokenSentence() {
+      return verdict.broken();
+    },
     get broken() {
-      return broken ?? recallBroken();
+      const sentence = verdict.broken();
+      return sentence && word(sentence);
     },
 
     async availability() {
-      const reason = broken ?? recallBroken();
-      if (reason) return { state: "unavailable", reason };
-      return AVAILABILITY[await checkModel()];
+      const sentence = verdict.broken();
+      return sentence ? unavailable(sentence) : AVAILABILITY[await checkModel()];
     },
 
     async prepare(onProgress, signal) {
-      const report = (event: Event) => onProgress((event as ProgressEvent).loaded);
-      const session = await start({ monitor: (m) => m.addEventListener("downloadprogress", report) }, signal);
-      session.destroy();
+      function report(event: Event) {
+        const { loaded } = event as ProgressEvent;
+        onProgress(DOWNLOAD_SHARE * loaded, loaded < 1 ? "fetching" : "starting");
+      }
+      const monitor = (target: EventTarget) => target.addEventListener("downloadprogress", report);
+      (await withSecondTry(() => startSession({ monitor }, signal))).destroy();
       prepared = true;
+      onProgress(1);
     },
 
     async fits(prompt) {
-      const gauge = await sessions.gauge();
-      return (await gauge.measureContextUsage(toTurns(prompt))) <= gauge.contextWindow * PROMPT_SHARE;
+      const gauge = await withSecondTry(() => sessions.gauge());
+      const used = await withSecondTry(() => gauge.measureContextUsage(toTurns(prompt)));
+      return used <= gauge.contextWindow * PROMPT_SHARE;
     },
 
     async generate(request) {
+      let shown = false;
+      function onToken(piece: string) {
+        shown = true;
+        request.onToken?.(piece);
+      }
+      const ask = () =>
+        withSecondTry(
+          () => answer(request, onToken),
+          () => !shown,
+        );
+      const first = await ask();
       // Nothing of a call that was cut short has been shown, so it can be asked for once more.
-      const text = (await answer(request)) || (await answer(request));
-      if (!text) throw new Error(`${LABEL} did not finish its answer.`);
-      return { text };
+      const generation = first.text ? first : await ask();
+      if (!generation.text) throw new WordedError({ code: "built-in.unfinished" });
+      return generation;
     },
 
     idle,
     dispose: idle,
   };
 }
-
-/** An echo, or the failure that browsers give when a session opens with no working model behind it. */
-const showsNoModel = (error: unknown): error is Error =>
-  error instanceof NotAModelError || (error instanceof DOMException && error.name === "UnknownError");

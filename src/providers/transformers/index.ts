@@ -1,16 +1,18 @@
 import { asyncScheduler, concatMap, merge, observeOn, tap } from "rxjs";
+import { WordedError } from "../../shared/wording";
 import { announceChange, storeChanges$ } from "../../store/changes";
-import { readManifest, removeSource } from "../../store/database";
-import type { LocalProvider, Prompt } from "../../types/provider";
-import type { ModelChoice } from "../../types/widget";
+import { discard, readManifest, removeSource } from "../../store/database";
+import type { LocalModelChoice, LocalProvider, Prompt } from "../../types/provider";
 import { describeModel } from "../../models/catalogue";
 import { storedDtype } from "../../worker/protocol";
+import { HEALTHY } from "./health";
+import { forgetInterruption, wasInterrupted } from "./interruption";
 import { createOperations } from "./operations";
 import { checkOptions, offeredModels, type TransformersProviderOptions } from "./options";
-import { rising, toPromise } from "./promises";
+import { DOWNLOAD_SHARE, rising, spanOf, toPromise } from "./promises";
 import { createSizes } from "./sizes";
 import { createSupervisor } from "./supervisor";
-import { createSurvey, type Plan } from "./survey";
+import { createSurvey, isPlan, type Plan } from "./survey";
 import { toAvailability, toChoice } from "./views";
 
 export type { TransformersProviderOptions } from "./options";
@@ -34,13 +36,15 @@ export function createTransformersProvider(options: TransformersProviderOptions 
   const supervisor = createSupervisor(options.worker);
   const { download, load, run } = createOperations(supervisor, plan, options);
   let selected = first;
-  let choices: readonly ModelChoice[] = [];
+  let choices: readonly LocalModelChoice[] = [];
+  let checks = 0;
 
-  const outlookOf = (id: string, ask: boolean) => survey(id, supervisor.health().gpuFailed, ask);
+  const outlookOf = (id: string, ask: boolean) =>
+    survey(id, id === selected ? supervisor.health() : HEALTHY, ask);
 
   async function plan(ask: boolean): Promise<Plan> {
     const outlook = await outlookOf(selected, ask);
-    if (typeof outlook === "string") throw new Error(outlook);
+    if (!isPlan(outlook)) throw new WordedError(outlook);
     return outlook;
   }
 
@@ -51,22 +55,29 @@ export function createTransformersProvider(options: TransformersProviderOptions 
   }
 
   async function availability() {
-    const id = selected;
+    const [id, check] = [selected, ++checks];
     const outlook = await outlookOf(id, true);
-    const stored = typeof outlook !== "string" && outlook.stored;
+    const stored = isPlan(outlook) && outlook.stored;
     // A return visit asks the network for nothing, not even for the sizes of the other models.
     const choiceOf = async (other: string) =>
       toChoice(other, other === id ? outlook : await outlookOf(other, !stored), other === id);
-    if (typeof document !== "undefined") choices = await Promise.all(ids.map(choiceOf));
+    const listed = typeof document === "undefined" ? [] : await Promise.all(ids.map(choiceOf));
+    // A slow check must not undo what a later one has found.
+    if (check === checks) choices = listed;
     await releaseIfRemoved();
-    return toAvailability(outlook, !!supervisor.loaded(), supervisor.health().gpuFailed);
+    const interrupted = stored && (await wasInterrupted(outlook.model.source));
+    return toAvailability(outlook, !!supervisor.loaded(), supervisor.health(), interrupted);
   }
 
   return {
     id: "transformers",
     label: "transformers.js",
+    onDevice: true,
     get broken() {
-      return supervisor.broken();
+      return supervisor.broken()?.message;
+    },
+    get brokenSentence() {
+      return supervisor.broken()?.sentence;
     },
     diagnostics$: supervisor.diagnostics$.asObservable(),
     // After the failure itself has been reported, so that the offer of a download is what stays.
@@ -78,11 +89,14 @@ export function createTransformersProvider(options: TransformersProviderOptions 
       const report = rising(onProgress);
       // Firefox asks the visitor, who need not answer before the download starts.
       void (globalThis.navigator as Partial<Navigator> | undefined)?.storage?.persist().catch(() => false);
-      const prepared$ = download({ onProgress: report }).pipe(
-        tap(() => report(1)),
-        concatMap(() => load({})),
+      const prepared$ = download({ onProgress: spanOf(report, 0, DOWNLOAD_SHARE) }).pipe(
+        tap(() => report(DOWNLOAD_SHARE, "starting")),
+        concatMap(() => load({ onProgress: spanOf(report, DOWNLOAD_SHARE, 1) })),
       );
-      await toPromise(prepared$, signal);
+      const { source } = await toPromise(prepared$, signal);
+      // Left in the store, the graph that failed would be tried first on every visit.
+      if (supervisor.health().halfFailed) await discard([source, "q4f16"]);
+      report(1, "starting");
       // Any sooner, and a model that then failed to load would already show as ready.
       announceChange();
     },
@@ -108,7 +122,9 @@ export function createTransformersProvider(options: TransformersProviderOptions 
       supervisor.forgive();
     },
     async removeModel(id) {
-      await removeSource(describeModel(id).source);
+      const { source } = describeModel(id);
+      await removeSource(source);
+      forgetInterruption(source);
       await releaseIfRemoved();
       announceChange();
     },

@@ -1,8 +1,24 @@
-import { concatMap, defer, filter, map, type Observable, of, retry, tap, throwError } from "rxjs";
+import {
+  catchError,
+  concatMap,
+  defer,
+  filter,
+  identity,
+  map,
+  type Observable,
+  of,
+  retry,
+  tap,
+  throwError,
+} from "rxjs";
+import { WordedError } from "../../shared/wording";
+import { isMissing } from "../../store/http";
 import type { Diagnostic } from "../../types/diagnostic";
+import type { OnProgress } from "../../types/provider";
 import type { Command, Done, Results, Setup } from "../../worker/protocol";
 import { folderUrl } from "../../models/catalogue";
 import { givenUp } from "./health";
+import { marked } from "./interruption";
 import type { TransformersProviderOptions } from "./options";
 import { HungError } from "./port";
 import type { Supervisor } from "./supervisor";
@@ -10,7 +26,7 @@ import type { Plan } from "./survey";
 import { whyNotStored } from "./views";
 
 interface Listeners {
-  readonly onProgress?: (progress: number) => void;
+  readonly onProgress?: OnProgress;
   readonly onToken?: (piece: string) => void;
 }
 
@@ -28,7 +44,7 @@ const retryIf = <T>(isWorthIt: (error: unknown) => boolean) =>
 export function createOperations(
   supervisor: Supervisor,
   plan: (ask: boolean) => Promise<Plan>,
-  { maxInputTokens, runtimeUrl }: TransformersProviderOptions,
+  { maxInputTokens, runtimeUrl, dtype: requiredDtype }: TransformersProviderOptions,
 ) {
   const setupOf = ({ model: { source, pin }, device, dtype, converted }: Plan): Setup => ({
     ...{ source, pin, device, dtype, converted, maxInputTokens },
@@ -39,8 +55,9 @@ export function createOperations(
   function send<C extends Command & { setup: Setup }>(command: C, { onProgress, onToken }: Listeners) {
     const [name, start] = [TIMINGS[command.type], performance.now()];
     return supervisor.request(command).pipe(
+      command.type === "download" ? identity : marked(command.setup.source),
       tap((answer) => {
-        if (answer.type === "progress") onProgress?.(answer.progress);
+        if (answer.type === "progress") onProgress?.(answer.progress, answer.stage);
         if (answer.type === "token") onToken?.(answer.piece);
         if (answer.type === "done" && name)
           supervisor.diagnostics$.next({ type: "timing", name, ms: performance.now() - start });
@@ -51,7 +68,7 @@ export function createOperations(
   }
 
   function loadStored(planned: Plan, listeners: Listeners): Observable<Setup> {
-    if (!planned.stored) throw new Error(whyNotStored(planned, supervisor.health().gpuFailed));
+    if (!planned.stored) throw new WordedError(whyNotStored(planned, supervisor.health()));
     const setup = setupOf(planned);
     return send({ type: "load", setup }, listeners).pipe(map(() => setup));
   }
@@ -67,13 +84,22 @@ export function createOperations(
     }).pipe(retryIf((error) => error instanceof HungError || !!givenUp(before, supervisor.health())));
   }
 
-  const download = (listeners: Listeners) =>
-    defer(() => plan(true)).pipe(
-      concatMap((planned) => {
-        const command = { type: "download", setup: setupOf(planned), maxMemory: planned.maxMemory } as const;
-        return planned.stored ? of(undefined) : send(command, listeners);
+  function downloadPlanned(planned: Plan, listeners: Listeners): Observable<undefined> {
+    if (planned.stored) return of(undefined);
+    const { maxBytes, dtype, bytes } = planned;
+    const afresh = supervisor.health().doubted === true;
+    return send({ type: "download", setup: setupOf(planned), maxBytes, afresh }, listeners).pipe(
+      catchError((error: unknown) => {
+        // Before consent nobody could ask which graphs the model has, and so no size was promised either.
+        const mayHaveOnlyQ4 = dtype === "q4f16" && !requiredDtype && bytes === undefined && isMissing(error);
+        if (!mayHaveOnlyQ4) throw error;
+        return downloadPlanned({ ...planned, dtype: "q4" }, listeners);
       }),
     );
+  }
+
+  const download = (listeners: Listeners) =>
+    defer(() => plan(true)).pipe(concatMap((planned) => downloadPlanned(planned, listeners)));
 
   /** Loads the model if need be, then sends the command that `commandFor` makes. */
   const run = <C extends Command & { setup: Setup }>(

@@ -1,3 +1,4 @@
+import { check, checkNames } from "../../agent/settings";
 import type { Device, Dtype } from "../../types/diagnostic";
 import { DEFAULT_MODEL } from "../../models/catalogue";
 
@@ -37,9 +38,10 @@ const RULES: Record<keyof TransformersProviderOptions, [string, (value: unknown)
 };
 
 export function checkOptions(options: TransformersProviderOptions): void {
+  checkNames("createTransformersProvider", options, Object.keys(RULES));
   for (const [name, [wanted, isValid]] of Object.entries(RULES)) {
     const value = options[name as keyof typeof RULES];
-    if (value !== undefined && !isValid(value)) throw new TypeError(`${name} must be ${wanted}.`);
+    check(name, value, value === undefined || isValid(value), wanted);
   }
 }
 

@@ -12,12 +12,14 @@ import {
   tap,
   timer,
 } from "rxjs";
+import { WordedError, type Sentence } from "../../shared/wording";
 import {
   type Command,
   type Done,
   type Fault,
   type Reply,
   type Results,
+  technical,
   type Update,
   WorkerError,
 } from "../../worker/protocol";
@@ -48,15 +50,17 @@ const CANCEL_MS = 10_000;
 /** The worker hung on a cancelled command. Those behind it never began, and can be sent to another. */
 export class HungError extends WorkerError {}
 
-const UNRESPONSIVE = "The model's worker stopped responding.";
+const UNRESPONSIVE: Sentence = { code: "model.unresponsive" };
 
 /** A script that cannot be fetched gives an event with no message. */
 const fromErrorEvent = ({ message }: Partial<ErrorEvent>) =>
   message
-    ? new WorkerError("run", `The model's worker crashed: ${message}`)
+    ? new WorkerError("run", technical(`The model's worker crashed: ${message}`))
     : new WorkerError(
         "start",
-        "The model's worker could not start: its script is missing or blocked. See the `worker` option.",
+        technical(
+          "The model's worker could not start: its script is missing or blocked. See the `worker` option.",
+        ),
       );
 
 const isUpdate = (reply: Reply) => reply.type !== "done" && reply.type !== "failed";
@@ -67,7 +71,9 @@ function raise(error: Error): never {
 
 /** The name crosses by hand, as cloning keeps only those of the built-in errors. */
 const toAnswer = (reply: Reply) =>
-  reply.type === "failed" ? raise(Object.assign(new Error(reply.message), { name: reply.name })) : reply;
+  reply.type === "failed"
+    ? raise(Object.assign(new WordedError(reply.sentence), { name: reply.name }))
+    : reply;
 
 /** Emits if a command's replies pause for `ms` before the last of them. */
 const quietFor = (replies$: Observable<Reply>, ms: number) =>
@@ -91,7 +97,7 @@ export function openPort(worker: Worker, onFault: (error: WorkerError) => void):
   watch(fromEvent<ErrorEvent>(worker, "error"), fromErrorEvent);
   // A fault counts even when nobody waits for the command that met it.
   watch(replies$, (reply) =>
-    reply.type === "failed" && reply.fault ? new WorkerError(reply.fault, reply.message) : undefined,
+    reply.type === "failed" && reply.fault ? new WorkerError(reply.fault, reply.sentence) : undefined,
   );
 
   const request = <C extends Command>(command: C) =>

@@ -2,13 +2,12 @@ import { firstValueFrom, from, of, Subject, timeout } from "rxjs";
 import { type Model, type Sizes, sizesWithBase } from "../../models/catalogue";
 import { folderRemote } from "../../store/folder";
 import { isMissing } from "../../store/http";
-import { EIGHT_BITS, ORIGINALS, totalBytes } from "../../store/manifest";
+import { ORIGINALS, totalBytes } from "../../store/manifest";
 import type { Dtype } from "../../types/diagnostic";
 
 interface Size extends Sizes {
   /** The folder holds originals, whose size says little of the model that they become. */
   readonly originals?: boolean;
-  readonly converted?: boolean;
   readonly missing?: boolean;
 }
 
@@ -25,7 +24,6 @@ async function askSize(folder: string, dtype: Dtype): Promise<Size> {
     return {
       ...(base ? sizesWithBase(base, bytes) : { bytes }),
       originals: variant === ORIGINALS,
-      converted: variant === EIGHT_BITS,
     };
   } catch (error) {
     // The download names what is wrong, and offers Retry.

@@ -1,6 +1,7 @@
 import { defer, type Observable, Subject, tap } from "rxjs";
+import { WordedError } from "../../shared/wording";
 import type { Diagnostic } from "../../types/diagnostic";
-import type { Command, Request, Setup, WorkerError } from "../../worker/protocol";
+import { type Command, type Request, type Setup, technical, type WorkerError } from "../../worker/protocol";
 import { afterFault, givenUp, HEALTHY, MAX_CRASHES } from "./health";
 import type { TransformersProviderOptions } from "./options";
 import { type Answer, openPort, type Port } from "./port";
@@ -27,7 +28,7 @@ export function createSupervisor(source: TransformersProviderOptions["worker"] =
   const owned = typeof source === "function";
   let running: Running | undefined;
   let health = HEALTHY;
-  let lastFault: Error | undefined;
+  let lastFault: WordedError | undefined;
 
   function stop(reason: Error) {
     const stopped = running;
@@ -39,12 +40,13 @@ export function createSupervisor(source: TransformersProviderOptions["worker"] =
 
   function onFault(error: WorkerError) {
     const before = health;
-    if (owned) health = afterFault(before, error.fault, running?.setup?.device);
+    if (owned) health = afterFault(before, error, running?.setup);
     else health = { ...before, crashes: MAX_CRASHES };
-    lastFault = owned ? error : new Error(`${error.message} ${NOT_REPLACEABLE}`);
+    lastFault = owned ? error : new WordedError(technical(`${error.message} ${NOT_REPLACEABLE}`));
     const from = givenUp(before, health);
     if (from) diagnostics$.next({ type: "fallback", from, reason: error.message });
-    const changesOffer = from === "webgpu" || running?.loaded !== undefined;
+    const changesOffer =
+      (from ?? "rewrite") !== "rewrite" || health.doubted === true || running?.loaded !== undefined;
     stop(lastFault);
     if (changesOffer) setbacks$.next();
   }
@@ -62,6 +64,8 @@ export function createSupervisor(source: TransformersProviderOptions["worker"] =
     return defer(() => {
       const current = (running ??= start());
       current.setup = command.setup;
+      // A download that is cut short resumes, whatever led to it.
+      if (command.type === "download") health = { ...health, refetch: undefined, doubted: false };
       return current.port.request(command).pipe(
         tap((answer) => {
           if (answer.type === "diagnostic") diagnostics$.next(answer.diagnostic);
@@ -81,9 +85,9 @@ export function createSupervisor(source: TransformersProviderOptions["worker"] =
     health: () => health,
     loaded: () => running?.loaded,
     /** Why no further worker will be started, once that is so. */
-    broken: () => (owned ? spent()?.message : undefined),
+    broken: () => (owned ? spent() : undefined),
     /** Frees the model's memory. */
-    release: () => stop(new Error("The model was unloaded.")),
+    release: () => stop(new WordedError({ code: "model.unloaded" })),
     /** Another model has not failed yet. */
     forgive() {
       if (owned) health = HEALTHY;

@@ -1,5 +1,5 @@
 import { describeModel, type Model } from "../../models/catalogue";
-import { readManifests } from "../../store/database";
+import type { Sentence } from "../../shared/wording";
 import {
   bytesLeft,
   canRun,
@@ -7,11 +7,13 @@ import {
   type Manifest,
   manifestFor,
   ORIGINALS,
-  runsConverted,
   totalBytes,
 } from "../../store/manifest";
 import type { Dtype } from "../../types/diagnostic";
-import { type Hardware, memoryLimit, probeHardware, type Target, targetsFor, whyTooLarge } from "./device";
+import { createStoreReader } from "./browser";
+import { type Hardware, probeHardware, type Target, targetsFor, whyNoBuffer } from "./device";
+import type { Health } from "./health";
+import { largestModel, whyNoRoom } from "./memory";
 import type { TransformersProviderOptions } from "./options";
 import type { SizeOf } from "./sizes";
 
@@ -25,36 +27,28 @@ export interface Plan extends Target {
   readonly bytes?: number;
   /** Set once a download has begun. */
   readonly bytesLeft?: number;
-  readonly maxMemory: number;
+  /** The largest that the model may turn out to be. */
+  readonly maxBytes: number;
 }
 
 /** A plan, or why the model cannot run. */
-export type Outlook = Plan | string;
+export type Outlook = Plan | Sentence;
 
-async function readStore(): Promise<Manifest[] | string> {
-  if (typeof Worker === "undefined") return "The on-device model needs a browser with Web Workers.";
-  if (!isSecureContext) return "The on-device model needs a secure (HTTPS) page.";
-  return readManifests().catch((error: unknown) =>
-    (error as Error).name === "VersionError"
-      ? "The models here were stored by a newer version of this site. Reload the page."
-      : "This browser blocks storage for this site, so a model cannot be kept.",
-  );
-}
+export const isPlan = (outlook: Outlook): outlook is Plan => "model" in outlook;
 
 /** The download's size, and the sizes that decide whether the model fits. */
 async function measure(model: Model, dtype: Dtype, manifest?: Manifest, sizeOf?: SizeOf) {
   const known = model.sizes?.q8 ?? model.sizes?.[dtype];
   if (manifest) {
     const bytes = totalBytes(manifest.files);
-    const converted = runsConverted(manifest.variant);
-    return { bytes, running: { ...known, converted, bytes: manifest.convertedBytes ?? bytes } };
+    return { bytes, running: { ...known, bytes: manifest.convertedBytes ?? bytes } };
   }
   if (known ?? !sizeOf) return { bytes: known?.bytes, running: { ...known } };
   const { originals, missing, ...asked } = await sizeOf(model, dtype);
   return { bytes: asked.bytes, missing, running: originals ? { ...asked, bytes: undefined } : asked };
 }
 
-/** What is stored wins over what is best, and a folder may hold only one dtype. */
+/** What is stored, or else begun, wins over what is best, and a folder may hold only one dtype. */
 async function choose(
   model: Model,
   targets: Target[],
@@ -63,43 +57,52 @@ async function choose(
   sizeOf?: SizeOf,
 ) {
   const manifestOf = ({ dtype }: Target) => manifestFor(manifests, [model.source, dtype]);
-  const isStored = (target: Target) => canRun(manifestOf(target));
+  const headStart = (target: Target) => Number(canRun(manifestOf(target))) + Number(!!manifestOf(target));
+  const largestOf = (dtype: Dtype) =>
+    Math.max(
+      ...targets.map((each) => (each.dtype === dtype ? largestModel(hardware.memory, each.device) : 0)),
+    );
 
   let lacking: Plan | undefined;
-  let tooLarge: string | undefined;
-  for (const target of targets.toSorted((a, b) => Number(isStored(b)) - Number(isStored(a)))) {
+  let tight: Plan | undefined;
+  let refusal: Sentence | undefined;
+  for (const target of targets.toSorted((a, b) => headStart(b) - headStart(a))) {
     const manifest = manifestOf(target);
+    const stored = canRun(manifest);
+    if (tight && !stored) break;
     const { bytes, running, missing } = await measure(model, target.dtype, manifest, sizeOf);
-    const reason = whyTooLarge(hardware, target.device, running);
     const plan = {
-      ...{ ...target, model, bytes },
-      stored: isStored(target),
+      ...{ ...target, model, bytes, stored },
       converted: manifest?.variant === EIGHT_BITS,
       awaitsConversion: manifest?.variant === ORIGINALS && manifest.whole,
       bytesLeft: manifest && bytesLeft(manifest.files),
-      maxMemory: memoryLimit(hardware, target.device),
+      maxBytes: running.memory ? Infinity : largestOf(target.dtype),
     };
-    if (reason) tooLarge = `${model.label} is too large for this device: ${reason}.`;
-    else if (missing) lacking = plan;
-    else return plan;
+    const noBuffer = whyNoBuffer(hardware, target.device, running);
+    const reason = noBuffer ?? whyNoRoom(hardware.memory, target.device, running);
+    if (!reason && !missing) return plan;
+    if (reason) refusal = reason;
+    else lacking = plan;
+    // Memory is only an estimate, and a model that is already here may well have been running.
+    if (stored && !noBuffer) tight = plan;
   }
-  return tooLarge ?? (lacking as Plan);
+  return tight ?? refusal ?? (lacking as Plan);
 }
 
 /** Looks at the browser and the manifests. It starts no worker, and `ask` lets it ask this origin for sizes. */
 export function createSurvey(options: TransformersProviderOptions, sizeOf: SizeOf) {
+  const readStore = createStoreReader();
   let probing: Promise<Hardware> | undefined;
 
-  return async (id: string, gpuFailed: boolean, ask: boolean): Promise<Outlook> => {
+  return async (id: string, health: Health, ask: boolean): Promise<Outlook> => {
     const manifests = await readStore();
-    if (typeof manifests === "string") return manifests;
+    if (!Array.isArray(manifests)) return manifests;
     const hardware = await (probing ??= probeHardware(options.device));
     const model = describeModel(id);
     // A converted model has one form, which runs wherever q4 does.
     const hasOneForm = model.sizes?.q8 ?? manifestFor(manifests, [model.source, EIGHT_BITS]);
-    const targets = targetsFor(hardware, hasOneForm ? { ...options, dtype: "q4" } : options, gpuFailed);
-    return typeof targets === "string"
-      ? targets
-      : choose(model, targets, hardware, manifests, ask ? sizeOf : undefined);
+    const targets = targetsFor(hardware, hasOneForm ? { ...options, dtype: "q4" } : options, health);
+    if (!Array.isArray(targets)) return targets;
+    return choose(model, targets, hardware, health.doubted ? [] : manifests, ask ? sizeOf : undefined);
   };
 }

@@ -1,30 +1,45 @@
-import { megabytes } from "../../store/manifest";
-import type { ProviderAvailability } from "../../types/provider";
-import type { ModelChoice } from "../../types/widget";
 import { describeModel } from "../../models/catalogue";
-import type { Outlook, Plan } from "./survey";
+import { word, type Sentence } from "../../shared/wording";
+import { megabytes } from "../../store/manifest";
+import { needsDownload, unavailable } from "../../streams/availability";
+import type { LocalModelChoice, ProviderAvailability } from "../../types/provider";
+import type { Health } from "./health";
+import { isPlan, type Outlook, type Plan } from "./survey";
 
-const RESUMES = "The download continues where it stopped.";
-const CONVERTS = "The model is downloaded, and still has to be set up for this device.";
-const WITHOUT_GPU = "The GPU failed, and running without it takes another download.";
+/** Why a visitor who has downloaded the model once is asked again. */
+function whyAgain({ refetch, gpuFailed, halfFailed }: Health): Sentence | undefined {
+  if (refetch) return { code: "offer.again", values: { cause: refetch } };
+  return gpuFailed || halfFailed ? { code: "offer.other-file" } : undefined;
+}
 
 /** This may be all that a visitor reads before pressing Retry, so it says what that would download. */
-export function whyNotStored({ model, bytes, bytesLeft = bytes }: Plan, gpuFailed: boolean): string {
-  if (!gpuFailed) return `${model.label} is not on this device: download it first.`;
-  return `${WITHOUT_GPU} Trying again starts it${bytesLeft ? ` (${megabytes(bytesLeft)})` : ""}.`;
+export function whyNotStored({ bytes, bytesLeft = bytes }: Plan, health: Health): Sentence {
+  const cause = whyAgain(health);
+  if (!cause) return { code: "model.not-stored" };
+  return bytesLeft ? { code: "offer.retry-size", values: { cause, size: megabytes(bytesLeft) } } : cause;
 }
 
-export function toAvailability(outlook: Outlook, loaded: boolean, gpuFailed: boolean): ProviderAvailability {
-  if (typeof outlook === "string") return { state: "unavailable", reason: outlook };
+export function toAvailability(
+  outlook: Outlook,
+  loaded: boolean,
+  health: Health,
+  interrupted: boolean,
+): ProviderAvailability {
+  if (!isPlan(outlook)) return unavailable(outlook);
   const { stored, bytes = 0, bytesLeft = bytes } = outlook;
-  if (stored) return loaded ? { state: "available" } : { state: "needs-download", cached: true };
-  if (outlook.awaitsConversion) return { state: "needs-download", note: CONVERTS };
-  const note = gpuFailed ? WITHOUT_GPU : bytesLeft < bytes && RESUMES;
-  return { state: "needs-download", ...(bytesLeft > 0 && { bytes: bytesLeft }), ...(note && { note }) };
+  if (stored && loaded) return { state: "available" };
+  if (stored) return { state: "needs-download", cached: true, ...(interrupted && { interrupted }) };
+  if (outlook.awaitsConversion) return needsDownload({ code: "offer.convert" });
+  return needsDownload(
+    whyAgain(health) ?? (bytesLeft < bytes ? { code: "offer.resume" } : undefined),
+    bytesLeft,
+  );
 }
 
-export function toChoice(id: string, outlook: Outlook, selected: boolean): ModelChoice {
+export function toChoice(id: string, outlook: Outlook, selected: boolean): LocalModelChoice {
   const { label, brief, recommended } = describeModel(id);
-  if (typeof outlook === "string") return { id, label, brief: outlook, cached: false, selected };
-  return { id, label, brief, bytes: outlook.bytes, cached: outlook.stored, recommended, selected };
+  const sentence = isPlan(outlook) ? { code: brief } : outlook;
+  const choice = { id, label, brief: word(sentence), sentence, selected };
+  if (!isPlan(outlook)) return { ...choice, cached: false, unavailable: true };
+  return { ...choice, bytes: outlook.bytes, cached: outlook.stored, recommended };
 }

@@ -9,7 +9,8 @@ export const STATUS = {
   "status.not-ready": "The on-device model isn't ready: download it first.",
   "status.busy": "The model can't be changed during a reply, a download or a load.",
   "status.continue": "The download has already begun. Continue it to use the model.",
-  "status.interrupted": "The page closed while the model was starting. It may be too large for this device.",
+  "status.interrupted":
+    "Last time, the page closed while the model was running. The model may be too large for this device.",
   "status.load-failed": "The model couldn't load: {cause}",
   "status.stalled": "It stopped making progress.",
   "status.too-slow": "The on-device model took too long (over {seconds} s).",
@@ -62,8 +63,7 @@ export const STATUS = {
   "model.not-stored": "The model is not on this device: download it first.",
   "model.damaged": "The model has damaged files ({files}).",
   "model.unusable": "This model cannot run: {detail}",
-  "model.failed": "The model failed: {detail}",
-  "model.no-script": "The model's worker could not start: {url} is missing or blocked.",
+  "model.failed": "There was a technical fault: {detail}",
   "model.unresponsive": "The model's worker stopped responding.",
   "model.unloaded": "The model was unloaded.",
 

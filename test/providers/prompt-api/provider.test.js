@@ -160,6 +160,20 @@ describe("sessions", () => {
   });
 });
 
+test("a long id in a call keeps its digits, and a cut reply says that it was cut", async () => {
+  installLanguageModel(
+    () => '{"tool":"paint","arguments":{"id":1234567890123456789}}',
+    () => '{"reply":"Once upon',
+  );
+  const provider = createPromptApiProvider();
+  expect((await provider.generate(request())).text).toContain("1234567890123456789");
+  expect(await provider.generate(request(undefined, { trace: true }))).toEqual({
+    text: "Once upon",
+    truncated: true,
+    rendered: expect.stringMatching(/^system: Be brief[^]*user: Hi$/),
+  });
+});
+
 describe("a call cut short", () => {
   const cut = () => '{"tool":"paint","arguments":{"color":"r';
 
@@ -186,7 +200,10 @@ describe("broken (A12)", () => {
     installLanguageModel(() => ["Be brief."]);
     const { broken } = await afterFailing();
     expect(broken).toContain("echoes");
-    expect(await createPromptApiProvider().availability()).toEqual({ state: "unavailable", reason: broken });
+    expect(await createPromptApiProvider().availability()).toMatchObject({
+      state: "unavailable",
+      reason: broken,
+    });
     vi.stubGlobal("navigator", { userAgent: "Chrome/157" });
     expect(createPromptApiProvider().broken).toBeUndefined();
   });
@@ -219,12 +236,46 @@ describe("broken (A12)", () => {
     expect(createPromptApiProvider().broken).toBeUndefined();
   });
 
-  test("an UnknownError is broken only until the model has finished an answer", async () => {
-    installLanguageModel({ reply: "Hello." }, failure("UnknownError"), failure("UnknownError"));
+  const times = (count, name) => Array.from({ length: count }, () => failure(name));
+
+  test("one passing error, in a start or in an answer, costs nothing", async () => {
+    const model = installLanguageModel({ reply: "Hello." }, failure("UnknownError"), { reply: "Again." });
+    model.create.mockRejectedValueOnce(failure("InvalidStateError"));
+    for (const text of ["Hello.", "Again."]) {
+      const provider = createPromptApiProvider();
+      expect([await provider.generate(request()), provider.broken]).toEqual([{ text }, undefined]);
+    }
+  });
+
+  test("a reply that has begun to show is not started again", async () => {
+    const { sessions } = installLanguageModel(function* () {
+      yield '{"reply":"Hel';
+      throw failure("UnknownError");
+    });
+    expect([(await afterFailing()).broken, sessions.length]).toEqual([undefined, 1]);
+  });
+
+  test.each(["UnknownError", "NotSupportedError"])(
+    "a model that only gives %s is broken for a day",
+    async (name) => {
+      installLanguageModel(...times(2, name));
+      expect((await afterFailing()).broken).toContain("It failed.");
+      expect(createPromptApiProvider().broken).toContain("It failed.");
+      vi.setSystemTime(Date.now() + 25 * 3_600_000);
+      expect(createPromptApiProvider().broken).toBeUndefined();
+    },
+  );
+
+  test("one that has answered gets two messages, and is then broken for that visit only", async () => {
+    installLanguageModel({ reply: "Hello." }, ...times(6, "UnknownError"));
     const proven = createPromptApiProvider();
     await proven.generate(request());
-    await expect(proven.generate(request())).rejects.toThrow("It failed.");
-    expect(proven.broken).toBeUndefined();
+    for (let sent = 0; sent < 2; sent++) {
+      expect(proven.broken).toBeUndefined();
+      await expect(proven.generate(request())).rejects.toThrow("It failed.");
+    }
+    expect(proven.broken).toContain("It failed.");
     expect((await afterFailing()).broken).toContain("It failed.");
+    expect(createPromptApiProvider().broken).toBeUndefined();
   });
 });

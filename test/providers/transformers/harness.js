@@ -6,7 +6,11 @@ import { createTransformersProvider } from "../../../src/providers/transformers"
 import { loadEngine, RewriteError } from "../../../src/worker/load";
 import { serve } from "../../../src/worker/serve";
 
-vi.mock("../../../src/worker/load", () => ({ loadEngine: vi.fn(), RewriteError: class extends Error {} }));
+vi.mock("../../../src/worker/load", () => ({
+  loadEngine: vi.fn(),
+  checkModelType: vi.fn(),
+  RewriteError: class extends Error {},
+}));
 vi.mock("../../../src/worker/runtime", async (original) => ({
   ...(await original()),
   importRuntimeScript: async (device) => `/${device}.js`,

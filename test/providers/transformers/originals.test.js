@@ -78,7 +78,21 @@ describe.each(["/model/", "acme/tiny"])("%s", (model) => {
   test.each([
     ["an unknown architecture", () => tinyOriginals({ model_type: "mamba" }), "cannot run"],
     ["a model with no chat template", withoutTemplate, "no chat template"],
-    ["an adapter of that", () => tinyAdapter({ base_model_name_or_path: "acme/mute" }), "no chat template"],
+    [
+      "an export with no chat template",
+      () => modelFiles(8, { "tokenizer_config.json": Buffer.from("{}") }),
+      "no chat template",
+    ],
+    [
+      "an export with convolutions",
+      () => modelFiles(8, { "config.json": Buffer.from('{"layer_types":["full_attention","conv"]}') }),
+      '"conv" layers',
+    ],
+    [
+      "an adapter of a base with none",
+      () => tinyAdapter({ base_model_name_or_path: "acme/mute" }),
+      "no chat template",
+    ],
     ["DoRA", () => tinyAdapter({ base_model_name_or_path: "acme/good", use_dora: true }), "use_dora"],
     [
       "rsLoRA beside its base",
@@ -158,14 +172,15 @@ test("a converted model's memory is estimated by the page model's ratio, wheneve
     "onnx/model_q8.onnx": Buffer.alloc(100_000),
   });
   const { open, openReady } = await setUp(files);
-  const allow = (ratio) => (navigator.deviceMemory = (ratio * 100_000) / 2 ** 30);
+  const allow = (ratio) => (navigator.deviceMemory = (ratio * 100_000) / 0.75 / 2 ** 30);
   allow(3.5);
   expect((await open().provider.availability()).reason).toContain("too large");
   await expect(open({ model: "acme/tiny" }).provider.prepare(vi.fn())).rejects.toThrow("at most");
-  allow(3.6);
+  allow(3.7);
   await openReady();
+  // An estimate does not take away a model that the visitor already has.
   allow(3.5);
-  expect((await open().provider.availability()).reason).toContain("too large");
+  expect(await open().provider.availability()).toEqual(STORED);
 });
 
 test("room is needed for the originals and the converted model together", async () => {

@@ -14,12 +14,16 @@ const forever = () => new Promise(() => undefined);
 
 describe("downloading and loading", () => {
   test("A7: prepare stores, asks for persistence, loads, and ends at 1", async () => {
-    const { host, open } = await setUp(modelFiles(5 * MIB));
+    const { host, open, engine } = await setUp(modelFiles(5 * MIB));
     host.onGraph({ dropAt: 3 * MIB }, 1);
     const { provider, ask } = open({ maxInputTokens: 500 });
     const progress = [];
-    await provider.prepare((fraction) => progress.push(fraction));
-    expect(progress).toEqual([...new Set(progress)].sort((a, b) => a - b));
+    const stages = new Set();
+    loadEngine.mockImplementationOnce(async ({ onProgress }) => (onProgress(0.5), engine));
+    await provider.prepare((fraction, stage) => (progress.push(fraction), stages.add(stage)));
+    expect(progress).toEqual(progress.toSorted((a, b) => a - b));
+    expect([...stages]).toEqual(["fetching", "retrying", "starting"]);
+    expect(progress.slice(-3)).toEqual([0.9, expect.closeTo(0.95), 1]);
     expect([progress[0], progress.some((at) => at > 0.3 && at < 0.7), progress.at(-1)]).toEqual([0, true, 1]);
     expect(navigator.storage.persist).toHaveBeenCalled();
     expect(await provider.availability()).toEqual({ state: "available" });
@@ -148,7 +152,10 @@ describe("the worker", () => {
     engine.generate.mockRejectedValueOnce(
       Object.assign(new Error("Too long."), { name: "PromptTooLongError" }),
     );
-    await expect(ask()).rejects.toMatchObject({ name: "PromptTooLongError", message: "Too long." });
+    await expect(ask()).rejects.toMatchObject({
+      name: "PromptTooLongError",
+      message: expect.stringContaining("Too long."),
+    });
     expect(alive()).toHaveLength(1);
   });
 
@@ -245,12 +252,17 @@ describe("the worker", () => {
 describe("a GPU that fails", () => {
   const devices = () => loadEngine.mock.calls.map(([{ device }]) => device);
 
-  test("to load falls back to WASM on the same file", async () => {
+  test("to load falls back to WASM on the same file, with the rewritten graph", async () => {
     const { openReady } = await setUp();
     navigator.gpu = gpu({ f16: false });
-    loadEngine.mockRejectedValueOnce(new Error("No pipeline."));
+    // The engine cannot tell a GPU that does not start from a rewritten graph that does not.
+    loadEngine
+      .mockRejectedValueOnce(new RewriteError("No pipeline."))
+      .mockRejectedValueOnce(new Error("No pipeline."));
     const { fallbacks } = await openReady();
-    expect([devices(), fallbacks()]).toMatchObject([["webgpu", "wasm"], [{ from: "webgpu" }]]);
+    expect(devices()).toEqual(["webgpu", "webgpu", "wasm"]);
+    expect(loadEngine.mock.calls.map(([{ rewrite }]) => rewrite)).toEqual([true, false, true]);
+    expect(fallbacks().map(({ from }) => from)).toEqual(["rewrite", "webgpu"]);
   });
 
   test("while running gets one more chance", async () => {
@@ -263,19 +275,21 @@ describe("a GPU that fails", () => {
     expect(devices()).toEqual(["webgpu", "webgpu", "wasm"]);
   });
 
-  test("A7: asks again before it downloads another file", async () => {
+  test("A7: in half precision asks for the file in full precision, runs that on the GPU, and keeps only that", async () => {
     const { host, open } = await setUp(modelFiles(4096, { "onnx/model_q4f16.onnx": noise(8) }));
     navigator.gpu = gpu();
     loadEngine.mockRejectedValueOnce(new Error("No pipeline."));
     const { provider, ask } = open();
     await expect(provider.prepare(vi.fn())).rejects.toThrow("The GPU failed");
     expect(await provider.availability()).toMatchObject({
-      bytes: 4113,
+      bytes: 4131,
       note: expect.stringContaining("GPU"),
     });
     expect(host.graphRequests()).toEqual([]);
     await provider.prepare(vi.fn());
-    expect([(await ask()).text, devices()]).toEqual(["Hi", ["webgpu", "wasm"]]);
+    expect([(await ask()).text, devices()]).toEqual(["Hi", ["webgpu", "webgpu"]]);
+    await open().ask();
+    expect(loadEngine.mock.calls.map(([{ dtype }]) => dtype)).toEqual(["q4f16", "q4", "q4"]);
   });
 });
 
@@ -303,7 +317,7 @@ describe("letting go", () => {
     const changed = firstValueFrom(other.provider.changes$);
     await one.provider.removeModel("/model");
     await changed;
-    expect(await other.provider.availability()).toEqual({ state: "needs-download", bytes: 4113 });
+    expect(await other.provider.availability()).toEqual({ state: "needs-download", bytes: 4131 });
     expect([alive(), await readManifests()]).toEqual([[], []]);
   });
 
