@@ -29,7 +29,7 @@ const TOOLS_MS = 3000;
 const loaded$ = defer(() => {
   const page = globalThis.document as Document | undefined;
   return page && page.readyState !== "complete" ? fromEvent(window, "load") : EMPTY;
-}).pipe(take(1), takeUntil(timer(LOAD_MS)), ignoreElements());
+}).pipe(take(1), ignoreElements(), takeUntil(timer(LOAD_MS)));
 
 /**
  * Completes once a new page has loaded, and has had the same tools for a while. They are polled, because WebMCP
@@ -43,7 +43,7 @@ export function toolsSettled(list: () => Promise<readonly Tool[]>): Observable<n
     distinctUntilChanged(),
     switchMap((names) => (names ? timer(STEADY_MS) : NEVER)),
   );
-  return loaded$.pipe(concatWith(steady$.pipe(take(1), takeUntil(timer(TOOLS_MS)), ignoreElements())));
+  return loaded$.pipe(concatWith(steady$.pipe(take(1), ignoreElements(), takeUntil(timer(TOOLS_MS)))));
 }
 
 const address = () => (globalThis.location as Location | undefined)?.href;
@@ -62,8 +62,8 @@ export function relister(
   return async (): Promise<void> => {
     if ((await list()).some(isNew) || address() === from) return;
     const changed$ = changes$.pipe(
-      takeUntil(timer(STEADY_MS)),
       map(() => true),
+      takeUntil(timer(STEADY_MS)),
     );
     if (await firstValueFrom(changed$, { defaultValue: false })) await list();
   };

@@ -11,7 +11,7 @@ export interface ChatState {
   readonly approval?: ToolCall;
   /** The call that has filled in a form, which the person must now submit. */
   readonly awaitsSubmit?: ToolCall;
-  /** True from restoring a reply that was cut off to that reply's next message. */
+  /** True from restoring a reply that was cut off to that reply's next call, or its end. */
   readonly resuming?: boolean;
   /** Why the last reply failed. */
   readonly error?: string;
@@ -94,13 +94,13 @@ export function reduce(chat: ChatState, event: ChatEvent): ChatState {
     case "message-start": {
       const { messageId: id, provider } = event;
       const message = { id, role: "assistant", parts: [], ...(provider && { provider }) } as const;
-      return { messages: [...chat.messages, message], running: chat.running };
+      return { ...chat, messages: [...chat.messages, message] };
     }
     case "text-delta":
       return editReply(chat, ({ parts }) => ({ parts: withText(parts, event.delta) }));
     case "tool-call": {
       const { id, name, input, tool } = event;
-      return editReply(chat, ({ parts, tools = [] }) => ({
+      return editReply({ ...chat, resuming: undefined }, ({ parts, tools = [] }) => ({
         parts: [...parts, { type: "tool", id, name, input, state: "running" }],
         ...(tool && { tools: [...tools.filter((each) => each.name !== name), tool] }),
       }));
