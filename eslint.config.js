@@ -5,6 +5,8 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 const RUNTIMES = "^(@huggingface/|@mlc-ai/|onnxruntime)";
+/** The top layer, which nothing imports. */
+const ELEMENT = "/element/";
 const folders = (...names) => `(^|/)(${names.join("|")})(/|$)`;
 
 /** Imports point one way: each layer names what it must not reach. */
@@ -14,7 +16,10 @@ const layer = (files, ...forbidden) => ({
     "no-restricted-imports": [
       "error",
       {
-        patterns: forbidden.map((regex) => ({ regex, message: "See docs/architecture.md for the layers." })),
+        patterns: [ELEMENT, ...forbidden].map((regex) => ({
+          regex,
+          message: "See docs/architecture.md for the layers.",
+        })),
       },
     ],
   },
@@ -34,6 +39,7 @@ export default defineConfig(
     },
   },
   layer(["src/*.ts"], RUNTIMES, folders("worker", "chat", "node")),
+  layer(["src/element/**"], RUNTIMES, folders("worker", "store", "streams", "engine", "node")),
   layer(["src/chat/**"], RUNTIMES, folders("providers", "worker", "store", "node")),
   {
     // The bridges' libraries are optional peers.
@@ -46,6 +52,11 @@ export default defineConfig(
     },
   },
   layer(["src/agent/**"], RUNTIMES, "^rxjs", folders("streams", "adapter", "providers", "worker", "store")),
+  layer(
+    ["src/shared/**"],
+    RUNTIMES,
+    "^(\\.\\./)+(agent|streams|adapter|chat|providers|worker|store|engine)(/|$)",
+  ),
   layer(["src/streams/**"], RUNTIMES, folders("adapter", "providers", "worker", "store", "chat")),
   layer(["src/providers/**"], RUNTIMES, folders("adapter", "chat"), "/worker/(?!protocol$)"),
   layer(["src/store/**"], RUNTIMES, folders("adapter", "streams", "providers", "worker")),

@@ -12,6 +12,7 @@ const resolveRuntime = createRequire(
 const PAGE_ENTRIES = {
   index: "src/index.ts",
   chat: "src/chat/index.ts",
+  element: "src/element/index.ts",
   "ai-sdk": "src/chat/ai-sdk/index.ts",
   "assistant-ui": "src/chat/assistant-ui/index.ts",
 };
@@ -40,9 +41,16 @@ async function readAdapter() {
   };
 }
 
+/** Edits a dependency's code. An upgrade that leaves nothing to edit fails the build, and not a visitor's page. */
+function patch(code, pattern, replacement) {
+  const patched = code.replaceAll(pattern, replacement);
+  if (patched === code) throw new Error(`Nothing matches ${pattern} any more: see tsup.config.js.`);
+  return patched;
+}
+
 /** Only Node reaches it, but webpack minifies a `.js` asset as a script, where it is a syntax error. */
 const withoutTopLevelAwait = (script) =>
-  script.replace('if(isNode)isPthread=(await import("worker_threads")).workerData==="em-pthread";', "");
+  patch(script, 'if(isNode)isPthread=(await import("worker_threads")).workerData==="em-pthread";', "");
 
 async function copyRuntime(outDir) {
   await mkdir(`${outDir}/runtime`, { recursive: true });
@@ -68,11 +76,11 @@ const xgrammarAsCommonJs = (edit = (source) => source) => ({
 
 /** Its branches for Node never run in a worker, but a bundler would try to resolve what they import. */
 const withoutNodeImports = (source) =>
-  source.replaceAll(/await import\('module'\)|require\('u' \+ 'rl'\)/g, "({})");
+  patch(source, /await import\('module'\)|require\('u' \+ 'rl'\)/g, "({})");
 
 /** It works out its own URL with `require` and `__filename`, which an ES module lacks. */
 const withModuleUrl = (source) =>
-  source.replaceAll("require('u' + 'rl').pathToFileURL(__filename).href", "MODULE_URL");
+  patch(source, "require('u' + 'rl').pathToFileURL(__filename).href", "MODULE_URL");
 
 export const nodeBuild = {
   entry: { node: "src/node/index.ts", cli: "src/cli/index.ts" },
@@ -93,7 +101,7 @@ export const nodeBuild = {
 const leaveImportsAlone = {
   name: "leave-imports-alone",
   renderChunk: (code) => ({
-    code: code.replaceAll("await import(", "await import(/* webpackIgnore: true */ /* @vite-ignore */ "),
+    code: patch(code, "await import(", "await import(/* webpackIgnore: true */ /* @vite-ignore */ "),
   }),
 };
 
@@ -101,7 +109,7 @@ const leaveImportsAlone = {
 const runtimeInWorker = {
   name: "runtime-in-worker",
   renderChunk: (code) => ({
-    code: code.replace(/new [\w$]+\("ort\.webgpu\.min\.mjs",import\.meta\.url\)/, "self.location"),
+    code: patch(code, /new [\w$]+\("ort\.webgpu\.min\.mjs",import\.meta\.url\)/g, "self.location"),
   }),
 };
 
@@ -124,6 +132,21 @@ export default defineConfig(async ({ outDir = "dist" }) => {
       splitting: true,
       sourcemap: true,
       define: { PAGE_ADAPTER_BYTES: String(adapter.bytes) },
+    },
+    {
+      ...shared,
+      entry: { "local-agent": "src/element/script.ts" },
+      noExternal: [/./],
+      splitting: true,
+      minify: true,
+      dts: false,
+      define: { PAGE_ADAPTER_BYTES: String(adapter.bytes) },
+      esbuildOptions(options) {
+        // In the worker's folder, since a chunk finds the worker beside itself.
+        options.chunkNames = "local-agent-[hash]";
+        // Without it, rxjs comes compiled for ES5.
+        options.conditions = ["es2015", "module"];
+      },
     },
     {
       ...shared,

@@ -1,32 +1,30 @@
-import { createLocalAdapter, createTransformersProvider } from "@webmcp-agents/local-agent";
-import { webMcpTools } from "@webmcp-agents/local-agent/chat";
-import { distinctUntilKeyChanged, skip } from "rxjs";
-import { createAssistant } from "./chat/assistant";
-import { mountComposer } from "./chat/composer";
-import { mountLog } from "./chat/log";
-import { mountModelCard } from "./chat/model-card";
-import { watch } from "./dom";
+import { LocalAgentElement } from "@webmcp-agents/local-agent/element";
+import { distinctUntilKeyChanged, fromEvent, startWith, skip } from "rxjs";
+import { describeStakes, optionsFor, SUGGESTIONS } from "./assistant";
+import { byId, watch } from "./dom";
 import { MODELS } from "./model-choices";
-import { createShop, INSTRUCTIONS } from "./shop";
+import { createShop } from "./shop";
 import { loadCart, saveCart } from "./shop/stored-cart";
 import { mountStorefront } from "./storefront";
 import { registerTools } from "./storefront/webmcp";
-
-const adapter = createLocalAdapter({
-  instructions: INSTRUCTIONS,
-  // By default Chrome's built-in model would come first, and that one has never seen this shop.
-  providers: [createTransformersProvider({ models: MODELS.map(({ id }) => id) })],
-});
 
 /** Exported for `npm run bench:demo`, which resets and reads it. */
 export const shop = createShop(loadCart());
 watch(shop.state$.pipe(distinctUntilKeyChanged("cart"), skip(1)), ({ cart }) => saveCart(cart));
 mountStorefront(shop);
-await registerTools(shop);
+registerTools(shop);
 
-const chat = createAssistant(adapter, shop, webMcpTools());
-mountModelCard(adapter, chat);
-mountLog(chat, shop);
-mountComposer(adapter, chat, shop);
+const assistant = byId("assistant", LocalAgentElement);
+Object.assign(assistant, optionsFor(shop));
+assistant.models = MODELS;
+assistant.debug = new URLSearchParams(location.search).has("debug");
 
-watch(adapter.diagnostics$, console.debug);
+watch(shop.state$, (state) => {
+  assistant.suggestions = SUGGESTIONS[state.page.name];
+  // The cart can still be changed by hand while a question waits, and the question must not go stale.
+  for (const stakes of assistant.querySelectorAll(".stakes")) stakes.textContent = describeStakes(state);
+});
+
+// Beside the shop where there is room, and otherwise behind its launcher.
+const wide = matchMedia("(width >= 860px)");
+watch(fromEvent(wide, "change").pipe(startWith(undefined)), () => (assistant.inline = wide.matches));

@@ -8,16 +8,16 @@ export const MODELS = [
   {
     id: LOCAL_MODEL.url,
     label: "Tuned for this shop",
-    about: "The page model, trained further on this shop's own chats with “local-agent tune”.",
+    brief: "The page model, trained further on this shop's own chats with “local-agent tune”.",
   },
   {
     id: PAGE_MODEL,
     label: "Page model, untuned",
-    about: "Granite 350M, trained to work web pages, as any site gets it. It has never seen this shop.",
+    brief: "Granite 350M, trained to work web pages, as any site gets it. It has never seen this shop.",
   },
   {
     id: DEFAULT_MODEL,
     label: "Qwen3 0.6B",
-    about: "A larger, general model that can call tools. It has never seen this shop.",
+    brief: "A larger, general model that can call tools. It has never seen this shop.",
   },
 ];

@@ -59,19 +59,20 @@ test("the worker imports nothing", async () => {
   expect(Object.values(metafile.outputs)[0].imports).toEqual([]);
 });
 
-test("NOTICE names every package that is bundled into the worker, the Node entry or the page's entries", async () => {
+test("NOTICE names every package that is bundled into a file of dist", async () => {
   const { metafile } = await build({
-    entryPoints: ["src/worker/index.ts"],
+    entryPoints: ["src/worker/index.ts", "src/element/script.ts"],
+    outdir: "unwritten",
     ...INSPECT,
     external: ["url", "module"],
   });
-  // Only the worker is minified. Elsewhere a comment names the file that each piece came from.
+  // Only those two are minified. Elsewhere a comment names the file that each piece came from.
   const scripts = (await readdir(join(site.installed, "dist"))).filter((name) => name.endsWith(".js"));
   const code = await Promise.all(scripts.map((name) => read(`dist/${name}`)));
   const origins = [...Object.keys(metafile.inputs), ...code.join("\n").match(/^\/\/ \S*node_modules\/.*/gm)];
   const packages = [...new Set(packagesIn(origins.join("\n")))];
   const notice = await read("NOTICE");
-  expect(packages).toEqual(expect.arrayContaining(["pbf", "@huggingface/hub"]));
+  expect(packages).toEqual(expect.arrayContaining(["pbf", "lit-html", "@huggingface/hub"]));
   expect(packages.filter((name) => !notice.includes(name))).toEqual([]);
 });
 

@@ -12,34 +12,39 @@ const onShop = <Name extends "reset" | "call" | "state">(
 ): Promise<ReturnType<Shop[Name]>> =>
   page.evaluate(`import("/main.ts").then(({ shop }) => shop.${name}(...${JSON.stringify(args)}))`);
 
+const part = (page: Page, name: string) => page.locator(`local-agent [part~=${name}]`);
+
 /** Consents to the download, and waits for the model. */
 export async function loadModel(page: Page): Promise<void> {
   const reach = (state: string) =>
     page
-      .locator(`#chat:is([data-state=${state}], [data-state=error], [data-state=unavailable])`)
+      .locator(`[data-state=${state}], [data-state=error], [data-state=unavailable]`)
       .getAttribute("data-state", { timeout: PATIENCE_MS });
-  if ((await reach("needs-download")) === "needs-download") await page.locator("#download").click();
-  if ((await reach("ready")) !== "ready") throw new Error(await page.locator("#model-card").innerText());
+  if ((await reach("needs-download")) === "needs-download")
+    await page.getByRole("button", { name: /^Download/ }).click();
+  if ((await reach("ready")) !== "ready") throw new Error(await part(page, "setup").innerText());
 }
 
 /** Sends a message, allows whatever asks for approval, and gives the final reply. */
 async function ask(page: Page, text: string): Promise<string> {
   const allow = page.getByRole("button", { name: "Allow", exact: true });
-  const send = page.locator("#send:visible");
-  await page.locator("#draft").fill(text);
+  const send = part(page, "send");
+  await part(page, "composer").getByRole("textbox").fill(text);
   await send.click();
   for (;;) {
-    const next = await allow.or(send).textContent({ timeout: PATIENCE_MS });
-    if (next !== "Allow") break;
+    await allow.or(send).waitFor({ timeout: PATIENCE_MS });
+    if (await send.isVisible()) break;
     await allow.click();
   }
-  // Each step is a message of its own.
-  return (await page.locator("#log > :last-child.assistant > p:last-child").allTextContents()).join("");
+  // Text that a call follows was only said on the way.
+  const last = ".exchange:last-child .said:not(:has(~ .said, ~ [part~=action])) [part~=assistant]";
+  return (await page.locator(last).allTextContents()).join("");
 }
 
 /** Plays a task from a fresh shop and chat, with the model still loaded. A run that ends in an error fails. */
 export async function play(page: Page, task: Task) {
-  await page.locator("#clear").click();
+  const clear = page.getByRole("button", { name: "Clear chat" });
+  if (await clear.isVisible()) await clear.click();
   await onShop(page, "reset");
   for (const call of task.given) await onShop(page, "call", call);
 
@@ -48,12 +53,11 @@ export async function play(page: Page, task: Task) {
   const start = performance.now();
   for (const text of task.say) {
     replies.push(await ask(page, text));
-    const error = await page.locator("#run-error-text").textContent();
-    if (error) errors.push(error);
+    errors.push(...(await part(page, "error").getByRole("alert").allTextContents()));
   }
   const ms = performance.now() - start;
 
   const state = await onShop(page, "state");
-  const calls = await page.locator("#log .call").allInnerTexts();
+  const calls = await part(page, "action").allInnerTexts();
   return { passed: errors.length === 0 && task.passed({ state, replies }), ms, calls, replies, errors };
 }

@@ -2,9 +2,8 @@ import type { ToolDescriptor } from "@webmcp-agents/local-agent";
 import { watch } from "../dom";
 import type { Shop } from "../shop";
 
-/** Keeps the current page's tools registered, for the panel and for any agent that the browser brings. */
-export async function registerTools(shop: Shop): Promise<void> {
-  if (!("modelContext" in document)) await import("@w3c/webmcp-polyfill/auto");
+/** Keeps the current page's tools registered, for the element and for any agent that the browser brings. */
+export function registerTools(shop: Shop): void {
   const registered = new Map<string, AbortController>();
 
   function register(tool: ToolDescriptor): void {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { createServer } from "vite";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { launchProfile } from "../support/chromium";
+import { controlsOf } from "../support/element-site";
 
 // One visitor's story on the real model, so each test carries on from the one before.
 
@@ -58,23 +59,20 @@ afterAll(async () => {
 const weightRequests = () => modelRequests.filter((request) => /^GET .*\.onnx/.test(request));
 const button = (name) => page.getByRole("button", { name, exact: true });
 
+const part = (name) => controlsOf(page).part(name);
+const send = (text) => controlsOf(page).send(text);
+
 async function expectReady() {
-  await page.locator("#chat:is([data-state=ready], [data-state=error], [data-state=unavailable])").waitFor();
-  expect(await page.locator("#model-card").innerText()).toContain("Ready");
+  await page.locator("[data-state=ready], [data-state=error], [data-state=unavailable]").waitFor();
+  expect(await part("panel").innerText()).toContain("On this device");
 }
 
 async function expectReply() {
   await button("Stop").waitFor({ state: "hidden" });
-  expect(await page.locator("#run-error-text").textContent()).toBe("");
-  // Each step is a message of its own.
-  const reply = await page.locator("#log > :last-child.assistant > p:last-child").allTextContents();
-  expect(reply).toEqual([expect.stringMatching(/\S/)]);
-  return reply[0];
-}
-
-async function send(text) {
-  await page.getByRole("textbox", { name: "Message" }).fill(text);
-  await button("Send").click();
+  expect(await part("error").allInnerTexts()).toEqual([]);
+  const reply = await page.locator(".exchange:last-child [part~=assistant]").allInnerTexts();
+  expect(reply.at(-1)).toMatch(/\S/);
+  return reply.at(-1);
 }
 
 async function ask(text) {
@@ -98,27 +96,26 @@ const shopState = () =>
 const GREEN_GLOBE = { product: "globe", color: "green", quantity: 1 };
 
 test("the page is isolated, and offers the tuned model without starting its download (A7, A16)", async () => {
-  await button("Download").waitFor();
+  await button(/^Download \(\d+ MB\)$/).waitFor();
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
-  expect(await page.locator("#status").textContent()).toMatch(/\d+ MB/);
-  expect(await page.locator("#model option").allTextContents()).toEqual([
+  const offered = await part("setup").getByRole("option").allTextContents();
+  expect(offered.map((text) => text.split("·")[0].trim())).toEqual([
     "Tuned for this shop",
     "Page model, untuned",
     "Qwen3 0.6B",
   ]);
-  expect(await page.locator("#about-model").textContent()).toContain("local-agent tune");
   expect(weightRequests()).toEqual([]);
 });
 
 test("model files are served in ranges, with a validator, and a missing one is a 404", async () => {
-  const folder = new URL(await page.locator("#model").inputValue(), origin);
-  const part = await fetch(`${folder}config.json`, { headers: { Range: "bytes=1-4" } });
-  expect([part.status, (await part.text()).length, part.headers.has("ETag")]).toEqual([206, 4, true]);
+  const folder = new URL(await page.getByLabel("Model").inputValue(), origin);
+  const range = await fetch(`${folder}config.json`, { headers: { Range: "bytes=1-4" } });
+  expect([range.status, (await range.text()).length, range.headers.has("ETag")]).toEqual([206, 4, true]);
   expect((await fetch(`${folder}missing`, { headers: { Accept: "text/html" } })).status).toBe(404);
 });
 
 test("after Download, the suggestions put a green globe in the cart", async () => {
-  await button("Download").click();
+  await button(/^Download/).click();
   await expectReady();
   expect(weightRequests()).not.toEqual([]);
   await follow("Open the globe lamp");
@@ -142,10 +139,11 @@ test("settings are changed in Spanish and in English", async () => {
   expect(await shopState()).toEqual({ cart: [GREEN_GLOBE], currency: "EUR", theme: "dark" });
 });
 
-test("a reload keeps the cart, and needs neither a click nor the model's files (A9)", async () => {
+test("a reload keeps the cart and the chat, and needs neither a click nor the model's files (A9)", async () => {
   modelFilesBlocked = true;
   await page.reload();
   await expectReady();
+  expect(await part("user").last().innerText()).toBe("show prices in euros");
   await button("Cart 1").click();
   expect(await page.getByLabel("Color of green Globe lamp").inputValue()).toBe("green");
 });
@@ -161,8 +159,8 @@ test("the cart is changed by hand and by the assistant", async () => {
 test("checking out works from another page, and waits for approval", async () => {
   await button("Afterglow").click();
   await send("check out please");
-  const question = page.getByRole("group", { name: "Allow place_order?" });
-  expect(await question.textContent()).toContain("3 red Globe lamps ($180)");
+  await page.getByRole("group", { name: "Needs your OK Check out and pay" }).waitFor();
+  expect(await page.locator(".stakes:visible").textContent()).toContain("3 red Globe lamps ($180)");
   expect((await shopState()).cart).toHaveLength(1);
   await button("Allow").click();
   await expectReply();

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { createAssistant } from "../../demo/chat/assistant";
+import { optionsFor } from "../../demo/assistant";
 import { createShop } from "../../demo/shop";
+import { createChat } from "../../src/chat";
 import { lastRead, runnable, until } from "../chat/support";
 import { adapterOn, call, scripted } from "../contract/support";
 
@@ -9,7 +10,11 @@ function open(...script) {
   const provider = scripted(script);
   const tools = () =>
     shop.tools().map((tool) => ({ ...tool, execute: (input) => shop.call({ name: tool.name, input }) }));
-  const chat = createAssistant(adapterOn(provider), shop, [tools, runnable("stranger")]);
+  const chat = createChat({
+    ...optionsFor(shop),
+    adapter: adapterOn(provider),
+    tools: [tools, runnable("stranger")],
+  });
   return { shop, provider, chat, state: chat.state$.getValue };
 }
 

@@ -1,0 +1,172 @@
+import { html, LitElement, type PropertyDeclarations, type PropertyValues } from "lit";
+import {
+  catchError,
+  combineLatest,
+  defer,
+  exhaustMap,
+  filter,
+  fromEvent,
+  map,
+  merge,
+  of,
+  ReplaySubject,
+  shareReplay,
+  switchMap,
+  tap,
+  type Observable,
+  type Subscription,
+} from "rxjs";
+import { keepingFocus } from "./focus";
+import { IN_ENGLISH, languageOf } from "./language";
+import { launcher } from "./launcher";
+import { createMemory } from "./memory";
+import type { ElementOptions } from "./options";
+import type { Drawn } from "./panel";
+import { repeatedPresses } from "./presses";
+import { BASE } from "./styles/base";
+import { wordsOf, type Words } from "./wording";
+
+const importPanel = () => import("./panel");
+
+const list = (separator: RegExp) => (text: string | null) => text?.trim().split(separator).filter(Boolean);
+
+/** `<local-agent>`. It is only a launcher until it is first opened, when it loads the panel and the library. */
+export class LocalAgentElement extends LitElement implements ElementOptions {
+  static override styles = BASE;
+  static override properties: PropertyDeclarations = {
+    open: { type: Boolean, reflect: true },
+    inline: { type: Boolean, reflect: true },
+    debug: { type: Boolean },
+    instructions: {},
+    heading: {},
+    storage: {},
+    model: {},
+    models: { converter: list(/\s+/) },
+    suggestions: { converter: list(/\s*[|\n]\s*/) },
+    autoApprove: { attribute: "auto-approve", converter: list(/[\s,]+/) },
+    worker: { attribute: false },
+    adapter: { attribute: false },
+    tools: { attribute: false },
+    describePage: { attribute: false },
+    wording: { attribute: false },
+  };
+
+  declare open: boolean;
+  declare inline: boolean;
+  declare debug: boolean;
+  declare instructions: ElementOptions["instructions"];
+  declare heading: ElementOptions["heading"];
+  declare storage: ElementOptions["storage"];
+  declare model: ElementOptions["model"];
+  declare models: ElementOptions["models"];
+  declare suggestions: ElementOptions["suggestions"];
+  declare autoApprove: ElementOptions["autoApprove"];
+  declare worker: ElementOptions["worker"];
+  declare adapter: ElementOptions["adapter"];
+  declare tools: ElementOptions["tools"];
+  declare describePage: ElementOptions["describePage"];
+  declare wording: ElementOptions["wording"];
+
+  readonly #memory = createMemory(this);
+  /** Emits when the site or the visitor has changed a property. */
+  readonly #changes$ = new ReplaySubject<void>(1);
+  #subscription?: Subscription;
+  #words = wordsOf(IN_ENGLISH.lang, IN_ENGLISH.table);
+  #drawn: Drawn = {};
+  #wantsFocus = false;
+
+  constructor() {
+    super();
+    this.open = this.inline = this.debug = false;
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    const words$ = combineLatest([languageOf(this), this.#changes$]).pipe(
+      map(([{ lang, table }]) => wordsOf(lang, { ...table, ...this.wording })),
+      shareReplay({ bufferSize: 1, refCount: true }),
+    );
+    const drawing$ = merge(
+      words$.pipe(tap((words) => (this.#words = words))),
+      this.#panel(words$).pipe(tap((drawn) => (this.#drawn = drawn))),
+    );
+    this.#subscription = merge(
+      drawing$.pipe(tap(() => this.requestUpdate())),
+      repeatedPresses(this.renderRoot).pipe(tap(ignore)),
+      returns$.pipe(tap(() => this.#memory.refresh())),
+    ).subscribe({ error: reportError });
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#subscription?.unsubscribe();
+  }
+
+  /** After a failure the launcher says so, and the next press tries again. */
+  #panel(words$: Observable<Words>): Observable<Drawn> {
+    const host = {
+      words: () => this.#words,
+      options: this,
+      root: this.renderRoot as ShadowRoot,
+      memory: this.#memory,
+      words$,
+      returns$,
+    };
+    const panel$ = defer(importPanel).pipe(
+      switchMap(({ panel }) => panel({ ...host, close: () => this.#toggle(false) })),
+      catchError((cause: unknown) => {
+        reportError(cause);
+        this.open = false;
+        return of<Drawn>({ notice: "ui.not-loaded" });
+      }),
+    );
+    return this.#changes$.pipe(
+      filter((_, count) => this.open || this.inline || (count === 0 && this.#memory.wasCutOff())),
+      exhaustMap(() => panel$),
+    );
+  }
+
+  #toggle(open: boolean): void {
+    this.open = open;
+    this.#wantsFocus = true;
+    this.#memory.write("open", String(open));
+  }
+
+  protected override willUpdate(changed: PropertyValues): void {
+    // The visitor's last choice in this tab counts for more than the attribute.
+    const left = this.hasUpdated ? undefined : this.#memory.read("open");
+    if (left) this.open = left === "true";
+    if (changed.has("storage")) this.#memory.settle();
+    if (changed.size > 0) this.#changes$.next();
+  }
+
+  protected override update(changed: PropertyValues): void {
+    // While the panel's code loads, there is nothing yet to focus.
+    const wanted = this.#wantsFocus && (!this.open || !!this.#drawn.panel);
+    if (wanted) this.#wantsFocus = false;
+    keepingFocus(this.renderRoot as ShadowRoot, () => super.update(changed), wanted);
+  }
+
+  protected override render() {
+    const { open, inline } = this;
+    const { panel, notice } = this.#drawn;
+    const button = launcher({
+      open,
+      notice: open ? undefined : notice,
+      words: this.#words,
+      onPress: () => this.#toggle(!open),
+      onApproach: () => void importPanel().catch(() => undefined),
+    });
+    return html`<div class="root" lang=${this.#words.lang}>${panel}${inline ? undefined : button}</div>`;
+  }
+}
+
+/** The page has come back from the back/forward cache. */
+const returns$ = defer(() => fromEvent<PageTransitionEvent>(window, "pageshow")).pipe(
+  filter(({ persisted }) => persisted),
+);
+
+function ignore(event: Event): void {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}

@@ -1,0 +1,112 @@
+import type { JsonSchema } from "../../types/widget";
+
+export type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
+
+/** The controls that share a name: one, or a group of radio buttons or checkboxes. */
+export type Field = readonly [Control, ...Control[]];
+
+/** A password is left for the person to type, since a chat is kept and shown. */
+const NOT_OFFERED = ["hidden", "password", "file", "submit", "reset", "button", "image"];
+
+const FORMATS: Record<string, JsonSchema> = {
+  date: { format: "date" },
+  email: { format: "email" },
+  url: { format: "uri" },
+  time: { pattern: "^([01][0-9]|2[0-3]):[0-5][0-9]$" },
+  month: { pattern: "^[0-9]{4}-[0-9]{2}$" },
+  "datetime-local": { pattern: "^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}$" },
+};
+
+const isOffered = (element: Element): element is Control =>
+  element.matches(":is(input, select, textarea)[name]:not([name=''], [readonly], :disabled)") &&
+  !NOT_OFFERED.includes((element as Control).type);
+
+const isTicked = (control: Control): control is HTMLInputElement =>
+  control.type === "checkbox" || control.type === "radio";
+
+export function fieldsOf(form: HTMLFormElement): Map<string, Field> {
+  const fields = new Map<string, Field>();
+  for (const control of [...form.elements].filter(isOffered)) {
+    const before = fields.get(control.name);
+    fields.set(control.name, before ? [...before, control] : [control]);
+  }
+  return fields;
+}
+
+/** A label may wrap its control, whose options are no part of it. */
+function textOf(label: Element | null | undefined): string | undefined {
+  const copy = label?.cloneNode(true) as Element | undefined;
+  copy?.querySelectorAll("select, textarea").forEach((control) => control.remove());
+  return copy?.textContent.replace(/\s+/g, " ").trim() || undefined;
+}
+
+const labelOf = (control: Control) => textOf(control.labels?.[0]) ?? control.ariaLabel ?? undefined;
+
+const isGroup = ([first, second]: Field) => first.type === "radio" || (isTicked(first) && !!second);
+
+export const titleOf = (field: Field): string | undefined =>
+  isGroup(field) ? textOf(field[0].closest("fieldset")?.querySelector("legend")) : labelOf(field[0]);
+
+function choiceOf(options: { const: string; title?: string }[], several: boolean): JsonSchema {
+  const one = { type: "string", anyOf: options, enum: options.map((option) => option.const) };
+  return several ? { type: "array", items: one, uniqueItems: true } : one;
+}
+
+function numberOf({ min, max, step }: HTMLInputElement): JsonSchema {
+  const whole = [min, step].every((text) => Number.isInteger(Number(text)));
+  return {
+    type: whole ? "integer" : "number",
+    ...(min && { minimum: Number(min) }),
+    ...(max && { maximum: Number(max) }),
+  };
+}
+
+function valuesOf(field: Field): JsonSchema {
+  const [first] = field;
+  if (first instanceof HTMLSelectElement) {
+    // An option with no value is a prompt to choose.
+    const options = [...first.options].filter((option) => option.value && !option.matches(":disabled"));
+    return choiceOf(
+      options.map(({ value, label }) => ({ const: value, title: label })),
+      first.multiple,
+    );
+  }
+  if (isGroup(field)) {
+    const options = field.map((control) => ({ const: control.value, title: labelOf(control) }));
+    return choiceOf(options, first.type === "checkbox");
+  }
+  if (first.type === "checkbox") return { type: "boolean" };
+  if (first.type === "number" || first.type === "range") return numberOf(first as HTMLInputElement);
+  return { type: "string", ...FORMATS[first.type] };
+}
+
+export function schemaOf(fields: Map<string, Field>): JsonSchema {
+  const propertyOf = (field: Field) => {
+    const title = titleOf(field);
+    return { ...valuesOf(field), title, description: field[0].getAttribute("toolparamdescription") ?? title };
+  };
+  return {
+    type: "object",
+    properties: Object.fromEntries([...fields].map(([name, field]) => [name, propertyOf(field)])),
+    required: [...fields].filter(([, field]) => field.some(({ required }) => required)).map(([name]) => name),
+  };
+}
+
+/** Changes a field as a person would, so that the page's own listeners hear of it. */
+export function fill(field: Field, value: unknown): void {
+  const chosen = [value].flat().map(String);
+  for (const control of field) {
+    if (isTicked(control)) {
+      const wanted = typeof value === "boolean" ? value : chosen.includes(control.value);
+      if (control.checked !== wanted && (wanted || control.type === "checkbox")) control.click();
+      continue;
+    }
+    if (control instanceof HTMLSelectElement) {
+      for (const option of control.options) option.selected = chosen.includes(option.value);
+    } else {
+      // React hides a change that goes through the element's own setter.
+      Reflect.set(Object.getPrototypeOf(control) as object, "value", chosen[0], control);
+    }
+    for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, { bubbles: true }));
+  }
+}

@@ -1,0 +1,49 @@
+/** What the element remembers from page to page: the chat, and whether the visitor left the panel open. */
+export type Kept = "chat" | "open";
+
+export type Memory = ReturnType<typeof createMemory>;
+
+/** Storage may be blocked or full, and the assistant works without it. */
+function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Keeps text in this tab's `sessionStorage` while `owner` allows that, and in any case for the life of the page. */
+export function createMemory(owner: { readonly id: string; readonly storage?: string | null }) {
+  const held = new Map<Kept, string | undefined>();
+  const keyOf = (name: Kept) => ["local-agent", owner.id, name].filter(Boolean).join(":");
+  const mayStore = () => owner.storage !== "none";
+
+  function read(name: Kept): string | undefined {
+    if (held.has(name) || !mayStore()) return held.get(name);
+    return attempt(() => sessionStorage.getItem(keyOf(name)) ?? undefined);
+  }
+
+  function write(name: Kept, text: string | undefined): void {
+    held.set(name, text);
+    attempt(() => {
+      // Removed first, or a chat that no longer fits would leave an older one to be resumed.
+      sessionStorage.removeItem(keyOf(name));
+      if (text !== undefined && mayStore()) sessionStorage.setItem(keyOf(name), text);
+    });
+  }
+
+  return {
+    read,
+    write,
+    /** Whether the last page was left in the middle of a reply. */
+    wasCutOff: () => attempt(() => (JSON.parse(read("chat") ?? "") as { running: unknown }).running) === true,
+    /** Brings storage into line with what `owner` now allows. */
+    settle() {
+      for (const name of ["chat", "open"] as const) write(name, read(name));
+    },
+    /** Other pages may have written since, as when this one comes back from the back/forward cache. */
+    refresh() {
+      if (mayStore()) held.clear();
+    },
+  };
+}

@@ -1,0 +1,85 @@
+import {
+  BehaviorSubject,
+  defer,
+  EMPTY,
+  catchError,
+  exhaustMap,
+  finalize,
+  ignoreElements,
+  Subject,
+  takeUntil,
+} from "rxjs";
+import type { UiCode } from "../wording";
+import type { Host, Session } from "./session";
+
+/** What the panel itself holds, apart from the status and the chat. */
+export interface Local {
+  readonly screen: "chat" | "settings" | "debug";
+  readonly draft: string;
+  /** The visitor stopped the last reply. */
+  readonly stopped?: boolean;
+  /** The model whose removal waits to be confirmed. */
+  readonly removing?: string;
+  /** Why the last change of model failed. */
+  readonly problem?: UiCode;
+}
+
+export type Controls = ReturnType<typeof createControls>;
+
+/** Everything that the visitor can do. A download runs only while `effects$` has a subscriber. */
+export function createControls({ adapter, chat }: Session, { root, close }: Host) {
+  const local$ = new BehaviorSubject<Local>({ screen: "chat", draft: "" });
+  const set = (change: Partial<Local>) => local$.next({ ...local$.getValue(), ...change });
+  const downloads$ = new Subject<void>();
+  const cancels$ = new Subject<void>();
+
+  const download$ = defer(() => {
+    const cancel = new AbortController();
+    return defer(() => adapter.prepare(cancel.signal)).pipe(
+      // The status shows the failure.
+      catchError(() => EMPTY),
+      takeUntil(cancels$),
+      finalize(() => cancel.abort()),
+    );
+  });
+
+  function changeModel(change: Promise<void>): void {
+    set({ problem: undefined, removing: undefined });
+    change.catch((cause: unknown) => {
+      console.error(cause);
+      set({ problem: "ui.model.failed" });
+    });
+  }
+
+  const afresh = (action: () => void) => () => {
+    set({ stopped: false, screen: "chat" });
+    action();
+    // The conversation is laid out from its end, which is therefore at 0.
+    root.querySelector(".scroller")?.scrollTo(0, 0);
+  };
+
+  return {
+    local$: local$.asObservable(),
+    effects$: downloads$.pipe(
+      exhaustMap(() => download$),
+      ignoreElements(),
+    ),
+    close,
+    show: (screen: Local["screen"]) => set({ screen, removing: undefined, problem: undefined }),
+    type: (draft: string) => set({ draft }),
+    send: (text: string) => afresh(() => chat.send(text))(),
+    retry: afresh(chat.retry),
+    clear: afresh(chat.clear),
+    stop: () => {
+      chat.stop();
+      set({ stopped: true });
+    },
+    approve: chat.approve,
+    decline: chat.decline,
+    download: () => downloads$.next(),
+    cancel: () => cancels$.next(),
+    select: (id: string) => changeModel(adapter.selectModel(id)),
+    askToRemove: (removing: string | undefined) => set({ removing }),
+    remove: (id: string) => changeModel(adapter.removeModel(id)),
+  };
+}

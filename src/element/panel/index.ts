@@ -1,0 +1,130 @@
+import { adoptStyles, html, nothing } from "lit";
+import {
+  catchError,
+  combineLatest,
+  defer,
+  map,
+  merge,
+  of,
+  scan,
+  startWith,
+  switchMap,
+  type Observable,
+} from "rxjs";
+import { labelOf } from "../../agent/label";
+import { isMarkedRisky } from "../../agent/risk";
+import { BASE } from "../styles/base";
+import { CALLS } from "../styles/calls";
+import { CONVERSATION } from "../styles/conversation";
+import { MODELS } from "../styles/models";
+import { PANEL } from "../styles/panel";
+import type { UiCode } from "../wording";
+import { composer } from "./composer";
+import { createControls } from "./controls";
+import { conversation } from "./conversation";
+import { header } from "./header";
+import { sessionsOf, type Host, type Session } from "./session";
+import { settings } from "./settings";
+import { setup } from "./setup";
+import { headingOf, type View } from "./view";
+
+export interface Drawn {
+  readonly panel?: unknown;
+  /** For the launcher to show while the panel is closed. */
+  readonly notice?: UiCode;
+}
+
+const SUGGESTED_TOOLS = 3;
+
+const abilitiesOf = ({ chat, toolChanges$ }: Session): Observable<string[]> =>
+  toolChanges$.pipe(
+    startWith(undefined),
+    // A reply meets the same fault, and reports it.
+    switchMap(() => defer(chat.tools).pipe(catchError(() => of([])))),
+    map((tools) =>
+      [...new Set(tools.filter((tool) => !isMarkedRisky(tool)).map(labelOf))].slice(0, SUGGESTED_TOOLS),
+    ),
+    startWith([]),
+  );
+
+const traceOf = (session: Session, { options }: Host): Observable<unknown> =>
+  options.debug
+    ? defer(() => import("./trace")).pipe(
+        switchMap(({ trace }) => trace(session, options)),
+        startWith(nothing),
+      )
+    : of(nothing);
+
+function viewsOf(session: Session, host: Host): Observable<View> {
+  const { adapter, chat } = session;
+  const act = createControls(session, host);
+  const parts$ = combineLatest({
+    words: host.words$,
+    status: adapter.status$,
+    state: chat.state$,
+    local: act.local$,
+    abilities: abilitiesOf(session),
+    trace: traceOf(session, host),
+  });
+  return merge(parts$, act.effects$).pipe(
+    map((parts) => ({ ...parts, options: host.options, models: adapter.models(), act })),
+  );
+}
+
+function draw(view: View) {
+  const { options, local, act } = view;
+  function onKey(event: KeyboardEvent): void {
+    if (event.key === "Escape" && !event.isComposing) {
+      if (local.screen !== "chat") act.show("chat");
+      else if (!options.inline) act.close();
+    }
+    // Outside the shadow root, a page's shortcuts cannot tell that the key was typed into a box.
+    if (
+      event.target instanceof HTMLTextAreaElement &&
+      event.key.length === 1 &&
+      !event.ctrlKey &&
+      !event.metaKey
+    )
+      event.stopPropagation();
+  }
+  return html`
+    <section
+      part="panel"
+      role=${options.inline ? "region" : "dialog"}
+      aria-label=${headingOf(view)}
+      tabindex="-1"
+      data-state=${view.status.state}
+      ?hidden=${!options.open && !options.inline}
+      @keydown=${onKey}
+    >
+      ${header(view)}
+      <div class="screen" ?hidden=${local.screen !== "chat"}>
+        ${conversation(view)}${setup(view)}${composer(view)}
+      </div>
+      ${local.screen === "settings" ? settings(view) : nothing}
+      ${local.screen === "debug" ? view.trace : nothing}
+    </section>
+  `;
+}
+
+function noticeOf({ state }: View, unread: boolean): UiCode | undefined {
+  if (state.approval) return "ui.call.waiting";
+  if (state.awaitsSubmit) return "ui.form.waiting";
+  return unread ? "ui.new-reply" : undefined;
+}
+
+/** The panel as a stream of drawings. Subscribing makes the adapter and the chat, and unsubscribing frees them. */
+export function panel(host: Host): Observable<Drawn> {
+  adoptStyles(host.root, [BASE, PANEL, CONVERSATION, CALLS, MODELS]);
+  return sessionsOf(host).pipe(
+    switchMap((session) => viewsOf(session, host)),
+    scan(
+      (before: { view?: View; unread: boolean }, view) => {
+        const ended = !!before.view?.state.running && !view.state.running;
+        return { view, unread: !view.options.open && (before.unread || ended) };
+      },
+      { unread: false },
+    ),
+    map(({ view, unread }) => (view ? { panel: draw(view), notice: noticeOf(view, unread) } : {})),
+  );
+}

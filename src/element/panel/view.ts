@@ -1,0 +1,39 @@
+import type { ChatState } from "../../chat";
+import type { LocalStatus } from "../../types/adapter";
+import type { ElementOptions } from "../options";
+import type { Words } from "../wording";
+import type { Controls, Local } from "./controls";
+import type { Session } from "./session";
+
+/** All that the panel is drawn from. Every template is a function of it. */
+export interface View {
+  readonly options: ElementOptions;
+  readonly words: Words;
+  readonly status: LocalStatus;
+  readonly models: ReturnType<Session["adapter"]["models"]>;
+  readonly state: ChatState;
+  readonly local: Local;
+  /** Titles of the page's tools, which serve as suggestions until a site gives its own. */
+  readonly abilities: readonly string[];
+  /** The trace, already drawn. */
+  readonly trace: unknown;
+  readonly act: Controls;
+}
+
+/** A message that is sent while a stored model loads simply waits for it. */
+export const canAnswer = ({ status }: View): boolean =>
+  status.state === "ready" || status.state === "loading";
+
+export const headingOf = ({ options, words }: View): string => options.heading || words.say("ui.heading");
+
+export function sizeIn(lang: string, bytes: number): string {
+  const [unit, value, maximumFractionDigits] =
+    bytes < 1e9 ? ["megabyte", Math.max(bytes / 1e6, 1), 0] : ["gigabyte", bytes / 1e9, 1];
+  return value.toLocaleString(lang, { style: "unit", unit, maximumFractionDigits });
+}
+
+/** Only a provider that says so is called "on this device". */
+export const whereFrom = (
+  { say }: Words,
+  { label, onDevice }: { label: string; onDevice?: boolean },
+): string => (onDevice ? say("ui.on-device") : say("ui.answered-by", { provider: label }));
