@@ -143,6 +143,7 @@ export function createLocalAdapter(options: LocalAdapterOptions = {}): LocalAdap
           takeUntil(merge(lifecycle.changing$, store.disposed$)),
         ),
       ),
+    wording: () => store.wording(),
     models: () => choicesOf(store.state(), store.wording()),
     selectModel: (id) => finished(lifecycle.change(({ picker }) => selection(picker?.provider, id))),
     removeModel: (id) => finished(lifecycle.change(() => removal(providers, id))),

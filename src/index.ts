@@ -3,7 +3,7 @@ export type { RunOptions } from "./agent/settings";
 export { DEFAULT_MODEL, PAGE_MODEL } from "./models/catalogue";
 export { createPromptApiProvider } from "./providers/prompt-api";
 export { createTransformersProvider, type TransformersProviderOptions } from "./providers/transformers";
-export type { SentenceCode, Wording } from "./shared/wording";
+export { ENGLISH, word, type Sentence, type SentenceCode, type Wording } from "./shared/wording";
 export { detectLocalProviders, runLocalAgent } from "./standalone";
 export type * from "./types/adapter";
 export type * from "./types/diagnostic";

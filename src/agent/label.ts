@@ -2,6 +2,8 @@ import type { ToolDescriptor } from "../types/widget";
 
 /** A longer sentence explains a tool, and no longer names it. */
 const LABEL_CHARS = 60;
+/** A name that no person would write: in snake, dotted, dashed or camel style. */
+const CODE_NAME = /`?(\p{L}[\p{L}\d]*(?:[_.-][\p{L}\d]+)+|\p{L}*\p{Ll}\p{Lu}[\p{L}\d]*)`?/gu;
 
 /** A name in snake, camel or dotted style, as words: "Add to cart". */
 export function readable(name: string): string {
@@ -25,3 +27,13 @@ export function labelOf(tool: Pick<ToolDescriptor, "name"> & Partial<ToolDescrip
   const isPlain = sentence !== tool.name && !/[_`{<]|\p{Ll}\p{Lu}/u.test(sentence);
   return sentence && sentence.length <= LABEL_CHARS && isPlain ? sentence : readable(tool.name);
 }
+
+/** `text` with each tool that it names called by its label. */
+export const withLabels = (
+  text: string,
+  find: (name: string) => Parameters<typeof labelOf>[0] | undefined,
+): string =>
+  text.replace(CODE_NAME, (written, name: string) => {
+    const tool = find(name);
+    return tool ? `“${labelOf(tool)}”` : written;
+  });

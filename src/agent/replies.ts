@@ -2,7 +2,7 @@ import type { Sentence } from "../shared/wording";
 import { accountOf, type Account, type KnownTools } from "./account";
 import { excerpt } from "./excerpt";
 import { callsOf, type Turn } from "./history";
-import { labelOf } from "./label";
+import { labelOf, withLabels } from "./label";
 import { pageMessage } from "./page-message";
 import { proseOf, type Reading } from "./reader";
 import { ERROR_CODE, NO_RESULT, type Outcome } from "./results";
@@ -10,18 +10,13 @@ import { isRisky } from "./risk";
 import { isQuestion, sentencesOf } from "./sentences";
 
 const QUOTED_CHARS = 400;
-/** A name that no person would write: in snake, dotted, dashed or camel style. */
-const CODE_NAME = /`?(\p{L}[\p{L}\d]*(?:[_.-][\p{L}\d]+)+|\p{L}*\p{Ll}\p{Lu}[\p{L}\d]*)`?/gu;
 
 /** The lines of a reply: the model's own words, and the library's. */
 export type Lines = readonly (string | Sentence)[];
 
 /** The page's own message, with each tool that it names called by its title. */
 function quote(said: string | undefined, { typed }: Turn, tools: KnownTools): string {
-  const message = (said === NO_RESULT ? "" : (said ?? "")).replace(CODE_NAME, (written, name: string) => {
-    const tool = tools.get(name);
-    return tool ? `“${labelOf(tool)}”` : written;
-  });
+  const message = withLabels(said === NO_RESULT ? "" : (said ?? ""), (name) => tools.get(name));
   // The note of a cut is written for the model.
   return proseOf(excerpt(message, typed, QUOTED_CHARS).replace(/\n\[Cut: .*$/, " …"));
 }

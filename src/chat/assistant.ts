@@ -14,6 +14,7 @@ import {
 } from "rxjs";
 import { isRecord } from "../agent/errors";
 import { check, checkNames, settingsOf, type RunOptions } from "../agent/settings";
+import { currentWording, type Wording } from "../shared/wording";
 import type { LocalAdapter } from "../types/adapter";
 import type { AutoApprove } from "./approval";
 import type { ReplyPart } from "./parts";
@@ -39,6 +40,8 @@ export interface Prompting extends Pick<ReplyRequest, "messages" | "instructions
 export interface Assistant {
   reply(prompting: Prompting): Observable<ReplyPart>;
   readonly tools: () => Promise<readonly Tool[]>;
+  /** The chat's own wording, over the adapter's. */
+  readonly words: () => Wording;
   /** Stops warming. Disposing of the adapter does too. */
   dispose(): void;
 }
@@ -67,6 +70,7 @@ export function createAssistant(
     return text ? [text] : [];
   }
 
+  const words = (): Wording => ({ ...adapter.wording(), ...currentWording(wording) });
   const mayWarm = () => begun === ended && adapter.status().state === "ready";
   const warm$ = defer(source).pipe(
     filter(mayWarm),
@@ -90,12 +94,13 @@ export function createAssistant(
           messages,
           instructions: given.length > 0 ? given : ownInstructions(),
           autoApprove,
-          wording,
+          wording: words,
           onTrace,
           tools: sourceOf([source, moreTools]),
         });
       }).pipe(finalize(() => ended++)),
     tools: source,
+    words,
     dispose: () => warming.unsubscribe(),
   };
 }

@@ -15,7 +15,6 @@ import {
   type Observable,
 } from "rxjs";
 import { check } from "../agent/settings";
-import { currentWording } from "../shared/wording";
 import { newId } from "../streams/parts";
 import type { AgentMessage, ToolDescriptor } from "../types/widget";
 import { toolsSettled } from "./arrival";
@@ -66,9 +65,9 @@ export function withPageNotes(messages: readonly AgentMessage[]): AgentMessage[]
 /** A conversation with no UI. Whatever the person or the model does is an event, folded into one state. */
 export function createChat(options: ChatOptions): Chat {
   const assistant = createAssistant("createChat", options, ["describePage", "restore"]);
-  const { describePage, restore, wording } = options;
+  const { describePage, restore } = options;
   check("describePage", describePage, !describePage || typeof describePage === "function", "a function");
-  const opening = restored(restore, currentWording(wording));
+  const opening = restored(restore, assistant.words());
   const commands$ = new Subject<ChatEvent>();
   const answers$ = new Subject<ChatEvent>();
   const states$ = new BehaviorSubject(opening);

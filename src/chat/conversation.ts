@@ -1,6 +1,6 @@
 import { errorText, outcomeOf } from "../agent/results";
 import type { AgentMessage, MessagePart, ToolCall, ToolPart } from "../types/widget";
-import { withoutLapsed, type ChatMessage, type ReplyPart } from "./parts";
+import { distinct, withoutLapsed, type ChatMessage, type ReplyPart } from "./parts";
 
 export interface ChatState {
   /** Each step of a reply is a message of its own. A message keeps its identity until it changes. */
@@ -99,10 +99,10 @@ export function reduce(chat: ChatState, event: ChatEvent): ChatState {
     case "text-delta":
       return editReply(chat, ({ parts }) => ({ parts: withText(parts, event.delta) }));
     case "tool-call": {
-      const { id, name, input, tool } = event;
-      return editReply({ ...chat, resuming: undefined }, ({ parts, tools = [] }) => ({
-        parts: [...parts, { type: "tool", id, name, input, state: "running" }],
-        ...(tool && { tools: [...tools.filter((each) => each.name !== name), tool] }),
+      const { id, name, input, tools = [] } = event;
+      return editReply({ ...chat, resuming: undefined }, (reply) => ({
+        parts: [...reply.parts, { type: "tool", id, name, input, state: "running" }],
+        tools: distinct([...tools, ...(reply.tools ?? [])]),
       }));
     }
     case "question":
@@ -119,8 +119,12 @@ export function reduce(chat: ChatState, event: ChatEvent): ChatState {
         : editOpenCall(chat, () => ({ output: event.output }));
     case "tool-result":
       return answered(chat, { state: "done", output: event.output });
-    case "tool-error":
-      return answered(chat, { state: "error", error: event.error, output: undefined });
+    case "tool-error": {
+      const named = editReply(chat, ({ tools = [] }) => ({
+        tools: distinct([...tools, ...(event.tools ?? [])]),
+      }));
+      return answered(named, { state: "error", error: event.error, output: undefined });
+    }
     case "finish":
       return chat.running ? { messages: closed(chat), running: false } : chat;
     case "error":

@@ -1,3 +1,5 @@
+import { withLabels } from "../agent/label";
+import { pageMessage } from "../agent/page-message";
 import type { LocalAdapter } from "../types/adapter";
 import type { AgentMessage, AgentStreamPart, MessagePart, ToolCall, ToolDescriptor } from "../types/widget";
 import { LAPSED } from "./approval";
@@ -20,18 +22,33 @@ export interface Author {
 
 export interface ChatMessage extends AgentMessage {
   readonly provider?: Author;
-  /** The tools that this message calls, as the page described them then. */
+  /** The tools that this message calls, and those that they name, as the page described them then. */
   readonly tools?: readonly ToolDescriptor[];
 }
 
-/** A part of a run. The start of a message names its provider, and a call its tool. */
+/** A part of a run. The start of a message names its provider, and a call or an error the tools that it is about. */
 export type ReplyPart =
-  (AgentStreamPart & { readonly provider?: Author; readonly tool?: ToolDescriptor }) | Question | Progress;
+  | (AgentStreamPart & { readonly provider?: Author; readonly tools?: readonly ToolDescriptor[] })
+  | Question
+  | Progress;
 
 export function annotated(part: AgentStreamPart, adapter: LocalAdapter, tools: readonly Tool[]): ReplyPart {
   if (part.type === "message-start") return { ...part, provider: adapter.status().provider };
+  const namedIn = (text: unknown) => tools.filter(({ name }) => String(text).includes(name));
+  if (part.type === "tool-error")
+    return { ...part, tools: namedIn(pageMessage(part.error) ?? "").map(snapshot) };
   const tool = part.type === "tool-call" && tools.find(({ name }) => name === part.name);
-  return tool ? { ...part, tool: snapshot(tool) } : part;
+  return tool ? { ...part, tools: [tool, ...namedIn(tool.description)].map(snapshot) } : part;
+}
+
+/** Of two tools with one name, the earlier counts. */
+export const distinct = (tools: readonly ToolDescriptor[]): ToolDescriptor[] =>
+  tools.filter((tool, at) => tools.findIndex(({ name }) => name === tool.name) === at);
+
+/** `text` with each tool of the conversation that it names called by its title. */
+export function withTitles(text: string, messages: readonly ChatMessage[]): string {
+  const tools = messages.flatMap((message) => message.tools ?? []);
+  return withLabels(text, (name) => tools.findLast((tool) => tool.name === name));
 }
 
 export const isLapsed = (part: MessagePart | undefined): boolean =>

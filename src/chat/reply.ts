@@ -110,7 +110,7 @@ export function reply(adapter: LocalAdapter, request: ReplyRequest): Observable<
         },
         agent: agentOf(instructions),
       },
-      { ...(wording && { wording }), ...(onTrace && { onTrace }) },
+      { wording, onTrace },
     );
     return merge(
       asides$,

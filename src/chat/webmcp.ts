@@ -1,5 +1,6 @@
-import { defer, EMPTY, filter, firstValueFrom, fromEvent, startWith, switchMap, timeout, timer } from "rxjs";
+import { defer, EMPTY, firstValueFrom, fromEvent, startWith, switchMap, timeout, timer } from "rxjs";
 import type { ToolAnnotations } from "../types/widget";
+import { formNamed, submitsOf, withFieldTitles } from "./forms";
 import type { Tool, ToolSource } from "./tools";
 
 /** What Chromium and the polyfills have in common. An absent member is null in some of them. */
@@ -27,6 +28,9 @@ const modelContext = () =>
 
 const isOwn = (tool: Listed) => (tool.source ?? tool.window) === globalThis;
 
+const formOf = ({ name, source, window }: Listed) =>
+  formNamed(name, (source ?? window) as Window | undefined);
+
 /** Every result arrives as text. Chromium passes a string as it is, and the W3C polyfill quotes it. */
 function readResult(text: string | null): unknown {
   if (text === null || text === "undefined") return undefined;
@@ -39,25 +43,16 @@ function readResult(text: string | null): unknown {
   }
 }
 
-/** A listing does not say which tools are forms, so the form is looked for in the tool's own window. */
-function submitsOf({ name, source, window }: Listed): Tool["submitted$"] {
-  const page = ((source ?? window) as Window | undefined)?.document;
-  const isItsForm = (form: unknown) => (form as Element).getAttribute("toolname") === name;
-  const waiting = page?.querySelectorAll("form[toolname]:not([toolautosubmit])") ?? [];
-  if (!page || ![...waiting].some(isItsForm)) return undefined;
-  return fromEvent(page, "submit", { capture: true }).pipe(filter(({ target }) => isItsForm(target)));
-}
-
 function toTool(context: ModelContext, listed: Listed): Tool {
   const { name, title, description, inputSchema, annotations } = listed;
   return {
     name,
     title: title ?? undefined,
     description,
-    inputSchema: inputSchema ?? undefined,
+    inputSchema: formOf(listed) ? withFieldTitles(inputSchema) : (inputSchema ?? undefined),
     annotations: annotations ?? undefined,
     get submitted$() {
-      return submitsOf(listed);
+      return submitsOf(formOf(listed));
     },
     async execute(input, options) {
       // Where the input is a required argument, it is JSON text. Trying both forms could run a tool twice.

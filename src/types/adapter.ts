@@ -1,7 +1,7 @@
 import type { Observable } from "rxjs";
 import type { RunOptions } from "../agent/settings";
 import type { TransformersProviderOptions } from "../providers/transformers";
-import type { Sentence, SentenceCode } from "../shared/wording";
+import type { Sentence, SentenceCode, Wording } from "../shared/wording";
 import type { Diagnostic } from "./diagnostic";
 import type { LocalModelChoice, LocalProvider, Stage } from "./provider";
 import type { AdapterStatus, AgentAdapter, AgentRunRequest, AgentStreamPart } from "./widget";
@@ -55,6 +55,8 @@ export interface LocalAdapter extends AgentAdapter {
   prepare(signal?: AbortSignal): Promise<void>;
   /** Loads a stored model and reads the prompt's opening ahead of the first message. It never downloads. */
   warm(request: Pick<AgentRunRequest, "tools" | "agent">): Promise<void>;
+  /** The `wording` option as it is now, for a chat that words sentences of its own. */
+  wording(): Wording | undefined;
   models(): readonly LocalModelChoice[];
   selectModel(id: string): Promise<void>;
   /** Deletes a stored model from the device. */

@@ -137,7 +137,8 @@ describe.each([
     const page = await open(call("book", { guest: "Ada" }), "Booked.");
     await page.evaluate(() => {
       document.body.innerHTML = `<form toolname="book" tooldescription="Book a table">
-        <input name="guest" required><button>Book</button></form>`;
+        <label>Your name: <input name="guest" required></label><label>Day <input name="d" type="date"></label>
+        <button>Book</button></form>`;
       document.forms[0].onsubmit = (event) => {
         event.preventDefault();
         event.respondWith(Promise.resolve(`A table for ${event.target.guest.value}`));
@@ -145,6 +146,10 @@ describe.each([
     });
     const outcome = page.evaluate(converse);
     await page.waitForFunction(() => document.forms[0].guest.value === "Ada");
+    const { properties } = await page.evaluate(
+      () => window.chat.messages$.getValue()[1].tools[0].inputSchema,
+    );
+    expect([properties.guest.title, properties.d.title]).toEqual(["Your name", "Day"]);
     await page.getByRole("button").click();
     expect(await outcome).toMatchObject({ asked: ["book"], results: ["A table for Ada"] });
   });

@@ -1,15 +1,17 @@
 import { expect, test } from "vitest";
 import { describeCall, failureText, outcomeOfCall } from "../../src/chat";
-import { assistant, ok, tool, used, user } from "../contract/support";
+import { assistant, call, ok, tool, used, user } from "../contract/support";
+import { open } from "./open";
+import { runnable } from "./support";
 
 /** The card of a call to `about`, after tools that returned `results`. */
 function card(about, input, results = {}, wording = undefined) {
   const earlier = Object.entries(results).map(([name, result]) =>
     used(name, {}, { output: ok(typeof result === "string" ? result : JSON.stringify(result)) }),
   );
-  const call = used(about.name, input, { state: "awaiting-confirmation" });
-  const messages = [user("Go"), assistant(...earlier), { ...assistant(call), tools: [about] }];
-  return describeCall(call, { messages }, wording);
+  const waiting = used(about.name, input, { state: "awaiting-confirmation" });
+  const messages = [user("Go"), assistant(...earlier), { ...assistant(waiting), tools: [about] }];
+  return describeCall(waiting, { messages }, wording);
 }
 
 const shown = (...given) => card(...given).fields.map(({ label, value }) => `${label}: ${value}`);
@@ -126,4 +128,19 @@ test.each([
 ])("what a visitor is told of %j", (more, outcome, text) => {
   const part = used("pay", {}, more);
   expect([outcomeOfCall(part), failureText(part)]).toEqual([outcome, text]);
+});
+
+test("a tool that a description or a failure names is called by its title", async () => {
+  const execute = () => ({ error: "Call log_in first." });
+  const tools = [
+    runnable("pay", { title: "Pay", description: "Pays what `view_cart` shows for my_shop.", execute }),
+    runnable("view_cart", { title: "Your cart" }),
+    runnable("log_in"),
+  ];
+  const { say, state, calls } = open([call("pay"), "No."], { tools, autoApprove: () => true });
+  await say("Pay");
+  expect([describeCall(calls()[0], state()).description, failureText(calls()[0], state())]).toEqual([
+    "Pays what “Your cart” shows for my_shop.",
+    "Call “Log in” first.",
+  ]);
 });

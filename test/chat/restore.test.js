@@ -1,7 +1,7 @@
 import { Subject } from "rxjs";
 import { afterEach, expect, test, vi } from "vitest";
 import { outcomeOfCall } from "../../src/chat";
-import { assistant, call, never, ok, used, user } from "../contract/support";
+import { adapterOn, assistant, call, never, ok, scripted, used, user } from "../contract/support";
 import { open } from "./open";
 import { lastRead, runnable, stalling, until } from "./support";
 
@@ -159,4 +159,10 @@ test.each([
   expect([state().running, state().approval]).toEqual([false, undefined]);
   await say("Hi");
   expect([state().error, parts().at(-1).text]).toEqual([undefined, "Hello."]);
+});
+
+test("the adapter's wording reaches the chat's own sentences", () => {
+  const adapter = adapterOn(scripted(), { wording: { "chat.interrupted": "Interrompu." } });
+  const restore = { messages: [user("Hi")], running: true };
+  expect(open([], { adapter, restore, wording: { "chat.yes": "Oui" } }).state().error).toBe("Interrompu.");
 });

@@ -19,8 +19,8 @@ function chunksOf(part: ReplyPart, declinedId?: string): UIMessageChunk[] {
     case "text-delta":
       return [{ type: "text-delta", id: part.messageId, delta: part.delta }];
     case "tool-call": {
-      const { id: toolCallId, name: toolName, input, tool } = part;
-      const title = labelOf(tool ?? { name: toolName });
+      const { id: toolCallId, name: toolName, input, tools } = part;
+      const title = labelOf(tools?.[0] ?? { name: toolName });
       return [{ type: "tool-input-available", toolCallId, toolName, title, input, ...RUN_HERE }];
     }
     case "question":

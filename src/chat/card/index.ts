@@ -3,7 +3,7 @@ import { labelOf } from "../../agent/label";
 import { isRisky } from "../../agent/risk";
 import type { Wording } from "../../shared/wording";
 import type { ToolPart } from "../../types/widget";
-import type { ChatMessage } from "../parts";
+import { withTitles, type ChatMessage } from "../parts";
 import { fieldsOf, type Field } from "./fields";
 import { recordFinder } from "./records";
 
@@ -35,5 +35,10 @@ export function describeCall(
   const root = isRecord(tool?.inputSchema) ? tool.inputSchema : {};
   const fields = fieldsOf(call.input, { root, wording, findRecord: recordFinder(earlier, call.name) });
   const saysMore = description.replace(/[.!。]$/, "") !== title && description !== call.name;
-  return { title, ...(description && saysMore && { description }), changes: isRisky(tool), fields };
+  return {
+    title,
+    ...(description && saysMore && { description: withTitles(description, messages) }),
+    changes: isRisky(tool),
+    fields,
+  };
 }

@@ -1,7 +1,7 @@
 import { pageMessage } from "../../agent/page-message";
-import { outcomeOf } from "../../agent/results";
+import { outcomeOf, resultText } from "../../agent/results";
 import type { ToolPart } from "../../types/widget";
-import { isLapsed } from "../parts";
+import { isLapsed, withTitles, type ChatMessage } from "../parts";
 
 /** `unknown`: it may have taken effect. `not-run`: a check held it back, or its approval lapsed. */
 export type CallOutcome = "waiting" | "running" | "done" | "failed" | "unknown" | "declined" | "not-run";
@@ -17,5 +17,11 @@ export function outcomeOfCall(part: ToolPart): CallOutcome {
 }
 
 /** What the page itself said of a call that failed. The words of a check are for the model alone. */
-export const failureText = (part: ToolPart): string | undefined =>
-  outcomeOfCall(part) === "failed" ? pageMessage(outcomeOf(part, "").result) : undefined;
+export function failureText(
+  part: ToolPart,
+  state?: { readonly messages: readonly ChatMessage[] },
+): string | undefined {
+  const said =
+    outcomeOfCall(part) === "failed" ? pageMessage(part.error ?? resultText(part.output)) : undefined;
+  return said && withTitles(said, state?.messages ?? []);
+}

@@ -1,5 +1,5 @@
 import type { AgentMessage, ToolDescriptor, ToolPart } from "../../types/widget";
-import type { ChatMessage } from "../parts";
+import { distinct, type ChatMessage } from "../parts";
 
 /** What the model knew of the site, beside the conversation. */
 export interface PageFacts {
@@ -11,10 +11,8 @@ export interface PageFacts {
 }
 
 /** The page's tools, then those that `messages` called on other pages. */
-export function toolsOf(messages: readonly ChatMessage[], { tools }: PageFacts): ToolDescriptor[] {
-  const all = [...tools, ...messages.flatMap((message) => message.tools ?? []).reverse()];
-  return all.filter((tool, at) => all.findIndex(({ name }) => name === tool.name) === at);
-}
+export const toolsOf = (messages: readonly ChatMessage[], { tools }: PageFacts): ToolDescriptor[] =>
+  distinct([...tools, ...messages.flatMap((message) => message.tools ?? []).reverse()]);
 
 export const callsIn = ({ parts }: AgentMessage): ToolPart[] => parts.filter((part) => part.type === "tool");
 

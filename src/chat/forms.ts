@@ -1,0 +1,38 @@
+import { filter, fromEvent } from "rxjs";
+import { isRecord } from "../agent/errors";
+import { jsonSchemaOf } from "../agent/standard-schema";
+import { record } from "../engine/grammar/references";
+import type { Tool } from "./tools";
+
+/** A longer text explains a field, and no longer names it. */
+const LABEL_CHARS = 40;
+
+const nameOf = (form: unknown) => (form as Element).getAttribute("toolname");
+
+/** WebMCP's listing does not say which tools are forms, so the form is looked for in the tool's own window. */
+export const formNamed = (name: string, owner: Window | undefined): Element | undefined =>
+  [...(owner?.document.querySelectorAll("form[toolname]") ?? [])].find((form) => nameOf(form) === name);
+
+/** The submits of a form that waits for the person. They are heard on its page, since a framework may replace it. */
+export function submitsOf(form: Element | undefined): Tool["submitted$"] {
+  if (!form || form.hasAttribute("toolautosubmit")) return undefined;
+  return fromEvent(form.ownerDocument, "submit", { capture: true }).pipe(
+    filter(({ target }) => nameOf(target) === nameOf(form)),
+  );
+}
+
+function titled(field: unknown): unknown {
+  if (!isRecord(field) || field.title || typeof field.description !== "string") return field;
+  // Chromium adds a note on the format, in brackets, to the label of a date.
+  const title = field.description.replace(/\s*\(.{30,}\)$/s, "").replace(/[\s:：*]+$/, "");
+  return title && title.length <= LABEL_CHARS ? { ...field, title } : field;
+}
+
+/** Chromium gives the label of a form's field as its description. A card needs it as the title. */
+export function withFieldTitles(given: unknown): object {
+  const schema = record(jsonSchemaOf(given));
+  const fields = Object.entries(record(schema.properties)).map(
+    ([name, field]) => [name, titled(field)] as const,
+  );
+  return { ...schema, properties: Object.fromEntries(fields) };
+}
