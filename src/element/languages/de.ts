@@ -1,0 +1,176 @@
+import type { Translation } from "./translation";
+
+/** German, model-translated. */
+export default {
+  "run.done": "Ich habe „{tool}“ ausgeführt.",
+  "run.done-with": "Ich habe „{tool}“ ausgeführt: {message}",
+  "run.failed": "Ich konnte „{tool}“ nicht ausführen.",
+  "run.failed-with": "Ich konnte „{tool}“ nicht ausführen: {message}",
+  "run.unknown": "Ich weiß nicht, ob „{tool}“ geklappt hat.",
+  "run.unknown-with": "Ich weiß nicht, ob „{tool}“ geklappt hat: {message}",
+  "run.declined": "Ich habe „{tool}“ nicht ausgeführt, weil es nicht erlaubt wurde.",
+  "run.taken-back":
+    "Ich habe „{tool}“ nicht ausgeführt, weil eine Angabe fehlt oder falsch ist. Bitte nennen Sie mir mehr Details.",
+  "run.no-such-tool": "Ich habe auf dieser Seite keine Möglichkeit dafür gefunden.",
+  "run.unasked":
+    "Ich habe „{tool}“ nicht ausgeführt, weil ich nicht sicher war, ob Sie das möchten. Falls ja, schreiben Sie „{tool}“.",
+  "run.not-repeated":
+    "Ich habe „{tool}“ nicht wiederholt. Fragen Sie erneut, wenn Sie es noch einmal möchten.",
+  "run.garbled": "Ich habe nicht herausgefunden, wie das geht. Bitte formulieren Sie es anders.",
+  "run.partly-garbled": "Den Rest konnte ich nicht erledigen. Bitte fragen Sie einzeln danach.",
+  "run.cut-off": "(Meine Antwort wurde abgeschnitten.)",
+  "run.no-answer": "Darauf habe ich keine Antwort. Bitte formulieren Sie es anders.",
+  "run.out-of-steps":
+    "Ich habe die Höchstzahl an Schritten erreicht, daher ist das vielleicht noch nicht fertig.",
+  "run.too-long": "Diese Nachricht ist für das lokale Modell zu lang. Bitte senden Sie eine kürzere.",
+  "run.too-many-tools": "Die Seite bietet {count} Werkzeuge an, die Grenze liegt bei {limit}.",
+  "run.no-reason": "Es wurde kein Grund angegeben.",
+
+  "status.no-provider": "In diesem Browser kann kein lokales Modell laufen.",
+  "status.no-answer": "{label} hat nicht geantwortet.",
+  "status.disposed": "Der lokale Assistent wurde beendet.",
+  "status.not-ready": "Das lokale Modell ist nicht bereit: Laden Sie es zuerst herunter.",
+  "status.busy":
+    "Das Modell kann nicht gewechselt werden, während es antwortet, heruntergeladen wird oder startet.",
+  "status.continue": "Der Download hat bereits begonnen. Setzen Sie ihn fort, um das Modell zu nutzen.",
+  "status.interrupted":
+    "Beim letzten Mal wurde die Seite geschlossen, während das Modell lief. Es ist vielleicht zu groß für dieses Gerät.",
+  "status.load-failed": "Das Modell konnte nicht geladen werden: {cause}",
+  "status.stalled": "Es gab keinen Fortschritt mehr.",
+  "status.too-slow": "Das lokale Modell hat zu lange gebraucht (über {seconds} s).",
+  "status.no-code":
+    "Der Code des Assistenten konnte nicht geladen werden. Prüfen Sie die Verbindung und versuchen Sie es erneut, oder laden Sie die Seite neu.",
+  "status.broken": "{label} kann auf diesem Gerät nicht laufen: {cause}",
+  "status.download-instead":
+    "{cause} Laden Sie unten das lokale Modell herunter und senden Sie Ihre Nachricht dann erneut.",
+
+  "stage.fetching": "Modell wird heruntergeladen …",
+  "stage.retrying": "Der Download wurde unterbrochen. Neuer Versuch …",
+  "stage.converting": "Modell wird für dieses Gerät eingerichtet …",
+  "stage.starting": "Modell wird gestartet …",
+
+  "built-in.missing": "Das integrierte Modell von Chrome ist in diesem Browser nicht verfügbar.",
+  "built-in.broken": "Das integrierte Modell von Chrome kann auf diesem Gerät nicht laufen.",
+  "built-in.failed": "Beim integrierten Modell von Chrome ist ein Fehler aufgetreten: {detail}",
+  "built-in.slow-start": "Das integrierte Modell von Chrome ist nicht rechtzeitig gestartet.",
+  "built-in.unfinished": "Das integrierte Modell von Chrome hat seine Antwort nicht beendet.",
+  "built-in.shared": "Der Browser lädt sein Modell einmal für alle Websites herunter.",
+
+  "device.insecure": "Das lokale Modell braucht eine sichere Seite (HTTPS).",
+  "device.old-browser": "Das lokale Modell braucht einen neueren Browser.",
+  "device.no-storage":
+    "Dieser Browser sperrt den Speicher für diese Website, daher kann kein Modell gespeichert werden.",
+  "device.newer-storage":
+    "Die Modelle wurden von einer neueren Version dieser Website gespeichert. Laden Sie die Seite neu.",
+  "device.no-gpu": "Das Modell braucht eine GPU, und dieser Browser bietet keine an.",
+  "device.no-half-precision":
+    "Das Modell braucht eine funktionierende GPU mit shader-f16, und hier gibt es keine.",
+  "device.memory":
+    "Das Modell ist zu groß für dieses Gerät: Es braucht etwa {needed} MB Arbeitsspeicher, die Grenze liegt bei {limit} MB.",
+  "device.gpu-buffer":
+    "Das Modell ist zu groß für dieses Gerät: Es braucht einen GPU-Puffer von {needed} MB, die Grenze liegt bei {limit} MB.",
+  "device.size": "Das Modell ist {needed} MB groß, dieses Gerät schafft höchstens {limit} MB.",
+  "device.space": "Der Speicherplatz reicht nicht: Es werden {needed} MB gebraucht, frei sind {free} MB.",
+  "device.disk-full":
+    "Auf diesem Gerät ist kein Speicherplatz mehr frei. Geben Sie etwas frei und versuchen Sie es erneut.",
+
+  "offer.resume": "Der Download wird dort fortgesetzt, wo er aufgehört hat.",
+  "offer.convert": "Das Modell ist heruntergeladen und muss noch für dieses Gerät eingerichtet werden.",
+  "offer.other-file":
+    "Die GPU ist ausgefallen. Um das Modell anders auszuführen, ist ein weiterer Download nötig.",
+  "offer.retry-size": "{cause} Ein neuer Versuch startet den Download ({size} MB).",
+  "offer.again": "{cause} Das Modell muss erneut heruntergeladen werden.",
+
+  "download.connection": "Die Verbindung zu {url} ist fehlgeschlagen.",
+  "download.http": "{url} hat mit HTTP {status} geantwortet.",
+  "download.missing": "{url} wurde nicht gefunden.",
+  "download.changed": "{url} hat sich während des Downloads geändert.",
+  "download.wrong-file": "{url} ist nicht die richtige Datei: {detail}.",
+  "download.no-model": "Im Hub gibt es kein öffentliches Modell {model}.",
+  "download.gated": "Der Hub gibt {model} nur an angemeldete Personen heraus.",
+  "download.removed": "Das Modell wurde von diesem Gerät entfernt.",
+
+  "model.not-stored": "Das Modell ist nicht auf diesem Gerät: Laden Sie es zuerst herunter.",
+  "model.damaged": "Das Modell hat beschädigte Dateien ({files}).",
+  "model.unusable": "Dieses Modell kann nicht laufen: {detail}",
+  "model.failed": "Es gab einen technischen Fehler: {detail}",
+  "model.unresponsive": "Der Prozess des Modells reagiert nicht mehr.",
+  "model.unloaded": "Das Modell wurde aus dem Arbeitsspeicher entfernt.",
+
+  "brief.page-model": "Ein kleines Modell, das auf das Bedienen von Webseiten trainiert wurde.",
+  "brief.tool-model": "Ein kleines Modell, das auf das Aufrufen von Werkzeugen trainiert wurde.",
+  "brief.site": "Ein Modell, das diese Website bereitstellt.",
+  "brief.hub": "Ein Modell von Hugging Face.",
+
+  "chat.changed":
+    "Die Seite hat sich geändert, während ich auf Ihre Antwort gewartet habe. Deshalb habe ich nicht weitergemacht.",
+  "chat.expired": "Ich habe lange auf Ihre Antwort gewartet und deshalb nicht weitergemacht.",
+  "chat.interrupted": "Die Seite hat sich geändert, bevor ich fertig war.",
+  "chat.no-tools": "Ich konnte nicht herausfinden, was diese Seite kann: {cause}",
+  "chat.yes": "Ja",
+  "chat.no": "Nein",
+  "chat.empty": "Keine Angabe",
+
+  "ui.heading": "Assistent",
+  "ui.open": "Assistenten öffnen",
+  "ui.close": "Assistenten schließen",
+  "ui.new-reply": "Neue Antwort",
+  "ui.not-loaded": "Der Assistent konnte nicht geladen werden. Bitte versuchen Sie es erneut.",
+  "ui.greeting": "Wie kann ich helfen?",
+  "ui.introduction": "Fragen Sie etwas zu dieser Website oder sagen Sie mir, was ich hier tun soll.",
+  "ui.suggestions": "Vorschläge",
+  "ui.conversation": "Unterhaltung",
+  "ui.you": "Sie",
+  "ui.working": "In Arbeit …",
+  "ui.message": "Nachricht",
+  "ui.placeholder": "Nachricht eingeben …",
+  "ui.send": "Senden",
+  "ui.stop": "Stoppen",
+  "ui.retry": "Erneut versuchen",
+  "ui.clear": "Chat löschen",
+  "ui.caution": "KI kann Fehler machen. Prüfen Sie das Ergebnis.",
+  "ui.stopped": "Gestoppt",
+  "ui.on-device": "Auf diesem Gerät",
+  "ui.answered-by": "Antwort von {provider}",
+  "ui.no-action": "Keine Aktion ausgeführt",
+  "ui.only-looked": "Nur nachgesehen",
+  "ui.call.waiting": "Braucht Ihr OK",
+  "ui.call.running": "Läuft",
+  "ui.call.done": "Erledigt",
+  "ui.call.failed": "Fehlgeschlagen",
+  "ui.call.unknown": "Ergebnis unbekannt",
+  "ui.call.declined": "Abgelehnt",
+  "ui.allow": "Erlauben",
+  "ui.decline": "Ablehnen",
+  "ui.form.waiting": "Wartet auf Sie",
+  "ui.form.explanation": "Das Formular ist ausgefüllt. Prüfen Sie es und senden Sie es dann selbst ab.",
+  "ui.form.show": "Formular anzeigen",
+  "ui.status.checking": "Gerät wird geprüft …",
+  "ui.status.needs-download": "Download nötig",
+  "ui.status.downloading": "Wird heruntergeladen …",
+  "ui.status.loading": "Wird gestartet …",
+  "ui.status.error": "Etwas ist schiefgelaufen",
+  "ui.status.unavailable": "Auf diesem Gerät nicht verfügbar",
+  "ui.consent": "Assistenten herunterladen",
+  "ui.consent.once":
+    "Es ist ein einziger Download nötig, den dieser Browser für Ihren nächsten Besuch behält.",
+  "ui.consent.private":
+    "Der Assistent läuft auf diesem Gerät, daher werden Ihre Nachrichten an keinen KI-Dienst gesendet.",
+  "ui.download": "Herunterladen",
+  "ui.download-size": "Herunterladen ({size})",
+  "ui.cancel": "Abbrechen",
+  "ui.settings": "Einstellungen",
+  "ui.back": "Zurück zum Chat",
+  "ui.model": "Modell",
+  "ui.model.stored": "Heruntergeladen",
+  "ui.model.busy": "Das Modell kann gewechselt werden, sobald der Assistent fertig ist.",
+  "ui.model.failed": "Das hat nicht geklappt. Bitte versuchen Sie es erneut.",
+  "ui.remove": "Von diesem Gerät entfernen",
+  "ui.remove.question": "Dieses Modell entfernen? Um es wieder zu nutzen, müssen Sie es herunterladen.",
+  "ui.remove.confirm": "Entfernen",
+  "ui.privacy": "Datenschutz",
+  "ui.privacy.kept": "Dieser Chat bleibt in diesem Tab, bis Sie ihn löschen oder den Tab schließen.",
+  "ui.privacy.not-kept": "Dieser Chat wird gelöscht, wenn Sie die Seite verlassen.",
+  "ui.privacy.actions":
+    "Was der Assistent auf dieser Website tut, erreicht die Website so, als hätten Sie es selbst getan.",
+} satisfies Translation;
