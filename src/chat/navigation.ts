@@ -1,7 +1,10 @@
 import { defer, EMPTY, filter, fromEvent, map, merge, type Observable } from "rxjs";
 import type { ToolOutput } from "../types/widget";
 
-const said = (text: string): ToolOutput => ({ content: [{ type: "text", text }] });
+/** These results are in English, so they carry MCP's mark for what only the model should read. */
+const said = (text: string): ToolOutput => ({
+  content: [{ type: "text", text, annotations: { audience: ["assistant"] } }],
+});
 
 /** Stands in for the result of a call that took the browser to another page, and so may never return. */
 export const DEPARTED = said("The site is going to another page.");

@@ -166,3 +166,12 @@ test("the adapter's wording reaches the chat's own sentences", () => {
   const restore = { messages: [user("Hi")], running: true };
   expect(open([], { adapter, restore, wording: { "chat.yes": "Oui" } }).state().error).toBe("Interrompu.");
 });
+
+test("the result that stands for a navigation is marked as the model's alone, on every later page", async () => {
+  const go = navigator();
+  const next = open([], { restore: (await cutOff(() => void go())).saved });
+  const [{ output }] = open([], { restore: next.state().messages }).calls();
+  expect(output.content).toEqual([
+    { type: "text", text: "The site went to another page.", annotations: { audience: ["assistant"] } },
+  ]);
+});
