@@ -1,7 +1,8 @@
 import type { Dtype } from "../types/diagnostic";
-import { ConnectionError, isMissing, request, requestJson, validatorOf } from "./http";
+import { ConnectionError, request, requestJson, validatorOf } from "./http";
 import { listModel, type RemoteFolder } from "./listing";
 import type { ListedFile, Remote } from "./manifest";
+import { isMissing } from "./missing";
 
 const isEncoded = (headers: Headers) => (headers.get("Content-Encoding") ?? "identity") !== "identity";
 

@@ -1,4 +1,5 @@
 import { WordedError, type Sentence } from "../shared/wording";
+import { MISSING } from "./missing";
 import { unlessStalled } from "./stall";
 
 /** The server could not be reached, went quiet or stopped early. */
@@ -15,12 +16,9 @@ export class HttpError extends WordedError {
   ) {
     super(sentence);
     // Object stores answer 403 for a file that does not exist, and the hub 401 for such a model.
-    if ([401, 403, 404].includes(status)) this.name = "MissingError";
+    if ([401, 403, 404].includes(status)) this.name = MISSING;
   }
 }
-
-/** Goes by the name, which is all that is left of an error's kind once it has crossed from the worker. */
-export const isMissing = (error: unknown) => error instanceof Error && error.name === "MissingError";
 
 export const notFound = (url: string) => new HttpError({ code: "download.missing", values: { url } }, 404);
 

@@ -1,8 +1,9 @@
 import { PINNED_FILES } from "../models/catalogue";
 import type { Dtype } from "../types/diagnostic";
-import { HttpError, isMissing, type Manners, notFound, requestJson } from "./http";
+import { HttpError, type Manners, notFound, requestJson } from "./http";
 import { listModel, type RemoteFolder } from "./listing";
 import type { Remote, RemoteFile } from "./manifest";
+import { isMissing } from "./missing";
 
 export interface Hub {
   readonly endpoint: string;

@@ -1,6 +1,7 @@
 import type { Dtype } from "../types/diagnostic";
-import { HttpError, isMissing } from "./http";
+import { HttpError } from "./http";
 import { type ListedFile, type Listing, ORIGINALS } from "./manifest";
+import { isMissing } from "./missing";
 import { contentsOf, type Folder, NOT_A_MODEL } from "./model-files";
 
 /** A folder on a server. */

@@ -5,13 +5,11 @@ export type Loop = typeof import("./loop");
 
 let loaded: Loop | undefined;
 
-async function importLoop(): Promise<Loop> {
-  try {
-    return (loaded = await import("./loop"));
-  } catch (cause) {
-    throw new WordedError({ code: "status.no-code" }, { cause });
-  }
+export function codeNotLoaded(cause: unknown): never {
+  throw new WordedError({ code: "status.no-code" }, { cause });
 }
+
+const importLoop = async (): Promise<Loop> => (loaded = await import("./loop").catch(codeNotLoaded));
 
 /** The loop, with its schema validator and its ranking. A failure is not kept, so the next subscriber asks again. */
 export const loop$: Observable<Loop> = defer(() => (loaded ? of(loaded) : importLoop()));

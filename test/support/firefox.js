@@ -9,7 +9,9 @@ import { findProgram } from "./chromium.js";
 /** Runs in the page: posts how each order ended, and is answered with the next. */
 async function takeOrders() {
   for (let report = {}; ;) {
-    const order = await (await fetch("/orders", { method: "POST", body: JSON.stringify(report) })).json();
+    const order = await (
+      await fetch(`/orders${location.search}`, { method: "POST", body: JSON.stringify(report) })
+    ).json();
     try {
       report = { value: await (0, eval)(order.code)(...order.args) };
     } catch (error) {
@@ -36,6 +38,7 @@ const preferences = ({ hostname, port }) => ({
 export function createFirefox() {
   const reports = new EventEmitter();
   let waiting, profile, browser;
+  let visits = 0;
 
   async function nextReport() {
     const [{ value, error }] = await once(reports, "report");
@@ -55,7 +58,9 @@ export function createFirefox() {
       if (request.url === "/orders.js") {
         return response.writeHead(200, { "Content-Type": "text/javascript" }).end(`(${takeOrders})();`);
       }
-      if (request.url !== "/orders") return serve(request, response);
+      if (!request.url.startsWith("/orders?")) return serve(request, response);
+      // Firefox may restore an earlier visit's tab.
+      if (request.url !== `/orders?${visits}`) return response.writeHead(410).end();
       waiting = response;
       reports.emit("report", await json(request));
     },
@@ -69,9 +74,13 @@ export function createFirefox() {
       );
       await writeFile(join(profile, "user.js"), lines.join("\n"));
       const program = findProgram({ setting: "FIREFOX", names: ["firefox-esr", "firefox"] });
-      browser = spawn(program, ["--headless", "--no-remote", "--profile", profile, origin], {
-        stdio: "ignore",
-      });
+      browser = spawn(
+        program,
+        ["--headless", "--no-remote", "--profile", profile, `${origin}/?${++visits}`],
+        {
+          stdio: "ignore",
+        },
+      );
       await nextReport();
     },
 

@@ -1,5 +1,6 @@
 import { parseExactly } from "../../agent/json";
 import { CALL_OPEN, writeCall, type Call } from "../../agent/markup";
+import { NotAModelError } from "./verdict";
 
 /** The API has no limit on output, and its grammar allows blanks without end. */
 const MAX_CHARACTERS = 8000;
@@ -10,9 +11,6 @@ const REPLY = /^\s*\{\s*"reply"\s*:\s*("(?:[^"\\]|\\[^u]|\\u\w{4})*)/;
 
 /** The marker with a word joiner before its last character: it looks the same, and needs no text held back. */
 const HARMLESS_OPEN = `${CALL_OPEN.slice(0, -1)}\u2060>`;
-
-/** Thrown for output that no model under the constraint could have written. */
-export class NotAModelError extends Error {}
 
 export interface Answer {
   /** As in `Generation.text`. Empty when the model stopped part of the way through a call. */

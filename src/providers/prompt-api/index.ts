@@ -1,12 +1,10 @@
 import { word, WordedError } from "../../shared/wording";
 import { needsDownload, unavailable } from "../../streams/availability";
+import { codeNotLoaded } from "../../streams/lazy-loop";
 import type { Generation, GenerateRequest, LocalProvider, ProviderAvailability } from "../../types/provider";
-import { NotAModelError, readAnswer } from "./answer";
-import { toConstraint } from "./constraint";
 import { checkModel, startSession, type SessionOptions } from "./language-model";
 import { createSessions } from "./sessions";
-import { toTurn, toTurns } from "./transcript";
-import { createVerdict, failedWith } from "./verdict";
+import { createVerdict, failedWith, NotAModelError } from "./verdict";
 
 /** Shorter than the default step limit, so that a start that hangs leads to the next provider. */
 const START_LIMIT_MS = 45_000;
@@ -23,6 +21,8 @@ const AVAILABILITY = {
   downloadable: needsDownload({ code: "built-in.shared" }),
   unavailable: unavailable({ code: "built-in.missing" }),
 } satisfies Record<string, ProviderAvailability>;
+
+const importProtocol = () => import("./protocol").catch(codeNotLoaded);
 
 /** The model that the browser itself provides, through the Prompt API. */
 export function createPromptApiProvider(): LocalProvider {
@@ -52,12 +52,15 @@ export function createPromptApiProvider(): LocalProvider {
       if (verdict.onFailure(error) && mayRepeat()) return withSecondTry(work, () => false);
       const isBrowsers =
         error instanceof NotAModelError || (error instanceof DOMException && error.name !== "AbortError");
-      throw isBrowsers ? new WordedError(failedWith(error.message || error.name), { cause: error }) : error;
+      if (!isBrowsers) throw error;
+      const { name, message } = error;
+      throw Object.assign(new WordedError(failedWith(message || name), { cause: error }), { name });
     }
   }
 
   async function answer(request: GenerateRequest, onToken: (piece: string) => void): Promise<Generation> {
     const owner = sessions;
+    const { readAnswer, toConstraint, toTurn, toTurns } = await importProtocol();
     const turns = toTurns(request);
     const { session, turns: held } = await owner.take(turns, request.signal);
     const overflow = new AbortController();
@@ -101,7 +104,11 @@ export function createPromptApiProvider(): LocalProvider {
 
     async availability() {
       const sentence = verdict.broken();
-      return sentence ? unavailable(sentence) : AVAILABILITY[await checkModel()];
+      if (sentence) return unavailable(sentence);
+      const state = await checkModel();
+      // Fetched while there is a network. If that fails, the first message tries again and reports it.
+      if (state !== "unavailable") importProtocol().catch(() => undefined);
+      return AVAILABILITY[state];
     },
 
     async prepare(onProgress, signal) {
@@ -117,6 +124,7 @@ export function createPromptApiProvider(): LocalProvider {
 
     async fits(prompt) {
       const gauge = await withSecondTry(() => sessions.gauge());
+      const { toTurns } = await importProtocol();
       const used = await withSecondTry(() => gauge.measureContextUsage(toTurns(prompt)));
       return used <= gauge.contextWindow * PROMPT_SHARE;
     },

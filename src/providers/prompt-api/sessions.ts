@@ -1,11 +1,15 @@
 import type { Session, SessionOptions, startSession, Turn } from "./language-model";
-import { continues } from "./transcript";
 
 /** A session, and the turns that it has read or written. */
 export interface Conversation {
   readonly session: Session;
   readonly turns: readonly Turn[];
 }
+
+/** Whether `turns` carries on from `held`, with something new to answer. */
+const continues = (held: readonly Turn[], turns: readonly Turn[]) =>
+  held.length < turns.length &&
+  held.every(({ role, content }, at) => role === turns[at]?.role && content === turns[at].content);
 
 /** The sessions of one busy spell, from a run's first step until `close`. */
 export function createSessions(start: typeof startSession) {

@@ -26,11 +26,6 @@ export function toTurn({ role, content, name = "the tool" }: ProviderMessage): T
   return { role, content: answers.map((answer) => JSON.stringify(answer)).join("\n") };
 }
 
-/** Whether `turns` carries on from `held`, with something new to answer. */
-export const continues = (held: readonly Turn[], turns: readonly Turn[]) =>
-  held.length < turns.length &&
-  held.every(({ role, content }, at) => role === turns[at]?.role && content === turns[at].content);
-
 /** A constrained model can stall when its prompt never mentions the format. */
 function describeFormat({ system, tools }: Opening): string {
   const reply = `${system}\n\nAnswer with one JSON object. To speak to the user: {"reply":"your words"}`;

@@ -1,7 +1,6 @@
 import { messageOf } from "../../agent/errors";
 import type { Sentence } from "../../shared/wording";
 import { recall, remember } from "../remembered";
-import { NotAModelError } from "./answer";
 
 const KEY = "prompt-api-broken";
 
@@ -13,6 +12,9 @@ const MOST_FAILURES = { unproven: 2, proven: 4 };
 
 /** Errors may pass, as when the model's process was being updated, so a later visit tries again. */
 const ERRORS_COUNT_FOR_MS = 24 * 3_600_000;
+
+/** Thrown for output that no model under the constraint could have written. */
+export class NotAModelError extends Error {}
 
 /** What is known of the model in one version of the browser. */
 interface Known {

@@ -1,31 +1,22 @@
-import { asyncScheduler, concatMap, merge, observeOn, tap } from "rxjs";
+import { asyncScheduler, concatMap, defer, merge, type Observable, observeOn } from "rxjs";
 import { WordedError } from "../../shared/wording";
 import { announceChange, storeChanges$ } from "../../store/changes";
-import { discard, readManifest, removeSource } from "../../store/database";
-import type { LocalModelChoice, LocalProvider, Prompt } from "../../types/provider";
+import { readManifest, removeSource } from "../../store/database";
+import { codeNotLoaded } from "../../streams/lazy-loop";
+import type { LocalModelChoice, LocalProvider } from "../../types/provider";
 import { describeModel } from "../../models/catalogue";
 import { storedDtype } from "../../worker/protocol";
 import { HEALTHY } from "./health";
 import { forgetInterruption, wasInterrupted } from "./interruption";
-import { createOperations } from "./operations";
+import type { Operations } from "./operations";
 import { checkOptions, offeredModels, type TransformersProviderOptions } from "./options";
-import { DOWNLOAD_SHARE, rising, spanOf, toPromise } from "./promises";
+import { toPromise } from "./promises";
 import { createSizes } from "./sizes";
 import { createSupervisor } from "./supervisor";
 import { createSurvey, isPlan, type Plan } from "./survey";
 import { toAvailability, toChoice } from "./views";
 
 export type { TransformersProviderOptions } from "./options";
-
-/** A request also holds a signal and a function, which cannot be posted. */
-const promptOf = ({ system, messages, tools, lastingTools, today, trace }: Prompt) => ({
-  system,
-  messages,
-  tools,
-  lastingTools,
-  today,
-  trace,
-});
 
 /** Runs a model in a worker, on WebGPU or WebAssembly, and keeps its files in IndexedDB. */
 export function createTransformersProvider(options: TransformersProviderOptions = {}): LocalProvider {
@@ -34,7 +25,6 @@ export function createTransformersProvider(options: TransformersProviderOptions 
   const sizes = createSizes();
   const survey = createSurvey(options, sizes.sizeOf);
   const supervisor = createSupervisor(options.worker);
-  const { download, load, run } = createOperations(supervisor, plan, options);
   let selected = first;
   let choices: readonly LocalModelChoice[] = [];
   let checks = 0;
@@ -46,6 +36,14 @@ export function createTransformersProvider(options: TransformersProviderOptions 
     const outlook = await outlookOf(selected, ask);
     if (!isPlan(outlook)) throw new WordedError(outlook);
     return outlook;
+  }
+
+  /** The code that talks to the worker is imported when the worker's own is first needed. */
+  function perform<T>(work: (operations: Operations) => Observable<T>, signal?: AbortSignal): Promise<T> {
+    const done$ = defer(() => import("./late").catch(codeNotLoaded)).pipe(
+      concatMap(({ createOperations }) => work(createOperations(supervisor, plan, options))),
+    );
+    return toPromise(done$, signal);
   }
 
   /** A loaded model keeps its files on disk, even after another tab has removed them. */
@@ -86,32 +84,20 @@ export function createTransformersProvider(options: TransformersProviderOptions 
     models: () => choices,
 
     async prepare(onProgress, signal) {
-      const report = rising(onProgress);
       // Firefox asks the visitor, who need not answer before the download starts.
       void (globalThis.navigator as Partial<Navigator> | undefined)?.storage?.persist().catch(() => false);
-      const prepared$ = download({ onProgress: spanOf(report, 0, DOWNLOAD_SHARE) }).pipe(
-        tap(() => report(DOWNLOAD_SHARE, "starting")),
-        concatMap(() => load({ onProgress: spanOf(report, DOWNLOAD_SHARE, 1) })),
-      );
-      const { source } = await toPromise(prepared$, signal);
-      // Left in the store, the graph that failed would be tried first on every visit.
-      if (supervisor.health().halfFailed) await discard([source, "q4f16"]);
-      report(1, "starting");
+      await perform(({ prepare }) => prepare(onProgress), signal);
       // Any sooner, and a model that then failed to load would already show as ready.
       announceChange();
     },
-    load: (onProgress, signal) =>
-      toPromise(load({ onProgress: rising(onProgress) }), signal).then(() => undefined),
-    fits: (prompt) => toPromise(run((setup) => ({ type: "fits", setup, prompt: promptOf(prompt) }))),
-    warm: (opening, signal) =>
-      toPromise(
-        run((setup) => ({ type: "warm", setup, opening })),
-        signal,
-      ),
+    async load(onProgress, signal) {
+      await perform(({ load }) => load(onProgress), signal);
+    },
+    fits: (prompt) => perform(({ fits }) => fits(prompt)),
+    warm: (opening, signal) => perform(({ warm }) => warm(opening), signal),
     async generate(request) {
       const model = selected;
-      const generation$ = run((setup) => ({ type: "generate", setup, prompt: promptOf(request) }), request);
-      return { ...(await toPromise(generation$, request.signal)), model };
+      return { ...(await perform(({ generate }) => generate(request), request.signal)), model };
     },
 
     selectModel(id) {

@@ -12,15 +12,17 @@ import {
   throwError,
 } from "rxjs";
 import { WordedError } from "../../shared/wording";
-import { isMissing } from "../../store/http";
+import { discard } from "../../store/database";
+import { isMissing } from "../../store/missing";
 import type { Diagnostic } from "../../types/diagnostic";
-import type { OnProgress } from "../../types/provider";
+import type { GenerateRequest, OnProgress, Opening, Prompt } from "../../types/provider";
 import type { Command, Done, Results, Setup } from "../../worker/protocol";
 import { folderUrl } from "../../models/catalogue";
 import { givenUp } from "./health";
-import { marked } from "./interruption";
+import { marked } from "./marked";
 import type { TransformersProviderOptions } from "./options";
-import { HungError } from "./port";
+import { HungError, openPort } from "./port";
+import { DOWNLOAD_SHARE, rising, spanOf } from "./progress";
 import type { Supervisor } from "./supervisor";
 import type { Plan } from "./survey";
 import { whyNotStored } from "./views";
@@ -37,8 +39,20 @@ const TIMINGS: Partial<Record<Command["type"], Extract<Diagnostic, { type: "timi
   generate: "generation",
 };
 
+/** A request also holds a signal and a function, which cannot be posted. */
+const promptOf = ({ system, messages, tools, lastingTools, today, trace }: Prompt) => ({
+  system,
+  messages,
+  tools,
+  lastingTools,
+  today,
+  trace,
+});
+
 const retryIf = <T>(isWorthIt: (error: unknown) => boolean) =>
   retry<T>({ delay: (error: Error) => (isWorthIt(error) ? of(0) : throwError(() => error)) });
+
+export type Operations = ReturnType<typeof createOperations>;
 
 /** What the provider asks of the worker. `plan(ask)` says how the selected model runs as things stand. */
 export function createOperations(
@@ -54,7 +68,7 @@ export function createOperations(
 
   function send<C extends Command & { setup: Setup }>(command: C, { onProgress, onToken }: Listeners) {
     const [name, start] = [TIMINGS[command.type], performance.now()];
-    return supervisor.request(command).pipe(
+    return supervisor.request(command, openPort).pipe(
       command.type === "download" ? identity : marked(command.setup.source),
       tap((answer) => {
         if (answer.type === "progress") onProgress?.(answer.progress, answer.stage);
@@ -84,7 +98,7 @@ export function createOperations(
     }).pipe(retryIf((error) => error instanceof HungError || !!givenUp(before, supervisor.health())));
   }
 
-  function downloadPlanned(planned: Plan, listeners: Listeners): Observable<undefined> {
+  function download(planned: Plan, listeners: Listeners): Observable<undefined> {
     if (planned.stored) return of(undefined);
     const { maxBytes, dtype, bytes } = planned;
     const afresh = supervisor.health().doubted === true;
@@ -93,13 +107,22 @@ export function createOperations(
         // Before consent nobody could ask which graphs the model has, and so no size was promised either.
         const mayHaveOnlyQ4 = dtype === "q4f16" && !requiredDtype && bytes === undefined && isMissing(error);
         if (!mayHaveOnlyQ4) throw error;
-        return downloadPlanned({ ...planned, dtype: "q4" }, listeners);
+        return download({ ...planned, dtype: "q4" }, listeners);
       }),
     );
   }
 
-  const download = (listeners: Listeners) =>
-    defer(() => plan(true)).pipe(concatMap((planned) => downloadPlanned(planned, listeners)));
+  const prepare = (report: OnProgress) =>
+    defer(() => plan(true)).pipe(
+      concatMap((planned) => download(planned, { onProgress: spanOf(report, 0, DOWNLOAD_SHARE) })),
+      tap(() => report(DOWNLOAD_SHARE, "starting")),
+      concatMap(() => load({ onProgress: spanOf(report, DOWNLOAD_SHARE, 1) })),
+      // Left in the store, a graph that failed would be tried first on every visit.
+      concatMap(({ source }) =>
+        supervisor.health().halfFailed ? discard([source, "q4f16"]) : of(undefined),
+      ),
+      tap(() => report(1, "starting")),
+    );
 
   /** Loads the model if need be, then sends the command that `commandFor` makes. */
   const run = <C extends Command & { setup: Setup }>(
@@ -111,5 +134,12 @@ export function createOperations(
       retryIf((error) => error instanceof HungError),
     );
 
-  return { download, load, run };
+  return {
+    prepare: (onProgress: OnProgress) => prepare(rising(onProgress)),
+    load: (onProgress: OnProgress) => load({ onProgress: rising(onProgress) }),
+    fits: (prompt: Prompt) => run((setup) => ({ type: "fits", setup, prompt: promptOf(prompt) })),
+    warm: (opening: Opening) => run((setup) => ({ type: "warm", setup, opening })),
+    generate: (request: GenerateRequest) =>
+      run((setup) => ({ type: "generate", setup, prompt: promptOf(request) }), request),
+  };
 }

@@ -1,6 +1,5 @@
 import { lastValueFrom, type Observable, takeUntil, throwIfEmpty } from "rxjs";
 import { aborted } from "../../streams/signals";
-import type { OnProgress, Stage } from "../../types/provider";
 
 const cancelled = () => new DOMException("Cancelled.", "AbortError");
 
@@ -9,22 +8,3 @@ export function toPromise<T>(work$: Observable<T>, signal?: AbortSignal): Promis
   // eslint-disable-next-line rxjs-x/no-ignored-default-value -- throwIfEmpty leaves no empty case
   return lastValueFrom(work$.pipe(takeUntil(aborted(signal)), throwIfEmpty(cancelled)));
 }
-
-/** Passes on only the progress that is news. The worker repeats itself, and a second worker starts again. */
-export function rising(onProgress: OnProgress): OnProgress {
-  let furthest = -1;
-  let lastStage: Stage | undefined;
-  return (progress, stage) => {
-    if (progress > furthest || stage !== lastStage)
-      onProgress((furthest = Math.max(furthest, progress)), (lastStage = stage));
-  };
-}
-
-/** The share of `prepare`'s progress that a download and a conversion take. Loading has the rest. */
-export const DOWNLOAD_SHARE = 0.9;
-
-/** Reports one part of a job as the span from `from` to `to` of the whole. */
-export const spanOf =
-  (onProgress: OnProgress, from: number, to: number): OnProgress =>
-  (progress, stage) =>
-    onProgress(from + (to - from) * progress, stage);

@@ -4,7 +4,7 @@ import type { Diagnostic } from "../../types/diagnostic";
 import { type Command, type Request, type Setup, technical, type WorkerError } from "../../worker/protocol";
 import { afterFault, givenUp, HEALTHY, MAX_CRASHES } from "./health";
 import type { TransformersProviderOptions } from "./options";
-import { type Answer, openPort, type Port } from "./port";
+import type { Answer, openPort, Port } from "./port";
 
 /** Bundlers find the worker by this exact form. The path is the one that it has in the built package. */
 const ownWorker = () => new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
@@ -53,16 +53,20 @@ export function createSupervisor(source: TransformersProviderOptions["worker"] =
 
   const spent = () => (health.crashes >= MAX_CRASHES ? lastFault : undefined);
 
-  function start(): Running {
+  function start(connect: typeof openPort): Running {
     const refusal = spent();
     if (refusal) throw refusal;
     const worker = owned ? source() : source;
-    return { worker, port: openPort(worker, onFault) };
+    return { worker, port: connect(worker, onFault) };
   }
 
-  function request<C extends Command & { setup: Setup }>(command: C): Observable<Answer<C>> {
+  /** The caller brings `connect`, so that a page which never starts a worker does not load it. */
+  function request<C extends Command & { setup: Setup }>(
+    command: C,
+    connect: typeof openPort,
+  ): Observable<Answer<C>> {
     return defer(() => {
-      const current = (running ??= start());
+      const current = (running ??= start(connect));
       current.setup = command.setup;
       // A download that is cut short resumes, whatever led to it.
       if (command.type === "download") health = { ...health, refetch: undefined, doubted: false };
