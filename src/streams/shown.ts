@@ -1,5 +1,5 @@
 import { word, type Sentence, type Wording } from "../shared/wording";
-import type { LocalStatus, Refusal } from "../types/adapter";
+import type { LocalStatus, Refusal } from "../types/status";
 import type { LocalModelChoice, LocalProvider } from "../types/provider";
 import type { Answer, Found } from "./detection";
 import { phaseOf, type State } from "./state";

@@ -17,7 +17,7 @@ import {
   type Observable,
 } from "rxjs";
 import { currentWording, type Wording } from "../shared/wording";
-import type { LocalStatus } from "../types/adapter";
+import type { LocalStatus } from "../types/status";
 import { detect } from "./detection";
 import type { Engine } from "./engine";
 import { choicesOf, hideAdditions, statusOf } from "./shown";
@@ -58,7 +58,7 @@ export function createStore(engines: readonly Engine[], given?: Parameters<typeo
   const dispatch = (event: Event) => events$.next(event);
   // A subscriber may dispatch, and those after it would then see the two states in the wrong order.
   const state$ = states$.pipe(map(state));
-  const disposed$ = state$.pipe(first(isDisposed));
+  const disposed$ = state$.pipe(first((each) => isDisposed(each)));
 
   /** `key` holds the models too, so that subscribers hear of a change in the picker. */
   function viewOf(each: State) {

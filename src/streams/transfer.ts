@@ -14,7 +14,7 @@ import {
   timeout,
   type Observable,
 } from "rxjs";
-import { causeOf } from "../agent/cause";
+import { causeOf, sentenceOf } from "../agent/cause";
 import { WordedError } from "../shared/wording";
 import { alike, isCached, type Found } from "./detection";
 import type { Engine, Progress } from "./engine";
@@ -78,8 +78,11 @@ export function transfer(store: Store, engine: Engine, cached: boolean): Observa
     ),
     tap({
       complete: () => store.dispatch({ type: "transferred", engine }),
-      error: ({ sentence }: WordedError) =>
-        store.dispatch({ type: "failed", error: isExplained() ? undefined : sentence }),
+      error: (error: unknown) =>
+        store.dispatch({
+          type: "failed",
+          error: isExplained() ? undefined : sentenceOf(error, "model.failed"),
+        }),
       unsubscribe: () => store.dispatch({ type: "cancelled" }),
     }),
     takeUntil(store.disposed$),

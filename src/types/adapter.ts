@@ -1,10 +1,13 @@
 import type { Observable } from "rxjs";
 import type { RunOptions } from "../agent/settings";
 import type { TransformersProviderOptions } from "../providers/transformers";
-import type { Sentence, SentenceCode, Wording } from "../shared/wording";
+import type { Wording } from "../shared/wording";
 import type { Diagnostic } from "./diagnostic";
-import type { LocalModelChoice, LocalProvider, Stage } from "./provider";
-import type { AdapterStatus, AgentAdapter, AgentRunRequest, AgentStreamPart } from "./widget";
+import type { LocalModelChoice, LocalProvider } from "./provider";
+import type { LocalStatus } from "./status";
+import type { AgentAdapter, AgentRunRequest, AgentStreamPart } from "./widget";
+
+export type * from "./status";
 
 export interface LocalAdapterOptions
   extends
@@ -15,32 +18,6 @@ export interface LocalAdapterOptions
   /** The name in the switcher. By default "On-device", or the label of a provider in use that is not on the device. */
   readonly label?: string;
 }
-
-/** Why one provider cannot run. */
-export interface Refusal {
-  /** The provider's id. */
-  readonly provider: string;
-  readonly label: string;
-  readonly reason: string;
-  /** Absent when the provider gave only a text. */
-  readonly code?: SentenceCode;
-  readonly sentence?: Sentence;
-}
-
-/** The widget's status, and what else a view can show. */
-export type LocalStatus = AdapterStatus & {
-  /** The provider that answers, or would after a download. */
-  readonly provider?: Pick<LocalProvider, "id" | "label" | "onDevice">;
-  /** The `reason`, `note` or `error`, before it was put into a language. */
-  readonly sentence?: Sentence;
-  readonly note?: string;
-  /** While `unavailable`: each provider's reason, in their order. The last is usually the one to show. */
-  readonly reasons?: readonly Refusal[];
-  /** While `downloading` or `loading`. `note` puts it into words. */
-  readonly stage?: Stage;
-  /** While `ready`: the page died the last time that it used the model, so `warm` does not load it. */
-  readonly interrupted?: boolean;
-};
 
 /** What one run may have in place of the adapter's options. */
 export type RunOverrides = Pick<RunOptions, "wording" | "onTrace">;

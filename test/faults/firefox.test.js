@@ -37,7 +37,9 @@ test("Firefox resumes a download, answers, keeps the model over a restart, and r
   expect(host.graphRequests()).toHaveLength(2);
   expect(await call("converse", "Search for a", [TOOL])).toMatchObject(FINISHED);
   expect((await diagnostics()).filter(({ type }) => type === "fallback")).toEqual([]);
+  expect(await firefox.evaluate(() => localStorage.length)).toBe(0);
 
+  // Firefox is ended before it has written `localStorage` to disk, so the status may have a note about that.
   await firefox.visit(host.origin);
   host.log.length = 0;
   expect(await call("open")).toMatchObject(READY);

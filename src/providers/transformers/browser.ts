@@ -3,8 +3,9 @@ import { readManifests, tryStoringBlob } from "../../store/database";
 import type { Manifest } from "../../store/manifest";
 import { isDiskFull } from "../../store/space";
 
-/** `AbortSignal.any` is the latest arrival of all that the worker uses. Safari's Lockdown Mode has no WebAssembly. */
-const isRecent = () => "any" in AbortSignal && "locks" in navigator && typeof WebAssembly !== "undefined";
+/** The first two are the latest arrivals of all that the worker uses. Safari's Lockdown Mode has no WebAssembly. */
+const isRecent = () =>
+  "any" in AbortSignal && "canParse" in URL && "locks" in navigator && typeof WebAssembly !== "undefined";
 
 /** Returns a function that reads what is stored, or says why this browser cannot keep and run a model. */
 export function createStoreReader() {

@@ -86,7 +86,7 @@ async function choose(
     // Memory is only an estimate, and a model that is already here may well have been running.
     if (stored && !noBuffer) tight = plan;
   }
-  return tight ?? refusal ?? (lacking as Plan);
+  return tight ?? refusal ?? (lacking as Outlook);
 }
 
 /** Looks at the browser and the manifests. It starts no worker, and `ask` lets it ask this origin for sizes. */
