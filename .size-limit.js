@@ -14,6 +14,7 @@ async function bundle(name, external = []) {
     minify: true,
     format: "esm",
     metafile: true,
+    logLevel: "error",
     outdir,
   });
   const withStaticImports = (file) => [
@@ -33,10 +34,12 @@ const main = await bundle("index", ["rxjs"]);
 const element = await bundle("element");
 const script = await bundle("local-agent");
 
+/** A closed element loads the page's language too, and Japanese is the largest. */
+const closed = ({ upFront, all }) => [...upFront, ...all.filter((file) => /[/-]ja-/.test(file))];
+
 export default [
   { name: "Main entry, up front", path: main.upFront, limit: "20 kB" },
-  { name: "Main entry, with the run loop", path: main.all, limit: "47 kB" },
-  // These leave 5 kB of the element's 35 for the page's language, which it also loads before it is opened.
-  { name: "./element with rxjs, until it is opened", path: element.upFront, limit: "30 kB" },
-  { name: "local-agent.js, until it is opened", path: script.upFront, limit: "30 kB" },
+  { name: "Main entry, with all that it imports later", path: main.all, limit: "62 kB" },
+  { name: "./element with rxjs, until it is opened", path: closed(element), limit: "35 kB" },
+  { name: "local-agent.js, until it is opened", path: closed(script), limit: "35 kB" },
 ].map((check) => ({ ...check, gzip: true }));

@@ -143,7 +143,7 @@ export default defineConfig(async ({ outDir = "dist" }) => {
       define: { PAGE_ADAPTER_BYTES: String(adapter.bytes) },
       esbuildOptions(options) {
         // In the worker's folder, since a chunk finds the worker beside itself.
-        options.chunkNames = "local-agent-[hash]";
+        options.chunkNames = "local-agent-[name]-[hash]";
         // Without it, rxjs comes compiled for ES5.
         options.conditions = ["es2015", "module"];
       },

@@ -1,4 +1,5 @@
 import { defer, EMPTY, filter, fromEvent, map, merge, type Observable } from "rxjs";
+import { RESULT_CHARS } from "../agent/results";
 import type { ToolOutput } from "../types/widget";
 
 /** These results are in English, so they carry MCP's mark for what only the model should read. */
@@ -9,10 +10,17 @@ const said = (text: string): ToolOutput => ({
 /** Stands in for the result of a call that took the browser to another page, and so may never return. */
 export const DEPARTED = said("The site is going to another page.");
 
-/** What takes the place of `DEPARTED` on that page. Its title is often the only sign that a form was refused. */
+/** What takes the place of `DEPARTED` on that page, which is the only answer that a plain form ever gets. */
 export function arrived(): ToolOutput {
-  const title = (globalThis.document as Document | undefined)?.title.trim();
-  return said(title ? `The site went to the page "${title}".` : "The site went to another page.");
+  const page = globalThis.document as Partial<Document> | undefined;
+  const title = page?.title?.trim();
+  const content = page?.querySelector?.<HTMLElement>("main, [role=main]") ?? page?.body;
+  const text = content?.innerText
+    .replace(/\s*\n\s*/g, "\n")
+    .trim()
+    .slice(0, RESULT_CHARS);
+  const place = title ? `The site went to the page "${title}".` : "The site went to another page.";
+  return said(text ? `${place} It reads:\n${text}` : place);
 }
 
 /** A click on a link is the person's doing. A submit of the tool's own form is the tool's, whoever pressed it. */

@@ -24,7 +24,7 @@ import type { ElementOptions } from "./options";
 import type { Drawn } from "./panel";
 import { repeatedPresses } from "./presses";
 import { BASE } from "./styles/base";
-import { wordsOf, type Words } from "./wording";
+import type { Language } from "./wording";
 
 const importPanel = () => import("./panel");
 
@@ -71,7 +71,7 @@ export class LocalAgentElement extends LitElement implements ElementOptions {
   /** Emits when the site or the visitor has changed a property. */
   readonly #changes$ = new ReplaySubject<void>(1);
   #subscription?: Subscription;
-  #words = wordsOf(IN_ENGLISH.lang, IN_ENGLISH.table);
+  #language = IN_ENGLISH;
   #drawn: Drawn = {};
   #wantsFocus = false;
 
@@ -82,13 +82,13 @@ export class LocalAgentElement extends LitElement implements ElementOptions {
 
   override connectedCallback(): void {
     super.connectedCallback();
-    const words$ = combineLatest([languageOf(this), this.#changes$]).pipe(
-      map(([{ lang, table }]) => wordsOf(lang, { ...table, ...this.wording })),
+    const language$ = combineLatest([languageOf(this), this.#changes$]).pipe(
+      map(([{ lang, table }]) => ({ lang, table: { ...table, ...this.wording } })),
       shareReplay({ bufferSize: 1, refCount: true }),
     );
     const drawing$ = merge(
-      words$.pipe(tap((words) => (this.#words = words))),
-      this.#panel(words$).pipe(tap((drawn) => (this.#drawn = drawn))),
+      language$.pipe(tap((language) => (this.#language = language))),
+      this.#panel(language$).pipe(tap((drawn) => (this.#drawn = drawn))),
     );
     this.#subscription = merge(
       drawing$.pipe(tap(() => this.requestUpdate())),
@@ -103,13 +103,13 @@ export class LocalAgentElement extends LitElement implements ElementOptions {
   }
 
   /** After a failure the launcher says so, and the next press tries again. */
-  #panel(words$: Observable<Words>): Observable<Drawn> {
+  #panel(language$: Observable<Language>): Observable<Drawn> {
     const host = {
-      words: () => this.#words,
+      language: () => this.#language,
       options: this,
       root: this.renderRoot as ShadowRoot,
       memory: this.#memory,
-      words$,
+      language$,
       returns$,
     };
     const panel$ = defer(importPanel).pipe(
@@ -153,11 +153,11 @@ export class LocalAgentElement extends LitElement implements ElementOptions {
     const button = launcher({
       open,
       notice: open ? undefined : notice,
-      words: this.#words,
+      language: this.#language,
       onPress: () => this.#toggle(!open),
       onApproach: () => void importPanel().catch(() => undefined),
     });
-    return html`<div class="root" lang=${this.#words.lang}>${panel}${inline ? undefined : button}</div>`;
+    return html`<div class="root" lang=${this.#language.lang}>${panel}${inline ? undefined : button}</div>`;
   }
 }
 

@@ -1,11 +1,6 @@
 import { catchError, distinctUntilChanged, from, map, Observable, of, startWith, switchMap } from "rxjs";
 import { loadWording } from "./languages";
-import type { ElementWording } from "./wording";
-
-export interface Language {
-  readonly lang: string;
-  readonly table: ElementWording;
-}
+import type { Language } from "./wording";
 
 export const IN_ENGLISH: Language = { lang: "en", table: {} };
 

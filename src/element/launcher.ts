@@ -1,24 +1,24 @@
 import { html, nothing } from "lit";
 import { icon } from "./icons";
-import type { UiCode, Words } from "./wording";
+import { textOf, type Language, type UiCode } from "./wording";
 
 interface Launcher {
   readonly open: boolean;
   /** What the closed panel wants the visitor to know. */
   readonly notice?: UiCode;
-  readonly words: Words;
+  readonly language: Language;
   readonly onPress: () => void;
   readonly onApproach: () => void;
 }
 
-export const launcher = ({ open, notice, words: { say }, onPress, onApproach }: Launcher) => html`
+export const launcher = ({ open, notice, language, onPress, onApproach }: Launcher) => html`
   <div class="dock">
     <span id="notice" role="status"
-      >${notice ? html`<span part="notice">${say(notice)}</span>` : nothing}</span
+      >${notice ? html`<span part="notice">${textOf(language, notice)}</span>` : nothing}</span
     >
     <button
       part="launcher"
-      aria-label=${say(open ? "ui.close" : "ui.open")}
+      aria-label=${textOf(language, open ? "ui.close" : "ui.open")}
       aria-describedby="notice"
       aria-expanded=${open}
       aria-haspopup="dialog"

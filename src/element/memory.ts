@@ -1,5 +1,12 @@
-/** What the element remembers from page to page: the chat, and whether the visitor left the panel open. */
-export type Kept = "chat" | "open";
+/**
+ * What the element remembers from page to page: the chat, whether the visitor left the panel open, the model whose
+ * download a navigation cut off, and the model that they picked.
+ */
+const KEPT = ["chat", "open", "download", "model"] as const;
+type Kept = (typeof KEPT)[number];
+
+/** A model outlasts the tab, and so must the choice of it. */
+const storageOf = (name: Kept) => (name === "model" ? localStorage : sessionStorage);
 
 export type Memory = ReturnType<typeof createMemory>;
 
@@ -12,7 +19,7 @@ function attempt<T>(action: () => T): T | undefined {
   }
 }
 
-/** Keeps text in this tab's `sessionStorage` while `owner` allows that, and in any case for the life of the page. */
+/** Keeps text in the browser's storage while `owner` allows that, and in any case for the life of the page. */
 export function createMemory(owner: { readonly id: string; readonly storage?: string | null }) {
   const held = new Map<Kept, string | undefined>();
   const keyOf = (name: Kept) => ["local-agent", owner.id, name].filter(Boolean).join(":");
@@ -20,26 +27,28 @@ export function createMemory(owner: { readonly id: string; readonly storage?: st
 
   function read(name: Kept): string | undefined {
     if (held.has(name) || !mayStore()) return held.get(name);
-    return attempt(() => sessionStorage.getItem(keyOf(name)) ?? undefined);
+    return attempt(() => storageOf(name).getItem(keyOf(name)) ?? undefined);
   }
 
   function write(name: Kept, text: string | undefined): void {
     held.set(name, text);
     attempt(() => {
       // Removed first, or a chat that no longer fits would leave an older one to be resumed.
-      sessionStorage.removeItem(keyOf(name));
-      if (text !== undefined && mayStore()) sessionStorage.setItem(keyOf(name), text);
+      storageOf(name).removeItem(keyOf(name));
+      if (text !== undefined && mayStore()) storageOf(name).setItem(keyOf(name), text);
     });
   }
 
   return {
     read,
     write,
-    /** Whether the last page was left in the middle of a reply. */
-    wasCutOff: () => attempt(() => (JSON.parse(read("chat") ?? "") as { running: unknown }).running) === true,
+    /** Whether the last page was left in the middle of a reply or a download. */
+    wasCutOff: () =>
+      read("download") !== undefined ||
+      attempt(() => (JSON.parse(read("chat") ?? "") as { running: unknown }).running) === true,
     /** Brings storage into line with what `owner` now allows. */
     settle() {
-      for (const name of ["chat", "open"] as const) write(name, read(name));
+      for (const name of KEPT) write(name, read(name));
     },
     /** Other pages may have written since, as when this one comes back from the back/forward cache. */
     refresh() {

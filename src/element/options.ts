@@ -22,7 +22,7 @@ export interface ElementOptions {
   readonly worker?: LocalAdapterOptions["worker"];
   /** Takes the place of the adapter that the element would make from `model`, `models` and `worker`. */
   readonly adapter?: LocalAdapter;
-  /** The page's WebMCP tools and forms by default. */
+  /** The page's WebMCP tools, forms and links by default. */
   readonly tools?: Tools;
   /** A policy, or the names of the tools that may run unasked. */
   readonly autoApprove?: AutoApprove | readonly string[];

@@ -1,4 +1,4 @@
-import { fill, word, type Sentence, type SentenceCode, type Values } from "../shared/wording";
+import type { SentenceCode } from "../shared/wording";
 
 /** The element's own text. `{name}` marks where a value goes. */
 export const UI = {
@@ -74,19 +74,10 @@ export type UiCode = keyof typeof UI;
 /** Text that takes the place of the element's own and of the library's sentences, by code. */
 export type ElementWording = Readonly<Partial<Record<UiCode | SentenceCode, string>>>;
 
-/** Everything that a view needs in order to write for the visitor. */
-export interface Words {
-  /** The language that the words are in, which is English where the page's is not to be had. */
+/** The language that the element is in, which is English where the page's is not to be had, and its text. */
+export interface Language {
   readonly lang: string;
   readonly table: ElementWording;
-  readonly say: (code: UiCode, values?: Values) => string;
-  /** Words a sentence of the library's. A provider of the site's own gives only `text`. */
-  readonly reword: (sentence: Sentence | undefined, text?: string) => string | undefined;
 }
 
-export const wordsOf = (lang: string, table: ElementWording): Words => ({
-  lang,
-  table,
-  say: (code, values) => fill(table[code] ?? UI[code], values),
-  reword: (sentence, text) => (sentence ? word(sentence, table) : text),
-});
+export const textOf = ({ table }: Language, code: UiCode): string => table[code] ?? UI[code];

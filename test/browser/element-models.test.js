@@ -74,6 +74,30 @@ test("A10: the picker changes the offer, and a model is removed only after a sec
   await button("Download (1.3 GB)").waitFor();
 });
 
+test("a download goes on when the visitor turns the page, unless they cancelled it", async () => {
+  const { page, part, button, origin } = await opened(WAITING);
+  await button(/^Download/).click();
+  await button("Close the assistant").click();
+  await page.goto(`${origin}/other`);
+  expect(await part("notice").innerText()).toBe("Downloading…");
+  await part("launcher").click();
+  await button("Cancel").click();
+  await page.goto(origin);
+  await button(/^Download/).waitFor();
+  expect(await page.evaluate(() => window.download)).toBeUndefined();
+});
+
+test("the model that the visitor picked is the one on the next page", async () => {
+  const attributes = 'open model="acme/first" models="acme/second"';
+  const { page, part } = await site.visit(browser, { providers: null, html: { attributes } });
+  const picker = part("setup").getByLabel("Model");
+  await picker.selectOption("acme/second");
+  await soon(() => page.evaluate(() => localStorage.length)).toBe(1);
+  await page.reload();
+  expect(await picker.inputValue()).toBe("acme/second");
+  expect(await picker.getByRole("option").count()).toBe(2);
+});
+
 test("where nothing can run it gives the last resort's reason, and no message box", async () => {
   const refusing = (id, reason) => ({ id, availability: { state: "unavailable", reason } });
   const { part, box } = await opened(

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { launchChromium } from "../support/chromium.js";
-import { FIND } from "../support/element-scenes.js";
+import { ADD, FIND } from "../support/element-scenes.js";
 import { call, controlsOf, serveElement, soon } from "../support/element-site.js";
 
 const form = (
@@ -15,13 +15,7 @@ const form = (
   </fieldset>
   <button>Book</button></form>`;
 
-const GO = {
-  name: "open_booking",
-  description: "Open the booking page.",
-  on: "/",
-  goTo: "/book",
-  annotations: { readOnlyHint: true },
-};
+const LINK = '<a href="/book" toolname="open_booking" tooldescription="Open the booking page.">Book</a>';
 const BOOK = call("book", { guest: "Ada", room: "r2", cake: true, meal: "dinner" });
 const BOOKED = "/booked?guest=Ada&room=r2&cake=on&meal=dinner";
 
@@ -48,14 +42,16 @@ describe.each([
 
   test("a reply goes across three pages, through a form that submits itself, and runs each call once", async () => {
     const script = [call("open_booking"), BOOK, "Your table is booked."];
-    const { page, part, button, send, texts, ran, requests, prompts } = await visit({
-      tools: [GO, { ...FIND, on: "/booked" }],
-      pages: { "/book": form("toolautosubmit") },
+    const { page, part, button, send, texts, requests, prompts } = await visit({
+      tools: [{ ...FIND, on: "/booked" }],
+      pages: { "/": LINK, "/book": LINK + form("toolautosubmit"), "/booked": "Your reference is T-77." },
       script,
     });
     await send("Book dinner in the cellar for Ada, with cake");
     await page.waitForURL("**/book");
-    expect(await part("approval").innerText()).toMatch(/Book a table[^]*Ada[^]*Room\s+Cellar[^]*Dinner/);
+    expect(await part("approval").innerText()).toMatch(
+      /Book a table[^]*Your name\s+Ada[^]*Room\s+Cellar[^]*Dinner/,
+    );
     await button("Allow").click();
     await page.waitForURL("**/booked?*");
     await part("caption").waitFor();
@@ -65,9 +61,14 @@ describe.each([
       "Open the booking page",
       "Book a table",
     ]);
-    expect(ran).toEqual([["open_booking", {}]]);
-    expect(requests.filter((url) => url.startsWith("/booked"))).toEqual([BOOKED]);
-    expect(prompts.map(({ tools }) => tools[0].name)).toEqual(["open_booking", "book", "find_lamps"]);
+    expect(await part("panel").innerText()).not.toContain("The site went");
+    expect(prompts[2].messages.at(-1).content).toContain("Your reference is T-77.");
+    expect(requests.filter((url) => url.startsWith("/book"))).toEqual(["/book", BOOKED]);
+    expect(prompts.flatMap(({ tools }) => tools.map(({ name }) => name))).toEqual([
+      "open_booking",
+      "book",
+      "find_lamps",
+    ]);
   });
 
   test("a form that awaits the person says so, and their own submit finishes the reply", async () => {
@@ -107,6 +108,31 @@ describe.each([
     await ask("Book a table for Ada: dinner in the cellar, with cake");
     expect(await texts("done")).toEqual([expect.stringContaining("Table 7.")]);
     expect(await page.evaluate(() => window.submits)).toBe(1);
+  });
+
+  test("a form whose script takes over the submit and gives no answer is not shown as done", async () => {
+    const html = { attributes: 'auto-approve="book"' };
+    const { page, part, ask } = await visit({
+      pages: { "/": form("toolautosubmit") },
+      script: [BOOK, "Booked."],
+      html,
+    });
+    await page.evaluate(() => document.addEventListener("submit", (event) => event.preventDefault()));
+    await ask("Book a table for Ada: dinner in the cellar, with cake");
+    expect(await part("action").innerText()).toContain("Result unknown");
+  });
+
+  test("a function that returns its result and then leaves the page is not run again", async () => {
+    const go = { ...FIND, on: "/", goTo: "/found" };
+    const { page, part, send, texts, ran } = await visit({
+      tools: [go, { ...ADD, on: "/found" }],
+      script: [call("find_lamps"), "Two lamps."],
+    });
+    await send("What is there?");
+    await page.waitForURL("**/found");
+    await part("caption").waitFor();
+    expect(await texts("assistant")).toEqual(["Two lamps."]);
+    expect(ran).toEqual([["find_lamps", {}]]);
   });
 
   if (kind !== "the polyfill") return;

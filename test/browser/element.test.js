@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import french from "../../src/element/languages/fr";
 import { launchChromium } from "../support/chromium.js";
 import { ADD, FIND, PHONE } from "../support/element-scenes.js";
 import { call, serveElement, soon } from "../support/element-site.js";
@@ -227,6 +228,29 @@ describe("a double click never undoes itself", () => {
 });
 
 describe("language", () => {
+  test("follows the page's `lang` as it changes, and loads only what it needs", async () => {
+    const { page, part, box, requests } = await opened({ html: { root: 'lang="es-MX"' } });
+    await soon(() => part("send").getAttribute("aria-label")).toBe("Enviar");
+    await box.fill("borrador");
+    await part("launcher").hover();
+    const before = new Set(requests).size;
+    await page.evaluate(() => (document.documentElement.lang = "de"));
+    await soon(() => part("send").getAttribute("aria-label")).toBe("Senden");
+    expect(new Set(requests).size).toBe(before + 1);
+    expect(await box.inputValue()).toBe("borrador");
+    await page.evaluate(() => (document.documentElement.lang = "ar"));
+    await soon(() => part("send").evaluate((send) => [send.ariaLabel, send.closest("[lang]").lang])).toEqual([
+      "Send",
+      "en",
+    ]);
+  });
+
+  test("the library's own sentences follow it too, on the site's adapter", async () => {
+    const { ask, texts } = await opened({ html: { root: 'lang="fr"' }, script: ["", ""] });
+    await ask("Bonjour");
+    expect((await texts("assistant")).at(-1)).toBe(french["run.no-answer"]);
+  });
+
   test("`wording` replaces the element's text and the library's alike", async () => {
     const wording = { "ui.greeting": "Hej!", "run.no-answer": "Vet ej." };
     const { part, ask, texts } = await opened({ properties: { wording }, script: ["", ""] });

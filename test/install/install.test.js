@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { ensureModel } from "../../scripts/models/ensure";
 import { ISOLATION, serveUnbundled } from "../support/site.js";
-import { expectAnswer, importFrom, projectWith, serve, shell } from "./support.js";
+import { expectAnswer, expectElement, importFrom, projectWith, serve, serveNext, shell } from "./support.js";
 
 const CURRENCY = {
   name: "set_currency",
@@ -28,7 +28,15 @@ async function expectOnlyLightDependencies({ folder }) {
 
 async function expectAnswerWithNoBundler(site) {
   await serveUnbundled(site);
-  await expectAnswer(site, await serve({ "/": site.folder }), "/public/model/");
+  const page = await expectAnswer(site, await serve({ "/": site.folder }), "/public/model/");
+  expect(await page.evaluate('import("@webmcp-agents/local-agent/chat").then(Object.keys)')).toContain(
+    "createChat",
+  );
+  await page.addScriptTag({
+    type: "module",
+    url: "/node_modules/@webmcp-agents/local-agent/dist/local-agent.js",
+  });
+  await expectElement(page, "/public/model/");
 }
 
 /** A plain `npm pack` must build, or it would ship whatever was built last. */
@@ -47,7 +55,7 @@ describe("from the tarball", () => {
 
   test("a server imports every entry, and the command runs", async () => {
     const script = `import { createLocalAdapter } from "@webmcp-agents/local-agent";
-      for (const entry of ["chat", "ai-sdk", "assistant-ui", "node"]) await import("@webmcp-agents/local-agent/" + entry);
+      for (const entry of ["chat", "element", "ai-sdk", "assistant-ui", "node"]) await import("@webmcp-agents/local-agent/" + entry);
       console.log(createLocalAdapter().status().state);`;
     await writeFile(join(site.folder, "server.js"), script);
     expect(await shell("node server.js", site.folder)).toBe("loading\n");
@@ -70,11 +78,13 @@ describe("from the tarball", () => {
       const address = { host: "127.0.0.1", port: 0, headers: ISOLATION, watch: null };
       const server = await (await createServer(viteConfig({ server: address }))).listen();
       onTestFinished(() => server.close());
-      await expectAnswer(site, server.resolvedUrls.local[0]);
+      await expectElement(await expectAnswer(site, server.resolvedUrls.local[0]));
     });
 
     test("a Vite build under a base path", async () => {
-      await expectAnswer(site, `${await serve(await buildWithVite("/shop/app/"))}/shop/app/`);
+      await expectElement(
+        await expectAnswer(site, `${await serve(await buildWithVite("/shop/app/"))}/shop/app/`),
+      );
     });
 
     test("a Vite build, where the page model calls a tool", async () => {
@@ -96,7 +106,7 @@ describe("from the tarball", () => {
       const stats = await promisify(webpack)({
         mode: "production",
         context: site.folder,
-        entry: "./page.js",
+        entry: "./main.js",
         output: { path },
       });
       const { errors, warnings } = stats.toJson({ all: false, errors: true, warnings: true });
@@ -104,7 +114,12 @@ describe("from the tarball", () => {
       expect(problems.filter((message) => !/size limit|performance/.test(message))).toEqual([]);
       await writeFile(join(path, "index.html"), '<!doctype html><script src="main.js"></script>');
       const origin = await serve({ "/app/": path, "/": join(site.folder, "public") });
-      await expectAnswer(site, `${origin}/app/`, "/model/");
+      await expectElement(await expectAnswer(site, `${origin}/app/`, "/model/"), "/model/");
+    });
+
+    test("a Next.js build", async () => {
+      await shell("npm install next@16 react@19 react-dom@19", site.folder);
+      await expectElement(await expectAnswer(site, await serveNext(site)));
     });
   });
 

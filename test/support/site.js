@@ -10,6 +10,8 @@ import { tinyModelFiles } from "./tiny-model.js";
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const { name, dependencies } = JSON.parse(await readFile(join(ROOT, "package.json"), "utf8"));
 const NEEDED = ["rxjs", ...Object.keys(dependencies)];
+/** A site with no bundler takes the element from dist/local-agent.js, which has these inside it. */
+const MAPPED = NEEDED.filter((dependency) => !["lit", "@w3c/webmcp-polyfill"].includes(dependency));
 
 /** Chromium then fails any request that would leave this machine. */
 export const LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
@@ -59,7 +61,7 @@ export async function installPackage() {
 
 /** Serves that site with no bundler: the package as it is published, and its dependencies by an import map. */
 export async function serveUnbundled({ folder }) {
-  const entryPoints = Object.fromEntries(NEEDED.map((dependency) => [dependency, dependency]));
+  const entryPoints = Object.fromEntries(MAPPED.map((dependency) => [dependency, dependency]));
   await bundle({
     entryPoints,
     absWorkingDir: folder,
@@ -68,8 +70,11 @@ export async function serveUnbundled({ folder }) {
     conditions: ["es2015"],
     outdir: join(folder, "vendor"),
   });
-  const imports = Object.fromEntries(NEEDED.map((dependency) => [dependency, `/vendor/${dependency}.js`]));
-  const map = JSON.stringify({ imports: { ...imports, [name]: `/node_modules/${name}/dist/index.js` } });
+  const imports = Object.fromEntries(MAPPED.map((dependency) => [dependency, `/vendor/${dependency}.js`]));
+  const dist = `/node_modules/${name}/dist`;
+  const map = JSON.stringify({
+    imports: { ...imports, [name]: `${dist}/index.js`, [`${name}/chat`]: `${dist}/chat.js` },
+  });
   const head = `<!doctype html><link rel="icon" href="data:,"><script type="importmap">${map}</script>`;
   await writeFile(join(folder, "index.html"), `${head}<script type="module" src="/page.js"></script>`);
   return {

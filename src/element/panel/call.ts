@@ -1,6 +1,7 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { keyed } from "lit/directives/keyed.js";
+import { isRecord } from "../../agent/errors";
 import { isMarkedRisky } from "../../agent/risk";
 import {
   describeCall,
@@ -9,10 +10,11 @@ import {
   resultText,
   type CallCard,
   type CallOutcome,
+  type Detail,
   type Field,
 } from "../../chat";
-import type { ToolPart } from "../../types/widget";
-import { showForm } from "../forms";
+import type { ContentBlock, ToolPart } from "../../types/widget";
+import { showForm } from "../markup/forms";
 import { icon, type IconName } from "../icons";
 import type { View } from "./view";
 
@@ -27,16 +29,15 @@ const ICONS: Record<Shown, IconName> = {
   declined: "minus",
 };
 
+const inOneLine = (details: readonly Detail[]) =>
+  details.map(({ label, value }) => `${label}: ${value}`).join(" · ");
+
 const field = ({ label, value, record = [] }: Field) => html`
   <div>
     <dt>${label}</dt>
     <dd>
       <bdi>${value}</bdi>
-      ${
-        record.length > 0
-          ? html`<small>${record.map((detail) => `${detail.label}: ${detail.value}`).join(" · ")}</small>`
-          : nothing
-      }
+      ${record.length > 0 ? html`<small>${inOneLine(record)}</small>` : nothing}
     </dd>
   </div>
 `;
@@ -44,9 +45,18 @@ const field = ({ label, value, record = [] }: Field) => html`
 const fieldList = ({ fields }: CallCard) =>
   fields.length > 0 ? html`<dl>${fields.map(field)}</dl>` : nothing;
 
+/** MCP lets a result say whom each of its blocks is for. */
+function isForPeople({ type, annotations }: ContentBlock): boolean {
+  const audience = isRecord(annotations) ? annotations.audience : undefined;
+  return type === "text" && (!Array.isArray(audience) || audience.includes("user"));
+}
+
 /** A page's answer in words. Data is for the model, and means little to a visitor. */
-function remarkOf(part: ToolPart): string | undefined {
-  const text = outcomeOfCall(part) === "done" ? resultText(part.output) : failureText(part);
+function remarkOf(part: ToolPart, { state }: View): string | undefined {
+  const text =
+    outcomeOfCall(part) === "done"
+      ? resultText({ content: part.output?.content.filter(isForPeople) ?? [] })
+      : failureText(part, state);
   return text && !/^\s*[[{]/.test(text) ? text : undefined;
 }
 
@@ -90,8 +100,8 @@ function awaitedForm({ name }: ToolPart, card: CallCard, { options, words: { say
 }
 
 function receipt(part: ToolPart, outcome: Shown, card: CallCard, view: View) {
-  const remark = remarkOf(part);
-  const brief = remark ?? card.fields.map(({ value }) => value).join(" · ");
+  const remark = remarkOf(part, view);
+  const brief = remark ?? inOneLine(card.fields);
   const line = html`
     <span class="mark">${icon(ICONS[outcome])}</span>
     <b>${card.title}</b>

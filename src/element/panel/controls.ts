@@ -1,15 +1,6 @@
-import {
-  BehaviorSubject,
-  defer,
-  EMPTY,
-  catchError,
-  exhaustMap,
-  finalize,
-  ignoreElements,
-  Subject,
-  takeUntil,
-} from "rxjs";
+import { BehaviorSubject, Subject } from "rxjs";
 import type { UiCode } from "../wording";
+import { downloads } from "./download";
 import type { Host, Session } from "./session";
 
 /** What the panel itself holds, apart from the status and the chat. */
@@ -27,21 +18,11 @@ export interface Local {
 export type Controls = ReturnType<typeof createControls>;
 
 /** Everything that the visitor can do. A download runs only while `effects$` has a subscriber. */
-export function createControls({ adapter, chat }: Session, { root, close }: Host) {
+export function createControls({ adapter, chat }: Session, { root, memory, close }: Host) {
   const local$ = new BehaviorSubject<Local>({ screen: "chat", draft: "" });
   const set = (change: Partial<Local>) => local$.next({ ...local$.getValue(), ...change });
-  const downloads$ = new Subject<void>();
+  const starts$ = new Subject<void>();
   const cancels$ = new Subject<void>();
-
-  const download$ = defer(() => {
-    const cancel = new AbortController();
-    return defer(() => adapter.prepare(cancel.signal)).pipe(
-      // The status shows the failure.
-      catchError(() => EMPTY),
-      takeUntil(cancels$),
-      finalize(() => cancel.abort()),
-    );
-  });
 
   function changeModel(change: Promise<void>): void {
     set({ problem: undefined, removing: undefined });
@@ -60,10 +41,7 @@ export function createControls({ adapter, chat }: Session, { root, close }: Host
 
   return {
     local$: local$.asObservable(),
-    effects$: downloads$.pipe(
-      exhaustMap(() => download$),
-      ignoreElements(),
-    ),
+    effects$: downloads(adapter, memory, { starts$, cancels$ }),
     close,
     show: (screen: Local["screen"]) => set({ screen, removing: undefined, problem: undefined }),
     type: (draft: string) => set({ draft }),
@@ -76,9 +54,9 @@ export function createControls({ adapter, chat }: Session, { root, close }: Host
     },
     approve: chat.approve,
     decline: chat.decline,
-    download: () => downloads$.next(),
+    download: () => starts$.next(),
     cancel: () => cancels$.next(),
-    select: (id: string) => changeModel(adapter.selectModel(id)),
+    select: (id: string) => changeModel(adapter.selectModel(id).then(() => memory.write("model", id))),
     askToRemove: (removing: string | undefined) => set({ removing }),
     remove: (id: string) => changeModel(adapter.removeModel(id)),
   };

@@ -25,7 +25,7 @@ export function header(view: View) {
       }
       <div class="titles">
         <h2>${titles[local.screen]}</h2>
-        <p part="status" role="status">${statusLine(view)}</p>
+        <p part="status" role="status"><bdi>${statusLine(view)}</bdi></p>
       </div>
       ${inChat && state.messages.length > 0 ? tool("clear", say("ui.clear"), act.clear) : nothing}
       ${inChat && options.debug ? tool("code", titles.debug, () => act.show("debug")) : nothing}

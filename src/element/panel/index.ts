@@ -27,6 +27,7 @@ import { sessionsOf, type Host, type Session } from "./session";
 import { settings } from "./settings";
 import { setup } from "./setup";
 import { headingOf, type View } from "./view";
+import { wordsOf } from "./words";
 
 export interface Drawn {
   readonly panel?: unknown;
@@ -59,7 +60,9 @@ function viewsOf(session: Session, host: Host): Observable<View> {
   const { adapter, chat } = session;
   const act = createControls(session, host);
   const parts$ = combineLatest({
-    words: host.words$,
+    words: host.language$.pipe(
+      map(({ lang, table }) => wordsOf({ lang, table: { ...adapter.wording(), ...table } })),
+    ),
     status: adapter.status$,
     state: chat.state$,
     local: act.local$,
@@ -107,9 +110,10 @@ function draw(view: View) {
   `;
 }
 
-function noticeOf({ state }: View, unread: boolean): UiCode | undefined {
+function noticeOf({ state, status }: View, unread: boolean): UiCode | undefined {
   if (state.approval) return "ui.call.waiting";
   if (state.awaitsSubmit) return "ui.form.waiting";
+  if (status.state === "downloading") return "ui.status.downloading";
   return unread ? "ui.new-reply" : undefined;
 }
 

@@ -24,10 +24,11 @@ import { PAGE_MODEL } from "../../models/catalogue";
 import { createTransformersProvider } from "../../providers/transformers";
 import type { LocalAdapter } from "../../types/adapter";
 import type { TraceEvent } from "../../types/trace";
-import { formTools } from "../forms";
+import { formTools } from "../markup/forms";
+import { linkTools } from "../markup/links";
 import type { Memory } from "../memory";
 import type { ElementOptions } from "../options";
-import type { Words } from "../wording";
+import type { Language } from "../wording";
 
 /** What the element lends its panel. */
 export interface Host {
@@ -35,8 +36,8 @@ export interface Host {
   readonly root: ShadowRoot;
   readonly memory: Memory;
   /** Emits at each change of the language or of `options`. */
-  readonly words$: Observable<Words>;
-  readonly words: () => Words;
+  readonly language$: Observable<Language>;
+  readonly language: () => Language;
   /** The page has come back from the back/forward cache. */
   readonly returns$: Observable<unknown>;
   readonly close: () => void;
@@ -50,8 +51,8 @@ export interface Session {
 }
 
 /** Emits now, and whenever one of the values that `pick` reads is another. */
-const watch = ({ words$ }: Host, pick: () => unknown[]) =>
-  words$.pipe(
+const watch = ({ language$ }: Host, pick: () => unknown[]) =>
+  language$.pipe(
     map(pick),
     distinctUntilChanged((a, b) => a.length === b.length && a.every((value, at) => value === b[at])),
   );
@@ -59,9 +60,11 @@ const watch = ({ words$ }: Host, pick: () => unknown[]) =>
 const idsOf = ({ models }: ElementOptions) =>
   models?.map((each) => (typeof each === "string" ? each : each.id)) ?? [];
 
-function ownAdapter({ options }: Host): LocalAdapter {
-  const models = idsOf(options);
-  const model = options.model || (models[0] ?? PAGE_MODEL);
+function ownAdapter({ options, memory }: Host): LocalAdapter {
+  const listed = idsOf(options);
+  const first = options.model || (listed[0] ?? PAGE_MODEL);
+  const models = listed.includes(first) ? listed : [first, ...listed];
+  const model = models.find((id) => id === memory.read("model")) ?? first;
   return createLocalAdapter({
     providers: [createTransformersProvider({ model, models, worker: options.worker })],
   });
@@ -69,7 +72,7 @@ function ownAdapter({ options }: Host): LocalAdapter {
 
 /** Follows the `tools` property, so that setting it never interrupts a reply. */
 function toolsOf(host: Host): Required<ToolSource> & ToolSource {
-  const ofPage = "modelContext" in document ? [webMcpTools(), formTools] : [formTools];
+  const ofPage = [...("modelContext" in document ? [webMcpTools()] : []), formTools, linkTools];
   const source = () => sourceOf(host.options.tools ?? ofPage);
   const changes$ = watch(host, () => [host.options.tools]).pipe(
     switchMap(() => source().changes$.pipe(startWith(undefined))),
@@ -110,7 +113,7 @@ const sessionOn = (adapter: LocalAdapter, host: Host) =>
       autoApprove: policyOf(options),
       describePage: (before) => options.describePage?.(before),
       instructions: () => options.instructions ?? undefined,
-      wording: () => host.words().table,
+      wording: () => host.language().table,
       onTrace: options.debug ? (event) => traces$.next(event) : undefined,
       restore: memory.read("chat"),
     });

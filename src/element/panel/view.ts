@@ -1,9 +1,9 @@
 import type { ChatState } from "../../chat";
 import type { LocalStatus } from "../../types/adapter";
 import type { ElementOptions } from "../options";
-import type { Words } from "../wording";
 import type { Controls, Local } from "./controls";
 import type { Session } from "./session";
+import type { Words } from "./words";
 
 /** All that the panel is drawn from. Every template is a function of it. */
 export interface View {

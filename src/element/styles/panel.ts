@@ -104,7 +104,7 @@ export const PANEL = css`
     font-size: 12.5px;
     color: var(--soft);
   }
-  [data-state="ready"] [part="status"]:not(:empty)::before {
+  [data-state="ready"] [part="status"]::before {
     content: "";
     display: inline-block;
     inline-size: 7px;
@@ -178,7 +178,8 @@ export const PANEL = css`
   }
 
   /* A sentence reads in its own direction, and lines up with the page's. */
-  :is(h2, h3, p, dt, b, small, .brief, .facts span, button, textarea):not([dir], [part="status"]) {
+  :is(h2, h3, p, dt, b, small, .brief, .size, .facts span, button):not([dir], [part="status"]),
+  ::placeholder {
     unicode-bidi: plaintext;
   }
   [part="panel"]:dir(rtl) {

@@ -3,6 +3,8 @@ import type { Tool } from "../../chat";
 import { DECLINED } from "../../agent/results";
 import { fieldsOf, fill, schemaOf, titleOf, type Field } from "./fields";
 
+const SUBMIT_BUTTON = "[type=submit], button:not([type])";
+
 const failure = (text: string) => ({ isError: true, content: [{ type: "text", text }] });
 
 /** Heard on the way down, ahead of the page's own listeners. */
@@ -11,9 +13,17 @@ const eventsOf = (form: HTMLFormElement, type: string) =>
 
 /** Gives the event the members that WebMCP adds, and emits the page's answer once its listeners have run. */
 function answerTo(event: Event) {
-  let answer: unknown;
-  Object.assign(event, { agentInvoked: true, respondWith: (given: unknown) => void (answer = given) });
-  return timer(0).pipe(switchMap(async () => (await answer) ?? "The form was submitted."));
+  let answer: Promise<unknown> | undefined;
+  const respondWith = (given: unknown) => void (answer = Promise.resolve(given));
+  Object.assign(event, { agentInvoked: true, respondWith });
+  return timer(0).pipe(
+    switchMap(async () => {
+      // The page may have sent the form itself, or refused it. A throw is read as an unknown outcome.
+      if (event.defaultPrevented && !answer)
+        throw new Error("The page took over the submit, and gave no answer.");
+      return answer;
+    }),
+  );
 }
 
 /** The browser's own complaint about the first field that is wrong. */
@@ -52,8 +62,6 @@ function toolOf(form: HTMLFormElement): Tool {
     },
   };
 }
-
-const SUBMIT_BUTTON = "[type=submit], button:not([type])";
 
 const toolForms = () => [...document.querySelectorAll<HTMLFormElement>("form[toolname][tooldescription]")];
 

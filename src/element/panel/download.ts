@@ -1,0 +1,62 @@
+import {
+  catchError,
+  defer,
+  EMPTY,
+  exhaustMap,
+  filter,
+  finalize,
+  fromEvent,
+  ignoreElements,
+  merge,
+  skipWhile,
+  take,
+  takeUntil,
+  tap,
+  type Observable,
+} from "rxjs";
+import type { LocalAdapter } from "../../types/adapter";
+import type { Memory } from "../memory";
+
+interface Presses {
+  readonly starts$: Observable<unknown>;
+  readonly cancels$: Observable<unknown>;
+}
+
+/** Downloads the model when the visitor agrees, and carries on with that on the next page if they browse meanwhile. */
+export function downloads(
+  adapter: LocalAdapter,
+  memory: Memory,
+  { starts$, cancels$ }: Presses,
+): Observable<never> {
+  const selected = () => adapter.models().find((choice) => choice.selected)?.id ?? "";
+
+  // Noted only at an orderly exit, so that a download that kills the tab does not start again by itself.
+  const exits$ = fromEvent(window, "pagehide").pipe(
+    tap(() => memory.write("download", selected())),
+    ignoreElements(),
+  );
+  const resumed$ = defer(() => {
+    const agreed = memory.read("download");
+    memory.write("download", undefined);
+    return adapter.status$.pipe(
+      skipWhile(({ state }) => state === "loading"),
+      take(1),
+      filter(({ state }) => state === "needs-download" && selected() === agreed),
+    );
+  });
+  const download$ = defer(() => {
+    const cancel = new AbortController();
+    return merge(adapter.prepare(cancel.signal), exits$).pipe(
+      take(1),
+      // The status shows the failure.
+      catchError(() => EMPTY),
+      takeUntil(cancels$),
+      finalize(() => cancel.abort()),
+    );
+  });
+
+  return merge(starts$, resumed$).pipe(
+    exhaustMap(() => download$),
+    ignoreElements(),
+  );
+}
