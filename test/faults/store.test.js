@@ -21,9 +21,11 @@ import {
 
 setUpBrowser();
 
-/** A listing reads config.json too, so that is left out. */
+/** A listing reads the two configs too, so they are left out. */
 const downloads = (host) =>
-  host.log.filter(({ method, path }) => method === "GET" && path !== "config.json").map(({ path }) => path);
+  host.log
+    .filter(({ method, path }) => method === "GET" && !path.endsWith("config.json"))
+    .map(({ path }) => path);
 
 test("401 and 403 fail at once and name the file, and a 429 is waited out", async () => {
   const host = await startSite();

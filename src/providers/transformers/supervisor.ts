@@ -46,7 +46,7 @@ export function createSupervisor(source: TransformersProviderOptions["worker"] =
     const from = givenUp(before, health);
     if (from) diagnostics$.next({ type: "fallback", from, reason: error.message });
     const changesOffer =
-      (from ?? "rewrite") !== "rewrite" || health.doubted === true || running?.loaded !== undefined;
+      (from ?? "rewrite") !== "rewrite" || health.refetch !== undefined || running?.loaded !== undefined;
     stop(lastFault);
     if (changesOffer) setbacks$.next();
   }
@@ -84,7 +84,7 @@ export function createSupervisor(source: TransformersProviderOptions["worker"] =
   return {
     request,
     diagnostics$,
-    /** A fault has taken a loaded model or the GPU, perhaps while nobody was waiting to be told. */
+    /** A fault has taken a loaded model, its files or the GPU, perhaps while nobody was waiting to be told. */
     setbacks$: setbacks$.asObservable(),
     health: () => health,
     loaded: () => running?.loaded,

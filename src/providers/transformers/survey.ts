@@ -55,7 +55,7 @@ async function choose(
   hardware: Hardware,
   manifests: Manifest[],
   sizeOf?: SizeOf,
-) {
+): Promise<Outlook> {
   const manifestOf = ({ dtype }: Target) => manifestFor(manifests, [model.source, dtype]);
   const headStart = (target: Target) => Number(canRun(manifestOf(target))) + Number(!!manifestOf(target));
   const largestOf = (dtype: Dtype) =>
@@ -86,7 +86,7 @@ async function choose(
     // Memory is only an estimate, and a model that is already here may well have been running.
     if (stored && !noBuffer) tight = plan;
   }
-  return tight ?? refusal ?? (lacking as Outlook);
+  return tight ?? refusal ?? (lacking as Plan);
 }
 
 /** Looks at the browser and the manifests. It starts no worker, and `ask` lets it ask this origin for sizes. */
