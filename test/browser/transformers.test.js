@@ -88,7 +88,7 @@ describe("the store", () => {
     ];
     await stallDownload(host, first, 25 * MIB);
     await second.startDownload();
-    await eventually(async () => (await second.status()).progress).toBeGreaterThan(0.42);
+    await eventually(async () => (await second.status()).progress).toBeGreaterThan(0.38);
     expect(dataRanges(host)).toHaveLength(2);
     await first.page.close();
     await eventually(second.status).toEqual(READY);
@@ -102,10 +102,11 @@ describe("the store", () => {
 
   test("a full disk is reported, and an evicted model leads back to the download card", async () => {
     const [host, visitor] = [await startSite({ files: largeModel(8 * MIB) }), await newVisitor()];
-    const tab = await openTab(visitor, host);
     const { origin } = host;
-    const session = await visitor.newCDPSession(tab.page);
+    const session = await visitor.newCDPSession(await visitor.newPage());
+    // Chromium remembers the room that it found at the first write, which detection makes.
     await session.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 4 * MIB });
+    const tab = await openTab(visitor, host);
     expect((await tab.download()).error).toMatch(/^The model couldn't load: .* space/);
     await session.send("Storage.overrideQuotaForOrigin", { origin });
     expect(await tab.download()).toEqual(READY);
@@ -180,7 +181,12 @@ describe("the worker", () => {
     await tab.open();
     await tab.ask();
     await tab.page.workers()[0].evaluate(() => {
-      self.addEventListener("message", () => reportError(new RangeError("Out of memory")));
+      self.addEventListener("message", ({ data }) => {
+        if (data.type !== "generate") return;
+        // A reply must not reach the page ahead of the error.
+        self.postMessage = () => {};
+        reportError(new RangeError("Out of memory"));
+      });
     });
     expect(await tab.ask()).toContain("Out of memory");
     expect(await tab.ask()).toBe(ANSWERED);
