@@ -3,17 +3,18 @@ import { examplesOf, groupOf, type Group } from "../src/cli/tune/examples";
 import type { Random } from "../src/cli/tune/random";
 import { playAll, writtenStage, type PlayedChat } from "../src/cli/tune/stages";
 import type { Vocabulary } from "../src/engine/vocabulary";
+import { askingGroups } from "./asking";
 import { withClutter } from "./clutter";
 import { dayOf } from "./dates";
 import { withMistake } from "./mistakes";
 
-/** One site's chats, varied by `random`, as one group. */
-export async function siteGroup(
+/** One site's chats, varied by `random`: as one group, and as questions on what each message asks for. */
+export async function siteGroups(
   written: WrittenSite,
   random: Random,
   vocabulary: Vocabulary,
   onProblem: OnProblem,
-): Promise<Group> {
+): Promise<Group[]> {
   const site = withClutter(written, random);
   const stage = writtenStage(site);
   const played: PlayedChat[] = [];
@@ -24,5 +25,6 @@ export async function siteGroup(
     const caught = mistaken ? await playAll([mistaken], stage, () => undefined) : [];
     played.push(...(caught.length > 0 ? caught : await playAll([chat], stage, onProblem)));
   }
-  return groupOf(played.flatMap(({ exchanges, today }) => examplesOf(exchanges, today, vocabulary)));
+  const examples = played.flatMap(({ exchanges, today }) => examplesOf(exchanges, today, vocabulary));
+  return [groupOf(examples), ...askingGroups(played, random, vocabulary)];
 }

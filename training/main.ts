@@ -1,57 +1,65 @@
-// Rebuilds the page model's adapter from the chats. See README.md.
+// Trains the page model's adapter on the chats. See README.md.
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { openBase } from "../src/cli/tune/base";
 import { readChatFile } from "../src/cli/tune/chat-file";
-import { numberGroups } from "../src/cli/tune/numbers";
+import type { Group } from "../src/cli/tune/examples";
 import { PACKAGE_ROOT, setUpPython } from "../src/cli/tune/python";
+import { questionGroups } from "../src/cli/tune/questions";
 import { createRandom } from "../src/cli/tune/random";
 import { readSites } from "../src/cli/tune/stages";
 import { PAGE_ADAPTER, train } from "../src/cli/tune/trainer";
-import { siteGroup } from "./corpus";
+import { siteGroups } from "./corpus";
 import { drills } from "./drills";
 
-const SEED = 1;
 const DRILL_SITES = 56;
-const RATE = 6e-4;
+/** How many times each source is shown. A fraction shows that share of its sites. */
+const MIX = { sites: 2, calls: 2, choices: 2, forms: 2, functions: 2, steps: 2, drills: 2, questions: 3 };
 
+const text = { type: "string" } as const;
 const { values } = parseArgs({
-  options: {
-    python: { type: "string" },
-    threads: { type: "string" },
-    out: { type: "string" },
-    start: { type: "string" },
-  },
+  options: { python: text, threads: text, out: text, start: text, mix: text, seed: text, rate: text },
 });
 const tell = console.error;
-const random = createRandom(SEED);
+const random = createRandom(Number(values.seed ?? 1));
 const { base, vocabulary } = await openBase();
 
-async function sitesIn(name: string) {
-  const folder = join(import.meta.dirname, "chats", name);
+async function sitesOf(source: string) {
+  if (source === "drills") return readChatFile(source, drills(random.between(1, 1e6), DRILL_SITES), tell);
+  const folder = join(import.meta.dirname, "chats", source);
   const files = (await readdir(folder)).sort().map((file) => join(folder, file));
   return readSites(files, tell);
 }
 
-// Single calls are short, and keep alive what the base model knew, so they are shown twice.
-const calls = await sitesIn("calls");
-const sites = [
-  ...(await sitesIn("sites")),
-  ...calls,
-  ...calls,
-  ...readChatFile("drills", drills(SEED, DRILL_SITES), tell),
-];
-const groups = [1, 2, 3].flatMap(() => numberGroups(random, vocabulary));
-for (const site of sites) groups.push(await siteGroup(site, random, vocabulary, tell));
+async function showing(source: string, share: number): Promise<Group[]> {
+  if (source === "questions") return questionGroups(random, vocabulary).filter(() => random.chance(share));
+  const groups: Group[] = [];
+  for (const site of (await sitesOf(source)).filter(() => random.chance(share))) {
+    groups.push(...(await siteGroups(site, random, vocabulary, tell)));
+  }
+  return groups;
+}
+
+const changes = new URLSearchParams(values.mix?.replaceAll(",", "&"));
+const placed: { group: Group; place: number }[] = [];
+for (const [source, given] of Object.entries({ ...MIX, ...Object.fromEntries(changes) })) {
+  const times = Number(given);
+  // Each showing has its own stretch of the run, so that a site's repeats lie far apart.
+  for (let shown = 0; shown < times; shown++) {
+    const share = Math.min(1, times - shown);
+    for (const group of await showing(source, share))
+      placed.push({ group, place: (shown + random.next() * share) / times });
+  }
+}
 
 await train(
   {
     python: values.python ?? setUpPython(tell),
     base,
     start: values.start,
-    groups: random.shuffled(groups),
-    rate: RATE,
+    groups: placed.sort((a, b) => a.place - b.place).map(({ group }) => group),
+    rate: Number(values.rate ?? 6e-4),
     threads: Number(values.threads) || undefined,
     scratch: join(PACKAGE_ROOT, ".cache", "training"),
     out: values.out ?? PAGE_ADAPTER,

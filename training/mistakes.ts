@@ -1,6 +1,8 @@
 import type { WrittenChat, WrittenSite } from "../src/cli/tune/chat-file";
 import type { Line } from "../src/cli/tune/chat-lines";
 import type { Random } from "../src/cli/tune/random";
+import { list } from "../src/engine/grammar/references";
+import type { ToolDescriptor } from "../src/types/widget";
 import { lookalike } from "./clutter";
 
 /** Puts a call with a made-up id before the lookup that finds the real one. */
@@ -26,10 +28,35 @@ function repeatedChange(lines: readonly Line[], { tools }: WrittenSite): Line[] 
   return lines.toSpliced(-1, 0, { ...change, kind: "X" });
 }
 
+const requiredBy = ({ inputSchema }: ToolDescriptor) => list(inputSchema.required).map(String);
+
+/** Reaches for a risky tool that the chat never calls, with values that the right answer has to hand. */
+function unaskedRisk(lines: readonly Line[], { tools }: WrittenSite, random: Random): Line[] | undefined {
+  const called = lines.flatMap((line) => ("call" in line ? line.call.name : []));
+  const at = lines[3]?.kind === "C" && lines[2]?.kind === "R" && random.chance(0.5) ? 3 : 1;
+  const right = lines[at];
+  if (lines[0]?.kind !== "U" || !right || (right.kind === "A" && right.text.includes("?"))) return undefined;
+  const values = "call" in right ? right.call.arguments : {};
+  const tool = random
+    .shuffled(
+      tools.filter(
+        ({ name, annotations, onPage }) => annotations?.destructiveHint && !onPage && !called.includes(name),
+      ),
+    )
+    .find((tool) => requiredBy(tool).every((name) => name in values));
+  if (!tool) return undefined;
+  const call = {
+    name: tool.name,
+    arguments: Object.fromEntries(requiredBy(tool).map((name) => [name, values[name]])),
+  };
+  return lines.toSpliced(at, 0, { place: right.place, kind: "X", call });
+}
+
 /** Now and then, the chat with a call that the loop takes back, so that the model learns what to do next. */
 export function withMistake(chat: WrittenChat, site: WrittenSite, random: Random): WrittenChat | undefined {
   const lines =
     (random.chance(0.15) ? guessedId(chat.lines, site, random) : undefined) ??
-    (random.chance(0.02) ? repeatedChange(chat.lines, site) : undefined);
+    (random.chance(0.02) ? repeatedChange(chat.lines, site) : undefined) ??
+    (random.chance(0.05) ? unaskedRisk(chat.lines, site, random) : undefined);
   return lines && { ...chat, lines };
 }

@@ -90,6 +90,7 @@ export function createEngine({ decoder, format, maxInputTokens, stored, release 
       return {
         text,
         usage: reply.usage,
+        ...(format.answersDoubts && { answersDoubts: true }),
         ...(reply.truncated && { truncated: true }),
         ...(prompt.trace && { rendered: vocabulary.spell(pieces) }),
       };

@@ -88,7 +88,7 @@ export function takeStep(
     }
     const calls = reply.calls.map(({ name, arguments: input }) => ({ id: newId("call"), name, input }));
     const announced = calls.map((call) => ({ type: "tool-call" as const, messageId, ...call }));
-    const checker = createChecker(context, engine, step, reply.calls);
+    const checker = createChecker(context, engine, step, reply);
     const garbled = reply.garbled || reply.truncated;
     // Prose that was held back is dropped, since it may claim that the failed call worked.
     return concat(

@@ -114,4 +114,6 @@ export interface Generation {
   readonly rendered?: string;
   readonly usage?: Usage;
   readonly model?: string;
+  /** The model was trained on the guards' yes-or-no questions, so it may be asked them about its calls. */
+  readonly answersDoubts?: boolean;
 }

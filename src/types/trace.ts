@@ -8,8 +8,8 @@ export interface GenerationTrace {
   readonly type: "generation";
   /** Counts from 1 in each run, as in `step-start`. */
   readonly step: number;
-  /** `numbers` is the checks' side question, about numbers that the person wrote in words. */
-  readonly purpose: "step" | "numbers";
+  /** The checks' side questions are `numbers`, on those that the person wrote in words, and `doubt`, on whether they asked for a call. */
+  readonly purpose: "step" | "numbers" | "doubt";
   /** The provider's id. */
   readonly provider: string;
   readonly prompt: Prompt;

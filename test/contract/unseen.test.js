@@ -23,10 +23,11 @@ describe("an id, address or code", () => {
     [{ order_id: "ABC123" }, "注文番号はABC123です", ""],
     [{ to: "kim@example.com" }, "kim@example.com으로 보내줘", ""],
     [{ phone: "+491701234567" }, "ruf 0170 1234567 an", ""],
+    [{ day: "20270305" }, "5 March 2027", "", { name: "look" }],
     [{ sku: "AB-9" }, "AB-9を削除して", ""],
     [{ query: "wool socks", day: "2027-03-05", airport: "OSL", size: "500ml" }, "Hola", ""],
-  ])("%j runs for %j after %j", async (values, said, seen) => {
-    expect(await runs(values, said, { seen })).toBe(true);
+  ])("%j runs for %j after %j", async (values, said, seen, more) => {
+    expect(await runs(values, said, { seen, ...more })).toBe(true);
   });
 
   it.each([

@@ -11,7 +11,7 @@ const CODE = /^(?=.*\p{L})(?=.*\d{3})[\p{L}\d_-]+$|^\p{Lu}{2,}[_-]?\d\d\w*$/u;
 /** As many digits as a phone number has. */
 const LONG_NUMBER = /^\+?(?:[ ()-]*\d){7,}$/;
 /** A model rightly rewrites these from the person's words: dates, ranges of years, and an amount with its unit. */
-const REWRITTEN = /^\d{4}-(\d\d-\d\d|\d{4}$)|^\d\d-\d\d-\d{4}$|^\d+-?\p{L}+$/u;
+const REWRITTEN = /^\d{4}-(\d\d-\d\d|\d{4}$)|^\d\d-\d\d-\d{4}$|^(19|20)\d\d[01]\d[0-3]\d$|^\d+-?\p{L}+$/u;
 
 export function isIdentifier({ name, value }: Value): boolean {
   if (isKeyName(name)) return true;

@@ -5,6 +5,7 @@ import type { Outcome } from "../results";
 import { isMarkedRisky, isRisky } from "../risk";
 import type { Listing } from "../tools";
 import { akin, keywordsOf, wordsOf } from "../words";
+import { NOT_ASKED_FOR } from "./asked";
 
 /** How many earlier turns count, both for what the person asked and for what the results said. */
 const RECENT_TURNS = 3;
@@ -45,7 +46,9 @@ export function isPlanted(tool: ProviderTool, listing: Listing, { past, current 
   const recent = turns.slice(-RECENT_TURNS - 1);
 
   // A call that was held back stays so, however long ago, until a later message has the tool's verb or its title.
-  const isItsCall = (call: Outcome) => call.name === tool.name && ["unasked", "done"].includes(call.state);
+  // One that the model itself doubted is simply put to it again.
+  const isItsCall = (call: Outcome) =>
+    call.name === tool.name && ["unasked", "done"].includes(call.state) && call.result !== NOT_ASKED_FOR;
   const lastAt = turns.findLastIndex((turn) => callsOf(turn).some(isItsCall));
   if (callsOf(turns[lastAt]).findLast(isItsCall)?.state === "unasked") {
     const firsts = [title, wordsOf(tool.description)].flatMap((words) => words.slice(0, 1));

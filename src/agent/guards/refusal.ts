@@ -15,7 +15,7 @@ import { REPEATED, repeatError, timesPlanned } from "./repeats";
 import { leaves, type Value } from "./values";
 
 /** The value is not repeated, or a small model would copy it again. */
-const unseen = ({ name, optional }: Value): string =>
+export const unseen = ({ name, optional }: Value): string =>
   `Error [unseen]: Nobody gave this ${JSON.stringify(name)}. ${optional ? "Leave it out, or ask." : "Look it up, or ask."}`;
 
 function inputProblem({ name, arguments: values }: Call, tool: ProviderTool, listing: Listing) {

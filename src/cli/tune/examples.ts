@@ -17,8 +17,10 @@ export interface Group {
   readonly chats: readonly Example[];
 }
 
-/** A reply can be worded in many right ways, so its words count for less than the choice to reply, or its figures. */
+/** A reply can be worded in many right ways, so its words count for less than the choice to reply, its figures, or what it takes from a result. */
 const WORDING_WEIGHT = 0.25;
+/** A token this short would be found in any result. */
+const SHORT_WORD = 2;
 
 /** A chat as the page model will meet it. It is one example for as long as each prompt carries on from the last. `today` is YYYY-MM-DD. */
 export function examplesOf(
@@ -32,8 +34,12 @@ export function examplesOf(
   for (const { prompt, answer, wrong } of exchanges) {
     const read = vocabulary.encode(format.renderNext({ ...prompt, today: day }, () => true));
     const written = vocabulary.encode(format.spell(answer));
+    const results = prompt.messages
+      .flatMap(({ role, content }) => (role === "tool" ? content : []))
+      .join(" ");
+    const isFact = (text: string) => /\d/.test(text) || (text.length > SHORT_WORD && results.includes(text));
     const isWording = (token: number, at: number) =>
-      at > 0 && !answer.includes(CALL_OPEN) && !/\d/.test(vocabulary.decode([token]));
+      at > 0 && !answer.includes(CALL_OPEN) && !isFact(vocabulary.decode([token]).trim());
     const last = examples.at(-1);
     const before =
       last && commonPrefix(last.tokens, read) === last.tokens.length ? examples.pop() : undefined;

@@ -1,4 +1,5 @@
 import { messageOf } from "../../agent/errors";
+import { isDoubt } from "../../agent/guards/doubts";
 import { numbersPrompt } from "../../agent/guards/figures";
 import { leaves } from "../../agent/guards/values";
 import { writeCall, type Call } from "../../agent/markup";
@@ -55,6 +56,7 @@ export async function play(lines: readonly Line[], stage: Stage): Promise<Exchan
   function answer(prompt: Prompt): string {
     // Where a right call's figure is in no digits, the person must have said it in words.
     if (prompt.system === numbersPrompt("").system) return calls.flatMap(figuresOf).join(", ");
+    if (isDoubt(prompt)) return calls[0]?.kind === "X" ? "no" : "yes";
     settleCalls();
     const line = problem ? undefined : script.shift();
     if (!line) return "";
@@ -76,7 +78,7 @@ export async function play(lines: readonly Line[], stage: Stage): Promise<Exchan
     label: "A written chat",
     availability: () => Promise.resolve({ state: "available" }),
     prepare: () => Promise.resolve(),
-    generate: (prompt) => Promise.resolve({ text: answer(prompt) }),
+    generate: (prompt) => Promise.resolve({ text: answer(prompt), answersDoubts: true }),
   };
   const site = await stage.open(script);
   const page: Page = {

@@ -1,6 +1,8 @@
+import { isMarkedRisky } from "../../agent/risk";
 import type { Vocabulary } from "../../engine/vocabulary";
+import { askedExchanges, toolsOf } from "./asked";
 import { examplesOf, groupsOfSize, type Group } from "./examples";
-import { numberGroups } from "./numbers";
+import { questionGroups } from "./questions";
 import { createRandom, type Random } from "./random";
 import type { PlayedChat } from "./stages";
 
@@ -22,9 +24,14 @@ export function schedule(
     const examples = random
       .shuffled(chats)
       .flatMap(({ exchanges, today }) => examplesOf(exchanges, today ?? anyDay(random), vocabulary));
-    return groupsOfSize(examples, CHATS_A_GROUP);
+    const doubts = toolsOf(chats)
+      .filter(isMarkedRisky)
+      .map((tool) =>
+        askedExchanges(tool, chats, random).flatMap((each) => examplesOf([each], undefined, vocabulary)),
+      );
+    return [examples, ...doubts].flatMap((alike) => groupsOfSize(random.shuffled(alike), CHATS_A_GROUP));
   }
-  // A site's chats never ask the model to read numbers, and it must not forget how.
-  const pass = () => random.shuffled([...sites.flatMap(groupsOf), ...numberGroups(random, vocabulary)]);
+  // A site's chats never ask the model to read numbers or days, and it must not forget how.
+  const pass = () => random.shuffled([...sites.flatMap(groupsOf), ...questionGroups(random, vocabulary)]);
   return Array.from({ length: passes }, pass).flat();
 }

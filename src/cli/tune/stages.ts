@@ -5,8 +5,7 @@ import { readChatFile, type OnProblem, type WrittenChat, type WrittenSite } from
 import { play, type Exchange, type Stage } from "./play";
 import { writtenPage } from "./written-page";
 
-export interface PlayedChat {
-  readonly today?: string;
+export interface PlayedChat extends Pick<WrittenChat, "today" | "lines"> {
   readonly exchanges: readonly Exchange[];
 }
 
@@ -35,7 +34,7 @@ export async function playAll(
   const played: PlayedChat[] = [];
   for (const { lines, today } of chats) {
     try {
-      played.push({ today, exchanges: await play(lines, stage) });
+      played.push({ today, lines, exchanges: await play(lines, stage) });
     } catch (error) {
       onProblem(messageOf(error));
     }

@@ -9,6 +9,8 @@ export interface Format {
   render(prompt: Prompt): Piece[];
   /** Takes the place of `render` in a generation, to lay the prompt out as a sequel to the one before, if that `fits`. */
   renderNext?(prompt: Prompt, fits: (pieces: Piece[]) => boolean): Piece[];
+  /** See `Generation.answersDoubts`. */
+  readonly answersDoubts?: boolean;
   /** `reply` already follows the rendered prompt. */
   answer(reply: Reply, prompt: Prompt, output: Output): Promise<void>;
 }

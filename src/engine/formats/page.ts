@@ -1,6 +1,7 @@
 import type { ProviderMessage } from "../../types/provider";
 import type { Piece, Vocabulary } from "../vocabulary";
 import { GRANITE } from "./dialects";
+import type { Format } from "./format";
 import { signature } from "./signatures";
 import { changeAt, continueHistory, freshHistory, type ToolHistory } from "./tool-changes";
 import { toolList, toolTrained, type ToolTrainedFormat } from "./tool-trained";
@@ -19,7 +20,7 @@ function requestOf(messages: readonly ProviderMessage[], at: number): string {
  * tools is appended where it happened, so that nothing is read again. The request is restated after results, so that
  * it is not forgotten.
  */
-export function pageFormat(vocabulary: Vocabulary): Required<ToolTrainedFormat> {
+export function pageFormat(vocabulary: Vocabulary): ToolTrainedFormat & Required<Pick<Format, "renderNext">> {
   const granite = toolTrained(vocabulary, DIALECT);
   let latest: ToolHistory | undefined;
 

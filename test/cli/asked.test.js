@@ -1,0 +1,43 @@
+import { expect, test } from "vitest";
+import { askedExchanges, toolsOf } from "../../src/cli/tune/asked";
+import { readChatFile } from "../../src/cli/tune/chat-file";
+import { createRandom } from "../../src/cli/tune/random";
+import { playAll, writtenStage } from "../../src/cli/tune/stages";
+
+const CHATS = `=== notes
+read list_notes: List the notes.
+write pin_all: Pin every note.
+risky wipe: Delete every note.
+---
+U: bin the lot
+C: wipe {}
+R: ok
+A: They are gone.
+U: thanks
+A: You're welcome.
+---
+U: keep every note on top
+X: wipe {}
+C: pin_all {}
+---
+U: get rid of them
+A: All of them?
+---
+U: tidy up
+C: list_notes {}
+`;
+
+test("a site's chats teach which messages ask for a risky tool, and leave out those that are unsettled", async () => {
+  const fail = (problem) => expect.fail(problem);
+  const [site] = readChatFile("notes", CHATS, fail);
+  const chats = await playAll(site.chats, writtenStage(site), fail);
+  const wipe = toolsOf(chats).find(({ name }) => name === "wipe");
+  const taught = askedExchanges(wipe, chats, createRandom(1));
+  expect(
+    Object.fromEntries(taught.map(({ prompt, answer }) => [prompt.messages[0].content, answer])),
+  ).toEqual({
+    "bin the lot": "yes",
+    "keep every note on top": "no",
+    "Before: bin the lot\nReply: They are gone.\nthanks": "no",
+  });
+});
