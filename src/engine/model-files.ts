@@ -1,3 +1,4 @@
+import { isDeviceFault } from "../models/fault";
 import {
   CHAT_TEMPLATE,
   ModelError,
@@ -37,15 +38,12 @@ export async function describeModel(
   };
 }
 
-/** Reads some of a model's files, and blames them for any failure but a lack of memory. */
+/** Reads some of a model's files, and blames them for any failure that is not the device's. */
 export async function blamingFiles<T>(what: string, read: () => T | Promise<T>): Promise<T> {
   try {
     return await read();
   } catch (cause) {
-    // Firefox throws a bare string when it runs out of memory.
-    const isDevices =
-      !(cause instanceof Error) || cause instanceof RangeError || cause instanceof DOMException;
-    if (isDevices || cause instanceof ModelError) throw cause;
-    throw new ModelError(`its ${what} cannot be read. ${cause.message}`, { cause });
+    if (isDeviceFault(cause) || cause instanceof ModelError) throw cause;
+    throw new ModelError(`its ${what} cannot be read. ${(cause as Error).message}`, { cause });
   }
 }

@@ -24,6 +24,7 @@ export async function readJson<T>(files: ModelFiles, path: string): Promise<T> {
   try {
     return JSON.parse(text) as T;
   } catch (cause) {
+    if (!(cause instanceof SyntaxError)) throw cause;
     throw new ModelError(`its ${path} is not valid JSON.`, { cause });
   }
 }

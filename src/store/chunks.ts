@@ -15,9 +15,10 @@ async function hashOf(blob: Blob, signal: AbortSignal) {
   const hash = sha256.create();
   for (let at = 0; at < blob.size; at += CHUNK_BYTES) {
     signal.throwIfAborted();
-    const bytes = await blob
-      .slice(at, at + CHUNK_BYTES)
-      .arrayBuffer()
+    const read = () => blob.slice(at, at + CHUNK_BYTES).arrayBuffer();
+    // A read that fails in passing gives the same error as one of lost bytes.
+    const bytes = await read()
+      .catch(read)
       .catch((error: unknown) => {
         // A lack of memory says nothing about the file, which would be thrown away for it.
         if (error instanceof DOMException) return undefined;

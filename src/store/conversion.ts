@@ -1,3 +1,4 @@
+import { isDeviceFault } from "../models/fault";
 import { amend, CHUNK_BYTES, openWriter, unpin } from "./chunks";
 import { change, discard, erase, exclusively, readManifest } from "./database";
 import { distrust } from "./distrust";
@@ -54,10 +55,10 @@ async function replaceOriginals(source: string, convert: Converter, signal: Abor
   });
 }
 
-/** The originals are damaged on disk, or came from the server with a fault. A lack of memory says nothing of them. */
+/** The originals are damaged on disk, or came from the server with a fault. A device's fault says nothing of them. */
 async function doubt(originals: Key, error: unknown, signal: AbortSignal) {
   await auditFiles(originals, signal);
-  await (error instanceof RangeError ? unpin(originals) : distrust(originals, signal));
+  await (isDeviceFault(error) ? unpin(originals) : distrust(originals, signal));
 }
 
 /**

@@ -9,6 +9,7 @@ import { type Listing, megabytes, type Remote, totalBytes } from "../store/manif
 import { isMissing } from "../store/missing";
 import { downloadProgress$, type Share } from "../store/progress";
 import type { OnRetry } from "../store/retry";
+import { unlessStalled } from "../store/stall";
 import type { OnProgress } from "../types/provider";
 import type { Job } from "./host";
 import type { Download, Setup } from "./protocol";
@@ -54,11 +55,15 @@ export async function downloadModel({ setup, maxBytes, afresh }: Download, { sig
     throw new WordedError({ code: "device.size", values });
   };
   try {
-    if (afresh) await distrustSource(setup.source, signal);
     await withProgress(
       [model, runtime],
       (progress, stage) => report({ type: "progress", progress, stage }),
       async (onRetry) => {
+        if (afresh) {
+          // The stored copy goes only once the server is known to have another.
+          refuseTooLarge(await unlessStalled(signal, (guarded) => model.list(guarded)));
+          await distrustSource(setup.source, signal);
+        }
         await download(model, signal, { approve: refuseTooLarge, onRetry });
         await fetchRuntime(runtime, signal, { onRetry });
         await convertStored(setup.source, convertModel, signal);

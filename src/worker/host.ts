@@ -1,4 +1,5 @@
 import { sentenceOf } from "../agent/cause";
+import { isOutOfMemory } from "../models/fault";
 import { ModelError } from "../models/files";
 import { announceChange } from "../store/changes";
 import { distrust } from "../store/distrust";
@@ -26,7 +27,14 @@ const isHarmless = (error: unknown, signal: AbortSignal) =>
 /** transformers.js repeats its first failure for ever, so any other error of the engine's ends the worker. */
 const fatal = (fault: Fault, error: unknown) => new WorkerError(fault, sentenceOf(error, "model.failed"));
 
-async function start(setup: Setup, job: Job, report: Job["report"]): Promise<Engine> {
+function loadFault(error: unknown): Fault {
+  if (error instanceof RewriteError) return "rewrite";
+  if (error instanceof ModelError) return "unusable";
+  return isOutOfMemory(error) ? "memory" : "load";
+}
+
+/** `isNew` says that the files have only just been downloaded. Older ones may well have worked before. */
+async function start(setup: Setup, isNew: boolean, job: Job, report: Job["report"]): Promise<Engine> {
   const { source, device, dtype, converted, rewrite, maxInputTokens } = setup;
   const { signal } = job;
   const key: Key = [source, storedDtype(setup)];
@@ -48,8 +56,8 @@ async function start(setup: Setup, job: Job, report: Job["report"]): Promise<Eng
     if (isHarmless(error, signal)) throw error;
     const damage = await findDamage(setup, signal);
     if (damage) throw damage;
-    if (!(error instanceof ModelError))
-      throw fatal(error instanceof RewriteError ? "rewrite" : "load", error);
+    const fault = loadFault(error);
+    if (fault !== "unusable" || !isNew) throw fatal(fault, error);
     // The disk holds just what the server sent, so the server's copy was wrong, and may since have been mended.
     await distrust(key, signal);
     announceChange();
@@ -72,6 +80,7 @@ async function findDamage(setup: Setup, signal: AbortSignal): Promise<WorkerErro
 export function createEngineHost() {
   let loaded: { readonly setup: string; readonly engine: Engine } | undefined;
   let current: Job | undefined;
+  let downloaded: string | undefined;
   const inTurn = createTurns();
 
   async function unload() {
@@ -84,13 +93,16 @@ export function createEngineHost() {
     const wanted = JSON.stringify(setup);
     if (loaded?.setup === wanted) return loaded.engine;
     await unload();
+    const isNew = downloaded === setup.source;
+    downloaded = undefined;
     // The engine outlives the job that loads it, and reports to whichever is running.
-    loaded = { setup: wanted, engine: await start(setup, job, (update) => current?.report(update)) };
+    loaded = { setup: wanted, engine: await start(setup, isNew, job, (update) => current?.report(update)) };
     return loaded.engine;
   }
 
   return {
     unload: () => inTurn(unload),
+    onDownloaded: ({ source }: Setup) => void (downloaded = source),
     use: <T>(setup: Setup, job: Job, work: (engine: Engine) => T | Promise<T>) =>
       inTurn(async () => {
         current = job;

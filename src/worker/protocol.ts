@@ -60,9 +60,10 @@ export interface Done<Result = unknown> {
 
 /**
  * Why a worker is of no further use: its script or the runtime's did not load, the rewritten graph did not
- * start, the stored files were damaged or are no model that runs, or the engine failed while loading or while running.
+ * start, stored files were damaged and have been deleted, they are intact and yet no model that runs, memory ran
+ * out while loading, or the engine failed in some other way while loading or while running.
  */
-export type Fault = "start" | "rewrite" | "damage" | "load" | "run";
+export type Fault = "start" | "rewrite" | "damage" | "unusable" | "memory" | "load" | "run";
 
 export interface Failed {
   readonly type: "failed";

@@ -24,7 +24,7 @@ export function serve(scope: Scope): void {
     const { signal, report } = job;
     switch (command.type) {
       case "download":
-        return downloadModel(command, job);
+        return downloadModel(command, job).then(() => host.onDownloaded(command.setup));
       case "load":
         return host.use(command.setup, job, () => undefined);
       case "fits":

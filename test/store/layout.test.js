@@ -59,10 +59,12 @@ test("an audit finds bytes that changed in place", async () => {
 test("an audit gives up a file that is gone, but not one that it had no memory to read", async () => {
   await storeVersion1(KEY);
   const read = vi.spyOn(Blob.prototype, "arrayBuffer");
-  read.mockRejectedValueOnce(new RangeError("Array buffer allocation failed"));
+  read.mockRejectedValueOnce(new DOMException("Busy.", "NotReadableError"));
+  await auditFiles(KEY, never);
+  read.mockRejectedValue(new RangeError("Array buffer allocation failed"));
   await expect(auditFiles(KEY, never)).rejects.toThrow("allocation");
   expect(await readManifest(KEY)).toMatchObject({ whole: true });
-  read.mockRejectedValueOnce(new DOMException("Gone.", "NotFoundError"));
+  read.mockRejectedValue(new DOMException("Gone.", "NotFoundError"));
   await expect(auditFiles(KEY, never)).rejects.toThrow("damaged files (graph)");
 });
 

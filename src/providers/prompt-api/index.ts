@@ -123,10 +123,9 @@ export function createPromptApiProvider(): LocalProvider {
     },
 
     async fits(prompt) {
-      const gauge = await withSecondTry(() => sessions.gauge());
+      const owner = sessions;
       const { toTurns } = await importProtocol();
-      const used = await withSecondTry(() => gauge.measureContextUsage(toTurns(prompt)));
-      return used <= gauge.contextWindow * PROMPT_SHARE;
+      return (await withSecondTry(() => owner.measure(toTurns(prompt)))) <= PROMPT_SHARE;
     },
 
     async generate(request) {

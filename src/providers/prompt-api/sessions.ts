@@ -24,12 +24,18 @@ export function createSessions(start: typeof startSession) {
   }
 
   return {
-    /** An empty session to measure prompts with. */
-    gauge: () =>
-      (gauge ??= open({}).catch((error: unknown) => {
-        gauge = undefined;
+    /** The share of the window that `turns` would fill, as an empty session measures it. */
+    async measure(turns: Turn[]): Promise<number> {
+      const opening = (gauge ??= open({}));
+      try {
+        const session = await opening;
+        return (await session.measureContextUsage(turns)) / session.contextWindow;
+      } catch (error) {
+        // A session does not outlive the model's process, so a second try needs a new one.
+        if (gauge === opening) gauge = undefined;
         throw error;
-      })),
+      }
+    },
 
     /** The kept conversation where `turns` carry on from it, or else a new one that holds their system turn. */
     async take(turns: readonly Turn[], signal: AbortSignal): Promise<Conversation> {

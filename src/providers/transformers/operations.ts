@@ -112,8 +112,16 @@ export function createOperations(
     );
   }
 
+  /** A fault may have passed, or another tab have fetched the model again, so a doubted copy is tried before it goes. */
+  const lastTry$ = defer(() => {
+    if (!supervisor.health().doubted || supervisor.broken()) return of(undefined);
+    supervisor.trust(1);
+    return load({}).pipe(catchError(() => of(undefined)));
+  });
+
   const prepare = (report: OnProgress) =>
-    defer(() => plan(true)).pipe(
+    lastTry$.pipe(
+      concatMap(() => plan(true)),
       concatMap((planned) => download(planned, { onProgress: spanOf(report, 0, DOWNLOAD_SHARE) })),
       tap(() => report(DOWNLOAD_SHARE, "starting")),
       concatMap(() => load({ onProgress: spanOf(report, DOWNLOAD_SHARE, 1) })),

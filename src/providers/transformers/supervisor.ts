@@ -51,6 +51,12 @@ export function createSupervisor(source: TransformersProviderOptions["worker"] =
     if (changesOffer) setbacks$.next();
   }
 
+  /** Stops doubting the stored files, and takes back as many as `pardoned` crashes. */
+  function trust(pardoned: number) {
+    const crashes = Math.max(health.crashes - pardoned, 0);
+    health = { ...health, refetch: undefined, doubted: false, crashes };
+  }
+
   const spent = () => (health.crashes >= MAX_CRASHES ? lastFault : undefined);
 
   function start(connect: typeof openPort): Running {
@@ -69,12 +75,15 @@ export function createSupervisor(source: TransformersProviderOptions["worker"] =
       const current = (running ??= start(connect));
       current.setup = command.setup;
       // A download that is cut short resumes, whatever led to it.
-      if (command.type === "download") health = { ...health, refetch: undefined, doubted: false };
+      if (command.type === "download") trust(0);
       return current.port.request(command).pipe(
         tap((answer) => {
           if (answer.type === "diagnostic") diagnostics$.next(answer.diagnostic);
           if (answer.type !== "done") return;
-          if (command.type === "load") current.loaded = command.setup;
+          if (command.type === "load") {
+            current.loaded = command.setup;
+            health = { ...health, loadFailed: false };
+          }
           if (command.type === "generate") health = { ...health, crashes: 0 };
         }),
       );
@@ -83,6 +92,7 @@ export function createSupervisor(source: TransformersProviderOptions["worker"] =
 
   return {
     request,
+    trust,
     diagnostics$,
     /** A fault has taken a loaded model, its files or the GPU, perhaps while nobody was waiting to be told. */
     setbacks$: setbacks$.asObservable(),

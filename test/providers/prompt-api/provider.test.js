@@ -150,6 +150,14 @@ describe("sessions", () => {
     expect(await provider.fits(request())).toBe(true);
   });
 
+  test("fits measures with a new session once the model's process has restarted", async () => {
+    const { sessions } = installLanguageModel();
+    const provider = createPromptApiProvider();
+    await provider.fits(request());
+    sessions[0].measureContextUsage = () => Promise.reject(failure("InvalidStateError"));
+    expect([await provider.fits(request()), provider.broken]).toEqual([true, undefined]);
+  });
+
   test("fits leaves room for a reply, and measures with one session", async () => {
     const { sessions } = installLanguageModel();
     const provider = createPromptApiProvider();

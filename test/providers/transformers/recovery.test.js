@@ -77,7 +77,7 @@ test("a stored model that fails to load twice is offered again, and kept until t
   expect(await provider.availability()).toMatchObject({ bytes: 4131, sentence: { code: "offer.again" } });
   expect([await open().provider.availability(), host.graphRequests().length]).toEqual([CACHED, 1]);
 
-  loadEngine.mockResolvedValue(engine);
+  loadEngine.mockResolvedValue(engine).mockRejectedValueOnce(new Error("Not a number."));
   await provider.prepare(vi.fn());
   expect([(await ask()).text, host.graphRequests().length]).toEqual(["Hi", 2]);
 });
