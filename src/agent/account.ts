@@ -1,6 +1,6 @@
 import type { ToolDescriptor } from "../types/widget";
 import { callsOf, type Turn } from "./history";
-import { sameCall, sameRecord } from "./guards/repeats";
+import { identifiersOf, isGivenBy, sameCall, sameRecord } from "./guards/repeats";
 import type { Outcome } from "./results";
 import { isMarkedRisky, isRisky } from "./risk";
 
@@ -10,7 +10,7 @@ export type KnownTools = ReadonlyMap<string, ToolDescriptor>;
 /**
  * What becomes of the model's own reply, since a small model often claims success after a failure.
  * `noted`: it is shown, and the library's words follow. `if-asking`: the same, but only where it asks something.
- * `questions`: only its questions are shown. `replaced`: none of it is.
+ * `questions`: only its questions are shown, after the library's words. `replaced`: none of it is.
  */
 export type Treatment = (typeof TREATMENTS)[number];
 const TREATMENTS = ["shown", "noted", "if-asking", "questions", "replaced"] as const;
@@ -21,6 +21,16 @@ export interface Account {
   readonly open: readonly Outcome[];
   /** A call was cut short, and nothing later has made up for it. */
   readonly garbled: boolean;
+}
+
+/** Whether a later success of the tool puts `failed` right, and is not just the next item of a list. */
+function isMended(failed: Outcome, later: readonly Outcome[], earlier: readonly Outcome[]): boolean {
+  const tries = later.filter(({ name }) => name === failed.name);
+  if (tries.some((next) => sameRecord(next, failed))) return true;
+  // A record that the site itself listed was no slip of the model's.
+  const ids = identifiersOf(failed);
+  if (earlier.some((call) => call.state === "done" && isGivenBy(call, ids))) return false;
+  return tries.length < later.length || tries.some((next) => isGivenBy(failed, identifiersOf(next)));
 }
 
 export function accountOf(turn: Turn, tools: KnownTools): Account {
@@ -47,9 +57,11 @@ export function accountOf(turn: Turn, tools: KnownTools): Account {
       case "failed":
         if (later.length === 0) return "replaced";
         if (!changes(call)) return "shown";
-        if (!retried) return surelyChanges(call) ? "replaced" : "noted";
-        // Going straight on to another record is the next item of a list, and puts nothing right.
-        return later.every((next) => next.name === call.name && !sameRecord(next, call)) ? "noted" : "shown";
+        // The model has looked further, and may have something else to offer.
+        if (!retried) return surelyChanges(call) ? "questions" : "noted";
+        return isMended(call, later, callsOf({ ...turn, steps: turn.steps.slice(0, at) }))
+          ? "shown"
+          : "noted";
       case "repeated": {
         // Nothing tells a stutter from "two pages on" in every language, so the person always hears of it.
         const planned = turn.steps[at]?.calls.some((other) => other !== call && sameCall(other, call));
@@ -63,7 +75,7 @@ export function accountOf(turn: Turn, tools: KnownTools): Account {
         const tried = turn.steps
           .slice(at + 1)
           .some(({ calls }) => calls.some(({ name }) => name === call.name));
-        if (tried || later.some(changes)) return "shown";
+        if (tried || later.some(surelyChanges(call) ? surelyChanges : changes)) return "shown";
         if (later.length === 0) return "questions";
         // A name that the page never had may have been meant for the lookup that followed.
         return tools.has(call.name) && changes(call) ? "if-asking" : "shown";

@@ -1,5 +1,5 @@
-/** A string, which is passed over, or a number. */
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d+(?:\.\d+)?(?:e[+-]?\d+)?/gi;
+/** A string, which is passed over, or a number. A string that was cut matches too, or each quote in it would be tried. */
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d+(?:\.\d+)?(?:e[+-]?\d+)?/gi;
 /** A double keeps any decimal number of this many digits. */
 const EXACT_DIGITS = 15;
 

@@ -2,8 +2,9 @@ import type { ToolDescriptor } from "../types/widget";
 
 /** A longer sentence explains a tool, and no longer names it. */
 const LABEL_CHARS = 60;
-/** A name that no person would write: in snake, dotted, dashed or camel style. */
-const CODE_NAME = /`?(\p{L}[\p{L}\d]*(?:[_.-][\p{L}\d]+)+|\p{L}*\p{Ll}\p{Lu}[\p{L}\d]*)`?/gu;
+/** A name that no person would write: in snake, dotted, dashed or camel style. Japanese puts no space around one. */
+const CODE_NAME =
+  /`?(?<![\p{LC}\d])(\p{LC}[\p{LC}\d]*(?:[_.-][\p{LC}\d]+)+|\p{LC}*\p{Ll}\p{Lu}[\p{LC}\d]*)`?/gu;
 
 /** A name in snake, camel or dotted style, as words: "Add to cart". */
 export function readable(name: string): string {

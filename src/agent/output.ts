@@ -1,11 +1,10 @@
 import type { ContentBlock, ToolDescriptor, ToolOutput } from "../types/widget";
 import { isRecord, messageOf } from "./errors";
+import { isFilled, reportsFailure } from "./failure";
 import { dataIn, isError, writeData } from "./json";
 import { isRisky } from "./risk";
 
 const textBlocks = (text: string): ContentBlock[] => (text ? [{ type: "text", text }] : []);
-const isFilled = (value: unknown): boolean =>
-  typeof value === "object" && value !== null && Object.keys(value).length > 0;
 
 /** Whether `block` is of one of MCP's kinds. Data has a `content` list too, as a page of books does. */
 function isMcpBlock(block: unknown): block is ContentBlock {
@@ -37,33 +36,18 @@ function textOf(value: unknown): string {
 }
 
 /**
- * Whether `value` tells of a failure in one of the ways that programmers use in place of `isError`. More counts after a
- * change than after a lookup, whose record may well be about something that failed.
- */
-function reportsFailure(value: unknown, afterChange: boolean): boolean {
-  if (typeof value === "string")
-    return (afterChange && /^\s*error\s*[:[]/i.test(value)) || reportsFailure(dataIn(value), afterChange);
-  if (!isRecord(value)) return false;
-  const { ok, success, status, error, errors } = value;
-  if (isError(value) || value.isError === true || ok === false || success === false) return true;
-  const word = typeof status === "string" ? status.toLowerCase() : "";
-  if (ok === true || success === true || word === "ok" || word === "success") return false;
-  const hasError =
-    typeof error === "string" ? error !== "" : error === true || isError(error) || isFilled(error);
-  if (!afterChange) return (hasError || word === "error") && !("id" in value);
-  const isHttpError = typeof status === "number" && status >= 400 && status < 600;
-  return hasError || /^(error|fail(ed|ure)?)$/.test(word) || isHttpError || isFilled(errors);
-}
-
-/**
- * Whatever `tool` returned, as an MCP result that loses none of it, with `isError` if it tells of a failure in any
+ * Whatever `tool` returned for `input`, as an MCP result that loses none of it, with `isError` if it tells of a failure in any
  * form. It never throws, and a second pass changes nothing.
  */
-export function toOutput(value: unknown, tool?: Pick<ToolDescriptor, "annotations">): ToolOutput {
+export function toOutput(
+  value: unknown,
+  tool?: Pick<ToolDescriptor, "annotations">,
+  input?: unknown,
+): ToolOutput {
   // Other JSON text stays as it was written, so that its long numbers do.
   const given = typeof value === "string" ? dataIn(value) : value;
   const output = asMcpResult(given) ?? { content: textBlocks(textOf(value)) };
   const reports = [given, output.structuredContent, output.content[0]?.text];
-  const failed = reports.some((each) => reportsFailure(each, tool !== undefined && isRisky(tool)));
+  const failed = reports.some((each) => reportsFailure(each, tool !== undefined && isRisky(tool), input));
   return failed ? { ...output, isError: true } : output;
 }

@@ -20,7 +20,7 @@ export function pageMessage(text: string): string | undefined {
   const said = text.replace(ERROR_CODE, "").replace(/^error:\s*/i, "");
   if (OWN_ERRORS.some((own) => own.replace(ERROR_CODE, "") === said)) return undefined;
   // Data may have been cut, or may follow a sentence on a line of its own.
-  const [prose = ""] = said.split(/(?:^|\n)\s*(?:\{|\[[[{"\]])/, 1);
+  const [prose = ""] = said.split(/(?:^|\n)[ \t]*(?:\{|\[[[{"\]])/, 1);
   const data = dataIn(said.slice(prose.length));
   const isList = Array.isArray(data) && !data.some(isRecord);
   return prose.trim() || (isList ? undefined : messageIn(data));

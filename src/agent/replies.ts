@@ -37,7 +37,9 @@ function reports({ open, garbled }: Account, turn: Turn, tools: KnownTools, whol
   const mayQuote = !open.some(({ state }) => state === "unasked");
   const sentences = callsOf(turn)
     .filter((call) => open.includes(call) || isToldAsDone(call))
-    .map((call) => report(call, tools, mayQuote ? quote(pageMessage(call.result), turn, tools) : ""));
+    .map((call) =>
+      report(call, tools, mayQuote ? quote(pageMessage(call.quotable ?? call.result), turn, tools) : ""),
+    );
   return garbled ? [...sentences, { code: "run.partly-garbled" }] : sentences;
 }
 
@@ -55,8 +57,11 @@ export function closingLines(reply: Reading & { truncated?: boolean }, turn: Tur
   const account = accountOf(turn, tools);
   const { treatment } = account;
   const questions = treatment === "questions" || treatment === "if-asking" ? questionsIn(text) : "";
-  // Its statements are left out, since one of them may claim that the call ran.
-  if (questions && treatment === "questions") return [questions];
+  if (questions && treatment === "questions") {
+    // Its statements are left out, since one may claim that the call ran. A question speaks for a call taken back.
+    const open = account.open.filter(({ state }) => state !== "taken-back");
+    return [...reports({ ...account, open }, turn, tools, open.length > 0), questions];
+  }
   const isShown = text !== "" && (mayStream(account) || questions !== "");
   const lines = [...(questions ? [text] : []), ...reports(account, turn, tools, !isShown)];
   const lastDone = callsOf(turn).findLast(({ state }) => state === "done");
@@ -64,7 +69,8 @@ export function closingLines(reply: Reading & { truncated?: boolean }, turn: Tur
   if (isShown) return truncated ? [...lines, { code: "run.cut-off" }] : lines;
   if (lines.length > 0) return lines;
   if (!lastDone) return [{ code: "run.no-answer" }];
-  return [report(lastDone, tools, quote(pageMessage(lastDone.result) ?? lastDone.result, turn, tools))];
+  const said = lastDone.quotable ?? lastDone.result;
+  return [report(lastDone, tools, quote(pageMessage(said) ?? said, turn, tools))];
 }
 
 export function outOfStepsLines(turn: Turn, tools: KnownTools): Lines {

@@ -16,6 +16,8 @@ export interface Outcome extends Call {
    */
   readonly state: "done" | "failed" | "cancelled" | "unknown" | "taken-back" | "repeated" | "unasked";
   readonly result: string;
+  /** The part of `result` that a visitor may read, where some of it is meant for the model alone. */
+  readonly quotable?: string;
 }
 
 /** An error's code is all that survives in the history, so the state is read back from it. */
@@ -69,6 +71,12 @@ export function resultText(returned: unknown): string {
   return repeated ? text : `${text}\n${data}`.trim();
 }
 
+/** Whether a block lacks MCP's mark for what only the model should read. */
+export function isForVisitor({ annotations }: ContentBlock): boolean {
+  const audience = isRecord(annotations) ? annotations.audience : undefined;
+  return !Array.isArray(audience) || audience.includes("user");
+}
+
 /** The text of a failed result, which is never empty. */
 export const errorText = (output?: ToolOutput): string => resultText(output) || UNEXPLAINED;
 
@@ -82,8 +90,8 @@ export function thrownText(cause: unknown): string {
   return isFinal || cause instanceof NotRun ? message : `Error [unknown]: ${message.replace(ERROR_CODE, "")}`;
 }
 
-function errorOf({ state, output, error }: ToolPart): string | undefined {
-  if (state === "done" && !toOutput(output).isError) return undefined;
+function errorOf({ state, input, output, error }: ToolPart): string | undefined {
+  if (state === "done" && !toOutput(output, undefined, input).isError) return undefined;
   if (state === "done" || state === "error") return error || errorText(output);
   if (state === "running") return INTERRUPTED;
   return error?.startsWith("Error [cancelled]") ? error : DECLINED;
@@ -94,10 +102,14 @@ export function outcomeOf(part: ToolPart, request: string): Outcome {
   const call = { name: part.name, arguments: isRecord(part.input) ? part.input : {} };
   const error = errorOf(part);
   if (error === undefined) {
+    const read = (output: unknown) => excerpt(resultText(output), request, RESULT_CHARS);
+    const output = toOutput(part.output);
+    const content = output.content.filter(isForVisitor);
     return {
       ...call,
       state: "done",
-      result: excerpt(resultText(part.output), request, RESULT_CHARS) || NO_RESULT,
+      result: read(output) || NO_RESULT,
+      ...(content.length < output.content.length && { quotable: read({ content }) }),
     };
   }
   const state = stateOfError(error);

@@ -1,4 +1,5 @@
 import { isRecord, messageOf } from "./errors";
+import { fromValibot, type Valibot } from "./valibot";
 
 /** What Zod, Valibot, ArkType and others put under `~standard`. See standardschema.dev. */
 interface Standard {
@@ -31,21 +32,29 @@ export function jsonSchemaOf(given: unknown): unknown {
       );
     return given;
   }
-  if (!standard.jsonSchema) {
-    throw new Error(
-      `Its ${standard.vendor} schema cannot write itself as JSON Schema. Convert it first, as with toJsonSchema().`,
-    );
+  const { vendor, jsonSchema } = standard;
+  if (!jsonSchema && vendor !== "valibot") {
+    const advice =
+      vendor === "zod"
+        ? "Pass z.toJSONSchema(schema), or for Zod 3 zodToJsonSchema(schema) of zod-to-json-schema."
+        : "Pass the JSON Schema that its library makes of it.";
+    throw new Error(`Its ${vendor} schema cannot write itself as JSON Schema. ${advice}`);
   }
   try {
-    return standard.jsonSchema.input({ target: "draft-2020-12" });
+    return jsonSchema ? jsonSchema.input({ target: "draft-2020-12" }) : fromValibot(given as Valibot);
   } catch (cause) {
-    throw new Error(`Its ${standard.vendor} schema has no JSON Schema: ${messageOf(cause)}`, { cause });
+    throw new Error(`Its ${vendor} schema has no JSON Schema: ${messageOf(cause)}`, { cause });
   }
 }
 
 /** What a Standard Schema itself finds wrong with `input`, such as a refinement that JSON Schema cannot state. */
 export function refinementProblem(input: unknown, schema: unknown): string | undefined {
-  const verdict = standardOf(schema)?.validate?.(input);
+  let verdict: unknown;
+  try {
+    verdict = standardOf(schema)?.validate?.(input);
+  } catch (cause) {
+    return messageOf(cause);
+  }
   // A check that takes time is left to the tool.
   if (verdict instanceof Promise) return void verdict.catch(() => undefined);
   const { issues } = (verdict ?? {}) as { issues?: readonly Issue[] };

@@ -48,7 +48,7 @@ function outputSoFar(isLeaving: boolean, ending: Ending | undefined): ToolOutput
 }
 
 /** Structured content may hold a BigInt or a framework's proxy, and a view must be able to save the state. */
-const asJson = (output: ToolOutput): ToolOutput => toOutput(writeData(output));
+const asJson = (output: ToolOutput) => JSON.parse(writeData(output)) as ToolOutput;
 
 function unwrap(ending: Ending): ToolOutput {
   if ("cause" in ending) throw ending.cause;
@@ -62,7 +62,7 @@ export function execute(
   report: (progress: Progress) => void,
 ): Observable<ToolOutput> {
   const ending$ = cancellable<Ending>(async (signal) => ({
-    output: asJson(toOutput(await tool.execute(structuredClone(call.input), { signal }), tool)),
+    output: asJson(toOutput(await tool.execute(structuredClone(call.input), { signal }), tool, call.input)),
   })).pipe(catchError((cause: unknown) => of({ cause })));
 
   const form$ = defer(

@@ -38,7 +38,7 @@ function readPart(part: unknown, awaitsSubmit: unknown): MessagePart | undefined
     ...call,
     state: state as ToolPart["state"],
     ...(output != null && {
-      output: resultText(output) === resultText(DEPARTED) ? arrived() : toOutput(output),
+      output: resultText(output) === resultText(DEPARTED) ? arrived() : toOutput(output, undefined, input),
     }),
     ...(isText(error) && { error }),
   });

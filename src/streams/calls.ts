@@ -22,7 +22,7 @@ function run(page: Caller, { id, name, input }: ToolCall): Observable<Answer> {
   const tool = page.known.get(name);
   return page.call({ id, name, input: structuredClone(input) }).pipe(
     map((returned): Answer => {
-      const output = toOutput(returned, tool);
+      const output = toOutput(returned, tool, input);
       return output.isError
         ? { type: "tool-error", id, error: errorText(output) }
         : { type: "tool-result", id, output };

@@ -2,6 +2,7 @@ import * as valibot from "valibot";
 import { describe, expect, it } from "vitest";
 import { reactive } from "vue";
 import { z } from "zod";
+import * as mini from "zod/mini";
 import { normaliseSchema, problemWith } from "../../src/agent/schema";
 import { argumentsShape } from "../../src/engine/grammar/shape";
 import { ask, call, only, play, tool } from "../contract/support";
@@ -106,7 +107,8 @@ describe("a Standard Schema", () => {
   });
 
   it.each([
-    [valibot.object({ count: valibot.number() }), /valibot schema cannot write itself/],
+    [valibot.object({ when: valibot.date() }), /valibot schema has no JSON Schema: .*date/],
+    [mini.object({ count: mini.number() }), /Pass z.toJSONSchema\(schema\)/],
     [z.object({ when: z.date() }), /zod schema has no JSON Schema: .*Date/],
     [{ count: z.number() }, /plain object/],
     [holding(z.number()), /plain object/],

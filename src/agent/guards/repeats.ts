@@ -5,10 +5,10 @@ import { callsOf, type Turn } from "../history";
 import type { Call } from "../markup";
 import type { Outcome } from "../results";
 import { isMarkedRisky } from "../risk";
-import { fold } from "../words";
+import { fold, wordsOf } from "../words";
 import { isIdentifier } from "./identifiers";
 import { numbersIn } from "./numerals";
-import { leaves } from "./values";
+import { leaves, type Value } from "./values";
 
 export const REPEATED = "Error [repeated]: This call has already succeeded, so it was not run again.";
 
@@ -30,8 +30,14 @@ export const sameCall = (a: Call, b: Call, tool?: ProviderTool): boolean =>
   deepCompareStrict(essence(a.arguments, tool?.parameters), essence(b.arguments, tool?.parameters));
 
 const valuesOf = (call: Call) => leaves("", call.arguments);
-const identifiersOf = (call: Call) =>
+export const identifiersOf = (call: Call) =>
   valuesOf(call).filter((leaf) => isIdentifier({ ...leaf, optional: false }));
+
+const spaced = (text: string) => ` ${wordsOf(text).join(" ")} `;
+
+/** Whether there are `values`, and a call's result holds each of them whole. */
+export const isGivenBy = ({ result }: Outcome, values: readonly Pick<Value, "value">[]): boolean =>
+  values.length > 0 && values.every(({ value }) => spaced(result).includes(spaced(String(value))));
 
 /** Whether `b` holds no id that `a` lacks. */
 export const sameRecord = (a: Call, b: Call): boolean =>
@@ -51,18 +57,32 @@ function namesSubject(call: Call, opening: Outcome): boolean {
   );
 }
 
+/** How programmers end the name of an argument that picks one item, where it is no id. */
+const PICKS_ITEM = /^(name|title|number|index|page|path|url)$/;
+
+/**
+ * Whether `ran` acted on an item that `opening` had put on the page. Its own result may say so. Otherwise `opening`
+ * must have picked one item, as a search does not, and that is too little for a tool that is marked as risky.
+ */
+function actedOn(opening: Outcome, ran: Outcome, tool: ProviderTool): boolean {
+  if (valuesOf(opening).some((leaf) => typeof leaf.value === "string" && isGivenBy(ran, [leaf]))) return true;
+  const picks = valuesOf(opening).some(({ name }) => PICKS_ITEM.test(wordsOf(name).at(-1) ?? ""));
+  return !isMarkedRisky(tool) && (picks || identifiersOf(opening).length > 0);
+}
+
 /**
  * Whether the same arguments now mean something else: open one item, act on it, open the next, act on it. One tool
  * must have opened both items, and the second must be new.
  */
-function movedOn(call: Call, done: readonly Outcome[], ranAt: number): boolean {
-  const before = done.slice(0, ranAt);
-  const since = done.slice(ranAt + 1);
+function movedOn(call: Outcome, tool: ProviderTool, done: readonly Outcome[]): boolean {
+  const before = done.slice(0, done.indexOf(call));
+  const since = done.slice(before.length + 1);
   return since.some((next) => {
     const opening = before.findLast(({ name }) => name === next.name);
     if (!opening || next.name === call.name || valuesOf(next).length === 0) return false;
     const isOpen = since.findLast(({ name }) => name === next.name) === next;
-    return isOpen && !before.some((earlier) => sameCall(earlier, next)) && !namesSubject(call, opening);
+    const isNew = !before.some((earlier) => sameCall(earlier, next));
+    return isOpen && isNew && actedOn(opening, call, tool) && !namesSubject(call, opening);
   });
 }
 
@@ -89,8 +109,8 @@ export function repeatError(
   const unsettled = callsOf(turn).find((other) => other.state === "unknown" && isTwin(other));
   if (unsettled) return unsettled.result;
   const done = callsOf(turn).filter(({ state }) => state === "done");
-  const ranAt = done.findLastIndex(isTwin);
-  if (ranAt < 0 || movedOn(call, done, ranAt)) return undefined;
+  const ran = done.findLast(isTwin);
+  if (!ran || movedOn(ran, tool, done)) return undefined;
   const times = timesPlanned(call, tool, plan);
   const isAsked =
     done.filter(isTwin).length < times && [...numbersIn(turn.typed), ...inWords].includes(times);

@@ -19,7 +19,7 @@ export interface Page {
 /** Calls a page's tool, and reads its result as a browser's chat does. */
 export async function callPage(page: Page, { name, input }: Call) {
   const tool = page.tools.find((each) => each.name === name);
-  const output = toOutput(await page.call(name, structuredClone(input)), tool);
+  const output = toOutput(await page.call(name, structuredClone(input)), tool, input);
   const answered: Answered = {
     name,
     input,
