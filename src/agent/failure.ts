@@ -4,7 +4,7 @@ import { isKeyName, wordsOf } from "./words";
 
 /** How programmers name the members of an error's envelope, as opposed to those of a record. */
 const ENVELOPE =
-  /^(ok|success|status|errors?|message|code|reason|details?|hint|timestamp|path|jsonrpc|request|trace|correlation)$/;
+  /^(ok|success|status|errors?|message|code|reason|details?|hint|stack|timestamp|path|jsonrpc|request|trace|correlation)$/;
 
 export const isFilled = (value: unknown): boolean =>
   typeof value === "object" && value !== null && Object.keys(value).length > 0;
@@ -15,7 +15,7 @@ function describesRecord(value: Record<string, unknown>, status: string): boolea
     (key) => value[key] != null && !ENVELOPE.test(wordsOf(key)[0] ?? ""),
   );
   if (!facts.some((key) => isKeyName(key) || key === "name" || key === "title")) return false;
-  return facts.length > 1 || (status !== "" && (status !== "error" || "id" in value));
+  return facts.length > 1 || status === "failed" || (status !== "" && "id" in value);
 }
 
 /**

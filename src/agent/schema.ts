@@ -1,9 +1,11 @@
 import { validate } from "@cfworker/json-schema";
 import type { JsonSchema } from "../types/widget";
 import { isRecord, messageOf } from "./errors";
+import { leaves } from "./guards/values";
 import { unicodePattern } from "./pattern";
 import { rewriteWithReferences } from "./references";
 import { jsonSchemaOf } from "./standard-schema";
+import { schemasIn } from "./subschemas";
 
 const SCHEMA_CHARS = 64_000;
 const TYPES = new Set<unknown>(["object", "array", "string", "number", "integer", "boolean", "null"]);
@@ -81,11 +83,17 @@ export function normaliseSchema(given: unknown): JsonSchema {
   return copy({ ...schema, type: "object" });
 }
 
+/** A web address as browsers show it. The validator's "uri" takes only ASCII. */
+const WIDE_ADDRESS = /^https?:\/\/(?=.*\P{ASCII})\S+$/u;
+
 /** What is wrong with `input`, in words for the model, or nothing when it fits `schema`. */
 export function problemWith(input: unknown, schema: JsonSchema): string | undefined {
   try {
     // The validator writes on the schema that it is given.
-    const { valid, errors } = validate(input, copy(schema));
+    const own = copy(schema);
+    if (leaves("", input).some(({ value }) => WIDE_ADDRESS.test(String(value))))
+      for (const node of schemasIn(own)) if (node.format === "uri") delete node.format;
+    const { valid, errors } = validate(input, own);
     if (valid) return undefined;
     const causes = errors.filter(({ keyword }) => !/^(properties|items|\$ref|false)$/.test(keyword));
     return (causes.length > 0 ? causes : errors)

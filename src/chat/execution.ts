@@ -48,7 +48,8 @@ function outputSoFar(isLeaving: boolean, ending: Ending | undefined): ToolOutput
 }
 
 /** Structured content may hold a BigInt or a framework's proxy, and a view must be able to save the state. */
-const asJson = (output: ToolOutput) => JSON.parse(writeData(output)) as ToolOutput;
+const asJson = (returned: unknown, tool: Tool, { input }: ToolCall): ToolOutput =>
+  toOutput(writeData(toOutput(returned, tool, input)), tool, input);
 
 function unwrap(ending: Ending): ToolOutput {
   if ("cause" in ending) throw ending.cause;
@@ -62,7 +63,7 @@ export function execute(
   report: (progress: Progress) => void,
 ): Observable<ToolOutput> {
   const ending$ = cancellable<Ending>(async (signal) => ({
-    output: asJson(toOutput(await tool.execute(structuredClone(call.input), { signal }), tool, call.input)),
+    output: asJson(await tool.execute(structuredClone(call.input), { signal }), tool, call),
   })).pipe(catchError((cause: unknown) => of({ cause })));
 
   const form$ = defer(

@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { dataIn } from "../../src/agent/json";
 import { withLabels } from "../../src/agent/label";
 import { pageMessage } from "../../src/agent/page-message";
-import { normaliseSchema } from "../../src/agent/schema";
+import { normaliseSchema, problemWith } from "../../src/agent/schema";
 import { DEPARTED } from "../../src/chat/navigation";
 import { ask, call, failed, namesOf, only, play, reader, tool } from "./support";
 
@@ -30,6 +30,7 @@ describe("a result that speaks of a failure", () => {
   it.each([
     { id: 7, error: "Not found." },
     { status: "error", message: "Not found.", orderId: 7, requestId: "r1" },
+    { status: "missing", error: "Not found.", orderId: 7 },
     { jsonrpc: "2.0", id: 1, error: { message: "Not found." } },
     { error: "Not found.", from: "Oslo", to: "Rome" },
   ])("is a lookup's failure when it is %j", async (answer) => {
@@ -99,6 +100,12 @@ it("long text is read in linear time", () => {
   expect(pageMessage(`No.${"\n".repeat(200_000)}Sorry.`)).toMatch(/^No/);
   expect(withLabels("a".repeat(200_000), () => undefined)).toHaveLength(200_000);
   expect(performance.now() - began).toBeLessThan(3000);
+});
+
+it("a web address may have letters outside ASCII", () => {
+  const schema = { type: "object", properties: { link: { type: "string", format: "uri" } } };
+  expect(problemWith({ link: "https://example.test/Café" }, schema)).toBeUndefined();
+  expect(problemWith({ link: "Café" }, schema)).toContain("link");
 });
 
 describe("a Valibot schema", () => {

@@ -11,7 +11,7 @@ const isCall = (part: UiPart): part is UiCall => "toolCallId" in part;
 function outcome(call: UiCall): Pick<ToolPart, "state" | "output" | "error"> {
   switch (call.state) {
     case "output-available":
-      return { state: "done", output: toOutput(call.output) };
+      return { state: "done", output: toOutput(call.output, undefined, call.input) };
     case "output-error":
       return { state: "error", error: call.errorText };
     case "input-available":

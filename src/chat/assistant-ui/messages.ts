@@ -5,12 +5,13 @@ import type { AgentMessage, MessagePart, ToolPart } from "../../types/widget";
 
 function outcome({
   approval,
+  args,
   result,
   isError,
 }: ToolCallMessagePart): Pick<ToolPart, "state" | "output" | "error"> {
   if (approval && !approval.approved) return { state: "cancelled" };
   if (result === undefined) return { state: "running" };
-  const output = toOutput(result);
+  const output = toOutput(result, undefined, args);
   return isError ? { state: "error", error: errorText(output) } : { state: "done", output };
 }
 
