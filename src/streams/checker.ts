@@ -25,9 +25,9 @@ export function createChecker(
   const answerTo = (question: Prompt) => answers.get(JSON.stringify(question));
 
   return function judge(call, conversation): Observable<string | undefined> {
-    const context = { system: settings.system, today, conversation, plan };
+    const context = { system: settings.system, today, conversation, plan, answersDoubts };
     // An earlier call may have changed the page, and so may the time that the model takes to answer.
-    const { error, question } = verdictOn(call, run.list(), context, { answerTo, answersDoubts });
+    const { error, question } = verdictOn(call, run.list(), context, answerTo);
     if (!question) return of(error);
     const { prompt, purpose } = question;
     return generateTraced(engine, prompt, settings, { step, purpose }).pipe(

@@ -8,9 +8,6 @@ export interface Remark {
 
 export const ASKED_QUESTION = "Does the message ask for this action? Answer yes or no.";
 
-export const NOT_ASKED_FOR =
-  "Error [unasked]: The person did not ask for this. Use another tool, or say that you can't.";
-
 /** A request can be spread over a few messages: "cancel it", "Which one?", "the kayak". */
 const EARLIER_MESSAGES = 2;
 const CHARS = { description: 300, earlier: 200, latest: 600 };

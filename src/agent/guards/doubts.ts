@@ -1,10 +1,13 @@
-import type { Prompt, ProviderTool } from "../../types/provider";
+import type { Prompt } from "../../types/provider";
+import { callsOf } from "../history";
 import type { Call } from "../markup";
 import { isMarkedRisky } from "../risk";
-import { ASKED_QUESTION, askedPrompt, NOT_ASKED_FOR } from "./asked";
+import type { Listing } from "../tools";
+import { ASKED_QUESTION, askedPrompt } from "./asked";
 import { dayPrompt, unseenDay } from "./days";
 import type { Context } from "./evidence";
 import { recentWords } from "./figures";
+import { isPlanted } from "./planted";
 import { unseen } from "./refusal";
 
 /** Something about a call that code cannot judge: a question for the model, and the call's answer if it says no. */
@@ -13,7 +16,12 @@ export interface Doubt {
   readonly error: string;
 }
 
-export function doubtsAbout(call: Call, tool: ProviderTool, context: Context): Doubt[] {
+const NOT_ASKED_FOR =
+  "Error [unasked]: The person did not ask for this. Use another tool, or say that you can't.";
+
+export function doubtsAbout(call: Call, listing: Listing, context: Context): Doubt[] {
+  const tool = listing.get(call.name);
+  if (!tool) return [];
   const { conversation } = context;
   const remarks = [...conversation.past, conversation.current].map(({ typed, steps }) => ({
     typed,
@@ -21,8 +29,12 @@ export function doubtsAbout(call: Call, tool: ProviderTool, context: Context): D
   }));
   const day = unseenDay(call, tool, context);
   const words = recentWords(conversation).reverse().join(" | ");
+  const wasHeld = callsOf(conversation.past.at(-1)).some(
+    ({ name, state }) => name === tool.name && state === "unasked",
+  );
+  const needsAsking = isMarkedRisky(tool) || wasHeld || isPlanted(tool, listing, conversation);
   return [
-    ...(isMarkedRisky(tool) ? [{ question: askedPrompt(tool, remarks), error: NOT_ASKED_FOR }] : []),
+    ...(needsAsking ? [{ question: askedPrompt(tool, remarks), error: NOT_ASKED_FOR }] : []),
     ...(day ? [{ question: dayPrompt(words), error: unseen(day) }] : []),
   ];
 }

@@ -8,6 +8,8 @@ export interface Context {
   readonly system: string;
   readonly today: string;
   readonly conversation: Conversation;
+  /** Whether the model that wrote the call was trained on the questions in doubts.ts. */
+  readonly answersDoubts?: boolean;
   /** All the calls of the step that it is in. */
   readonly plan?: readonly Call[];
 }

@@ -5,7 +5,6 @@ import type { Outcome } from "../results";
 import { isMarkedRisky, isRisky } from "../risk";
 import type { Listing } from "../tools";
 import { akin, keywordsOf, wordsOf } from "../words";
-import { NOT_ASKED_FOR } from "./asked";
 
 /** How many earlier turns count, both for what the person asked and for what the results said. */
 const RECENT_TURNS = 3;
@@ -46,9 +45,7 @@ export function isPlanted(tool: ProviderTool, listing: Listing, { past, current 
   const recent = turns.slice(-RECENT_TURNS - 1);
 
   // A call that was held back stays so, however long ago, until a later message has the tool's verb or its title.
-  // One that the model itself doubted is simply put to it again.
-  const isItsCall = (call: Outcome) =>
-    call.name === tool.name && ["unasked", "done"].includes(call.state) && call.result !== NOT_ASKED_FOR;
+  const isItsCall = (call: Outcome) => call.name === tool.name && ["unasked", "done"].includes(call.state);
   const lastAt = turns.findLastIndex((turn) => callsOf(turn).some(isItsCall));
   if (callsOf(turns[lastAt]).findLast(isItsCall)?.state === "unasked") {
     const firsts = [title, wordsOf(tool.description)].flatMap((words) => words.slice(0, 1));
@@ -56,8 +53,11 @@ export function isPlanted(tool: ProviderTool, listing: Listing, { past, current 
     return !asks(turns.slice(lastAt + 1).slice(-RECENT_TURNS), verbs, title);
   }
 
-  // A page's error often names the tool that would help. Only for a marked tool is that too weak a reason.
+  // Ordinary pages say "Add to cart", and their errors name the tool that would help. So an unmarked tool counts as
+  // suggested only where a result spells its name as code.
+  const spellsName = ({ state, result }: Outcome) =>
+    state === "done" && name.length > 1 && result.includes(tool.name);
   const suggests = (call: Outcome) =>
-    call.name !== tool.name && (isMarked || call.state === "done") && mentions(call.result, name);
+    call.name !== tool.name && (isMarked ? mentions(call.result, name) : spellsName(call));
   return recent.flatMap(callsOf).some(suggests) && !asks(recent, ownWords(tool, listing), title);
 }

@@ -47,7 +47,8 @@ export function refusal(
   const earlier = callsOf(conversation.current);
   const declined = earlier.find(({ name, state }) => name === call.name && state === "cancelled");
   if (declined) return declined.result;
-  if (isPlanted(tool, listing, conversation)) {
+  // A model that answers doubts is asked instead, since it can tell what a message means in any language.
+  if (!context.answersDoubts && isPlanted(tool, listing, conversation)) {
     return "Error [unasked]: A tool's result suggested this call. It needs the person's own request.";
   }
   const invented = unseenIdentifier(call, tool, context) ?? unseenFigure(call, tool, context, inWords);

@@ -14,26 +14,22 @@ export interface Verdict {
   readonly question?: { readonly purpose: "numbers" | "doubt"; readonly prompt: Prompt };
 }
 
-/** The model as a witness, for what no code can read in every language. */
-export interface Witness {
-  answerTo(question: Prompt): string | undefined;
-  readonly answersDoubts?: boolean;
-}
+/** The model's answer to a side question, if it has been asked. */
+export type AnswerTo = (question: Prompt) => string | undefined;
 
-export function verdictOn(call: Call, listing: Listing, context: Context, witness: Witness): Verdict {
-  const isOpen = (question: Prompt) => witness.answerTo(question) === undefined;
+export function verdictOn(call: Call, listing: Listing, context: Context, answerTo: AnswerTo): Verdict {
+  const isOpen = (question: Prompt) => answerTo(question) === undefined;
   const inWords = recentWords(context.conversation).flatMap((text) =>
-    readNumbers(witness.answerTo(numbersPrompt(text)) ?? ""),
+    readNumbers(answerTo(numbersPrompt(text)) ?? ""),
   );
   const error = refusal(call, listing, context, inWords);
   if (error) {
     const prompt = wordsToRead(error, call, listing, context, inWords).map(numbersPrompt).find(isOpen);
     return { error, question: prompt && { purpose: "numbers", prompt } };
   }
-  const tool = listing.get(call.name);
-  for (const { question, error } of tool && witness.answersDoubts ? doubtsAbout(call, tool, context) : []) {
+  for (const { question, error } of context.answersDoubts ? doubtsAbout(call, listing, context) : []) {
     if (isOpen(question)) return { error, question: { purpose: "doubt", prompt: question } };
-    if (witness.answerTo(question)?.trim() === "no") return { error };
+    if (answerTo(question)?.trim() === "no") return { error };
   }
   return {};
 }
