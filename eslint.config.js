@@ -39,8 +39,8 @@ export default defineConfig(
     },
   },
   layer(["src/*.ts"], RUNTIMES, folders("worker", "chat", "node")),
-  layer(["src/element/**"], RUNTIMES, folders("worker", "store", "streams", "engine", "node")),
-  layer(["src/chat/**"], RUNTIMES, folders("providers", "worker", "store", "node")),
+  layer(["src/element/**"], RUNTIMES, folders("worker", "storage", "streams", "engine", "node")),
+  layer(["src/chat/**"], RUNTIMES, folders("providers", "worker", "storage", "node")),
   {
     // The bridges' libraries are optional peers.
     files: ["src/chat/**"],
@@ -51,16 +51,16 @@ export default defineConfig(
       ],
     },
   },
-  layer(["src/agent/**"], RUNTIMES, "^rxjs", folders("streams", "adapter", "providers", "worker", "store")),
+  layer(["src/agent/**"], RUNTIMES, "^rxjs", folders("streams", "adapter", "providers", "worker", "storage")),
   layer(
     ["src/shared/**"],
     RUNTIMES,
-    "^(\\.\\./)+(agent|streams|adapter|chat|providers|worker|store|engine)(/|$)",
+    "^(\\.\\./)+(agent|streams|adapter|chat|providers|worker|storage|engine)(/|$)",
   ),
-  layer(["src/streams/**"], RUNTIMES, folders("adapter", "providers", "worker", "store", "chat")),
+  layer(["src/streams/**"], RUNTIMES, folders("adapter", "providers", "worker", "storage", "chat")),
   layer(["src/providers/**"], RUNTIMES, folders("adapter", "chat"), "/worker/(?!protocol$)"),
-  layer(["src/store/**"], RUNTIMES, folders("adapter", "streams", "providers", "worker")),
-  layer(["src/{engine,onnx}/**"], folders("adapter", "streams", "providers", "store")),
+  layer(["src/storage/**"], RUNTIMES, folders("adapter", "streams", "providers", "worker")),
+  layer(["src/{engine,onnx}/**"], folders("adapter", "streams", "providers", "storage")),
   {
     files: ["src/agent/**", "src/{engine,onnx}/**"],
     rules: {

@@ -83,7 +83,7 @@ const withModuleUrl = (source) =>
   patch(source, "require('u' + 'rl').pathToFileURL(__filename).href", "MODULE_URL");
 
 export const nodeBuild = {
-  entry: { node: "src/node/index.ts", cli: "src/cli/index.ts" },
+  entry: { node: "src/providers/node/index.ts", cli: "src/cli/index.ts" },
   format: "esm",
   platform: "node",
   target: "node20",

@@ -1,6 +1,10 @@
 import { defineConfig } from "vitest/config";
 
-const NEED_A_BUILD = ["test/browser/**/*.test.js", "test/package.test.js", "test/node/built.test.js"];
+const NEED_A_BUILD = [
+  "test/browser/**/*.test.js",
+  "test/package.test.js",
+  "test/providers/node/built.test.js",
+];
 
 export default defineConfig({
   test: {

@@ -7,7 +7,7 @@ import { chart } from "./chart";
 import { buildLibrary } from "./library";
 import { peerModel } from "./peer-model";
 import { meanRatio, seconds, textReport, type Match, type Report } from "./report";
-import { createRival, installPeer } from "./rival";
+import { createRival, installPeer } from "./peer-runner";
 import { totalMs, type PageRun } from "./run";
 import { withSite } from "./site";
 import { callExport, inTab, withMemory, type Site } from "./tab";

@@ -1,5 +1,5 @@
 import type { Start } from "./ours/page";
-import type { PeerRun } from "./rival";
+import type { PeerRun } from "./peer-runner";
 import { totalMs, type Run } from "./run";
 
 /** One task from one start. Where we got it wrong, it has a `fault` and the peer is not run. */

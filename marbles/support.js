@@ -1,12 +1,12 @@
 import { EMPTY, ignoreElements, map, NEVER, of } from "rxjs";
 import { TestScheduler } from "rxjs/testing";
 import { expect } from "vitest";
-import { writeCall } from "../src/agent/markup";
-import { createLifecycle } from "../src/streams/lifecycle";
-import * as loop from "../src/streams/loop";
-import { createQueue } from "../src/streams/queue";
-import { runAgent } from "../src/streams/run";
-import { createStore } from "../src/streams/status";
+import { writeCall } from "../src/shared/call-syntax";
+import { createLifecycle } from "../src/streams/status/model-lifecycle";
+import * as loop from "../src/streams/run/loop-chunk";
+import { createQueue } from "../src/shared/operators/queue";
+import { runAgent } from "../src/streams/run/run";
+import { createStore } from "../src/streams/status/status-store";
 import { draw } from "./draw";
 
 export const marbles = (spec) => () =>

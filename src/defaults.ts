@@ -1,4 +1,4 @@
-import { isRecord } from "./agent/errors";
+import { isRecord } from "./shared/errors";
 import { check } from "./agent/settings";
 import { createPromptApiProvider } from "./providers/prompt-api";
 import { createTransformersProvider } from "./providers/transformers";

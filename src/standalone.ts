@@ -1,12 +1,12 @@
 import { forkJoin, lastValueFrom, map } from "rxjs";
 import { checkNames, RUN_OPTIONS, settingsOf, type RunOptions } from "./agent/settings";
 import { defaultProviders } from "./defaults";
-import { availabilityOf } from "./streams/detection";
-import { engineOf } from "./streams/engine";
-import { iterate } from "./streams/iterate";
-import { loop$ } from "./streams/lazy-loop";
-import { portsOf, runAgent } from "./streams/run";
-import { supplyOf } from "./streams/supply";
+import { availabilityOf } from "./streams/status/detection";
+import { engineOf } from "./streams/provider-port";
+import { iterate } from "./shared/operators/iterate";
+import { loop$ } from "./streams/run/lazy-loop";
+import { portsOf, runAgent } from "./streams/run/run";
+import { supplyOf } from "./streams/provider-source";
 import type { LocalProvider, ProviderAvailability } from "./types/provider";
 import type { AgentRunRequest, AgentStreamPart } from "./types/widget";
 

@@ -1,6 +1,6 @@
-import { askedPrompt } from "../src/agent/guards/asked";
-import { labelOf } from "../src/agent/label";
-import { isMarkedRisky, isRisky } from "../src/agent/risk";
+import { askedPrompt } from "../src/agent/guards/asked-for";
+import { labelOf } from "../src/agent/tools/label";
+import { isMarkedRisky, isRisky } from "../src/agent/tools/risk";
 import { askedExchanges, toolsOf } from "../src/cli/tune/asked";
 import { examplesOf, groupOf, type Group } from "../src/cli/tune/examples";
 import type { Exchange } from "../src/cli/tune/play";

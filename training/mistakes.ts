@@ -1,7 +1,7 @@
 import type { WrittenChat, WrittenSite } from "../src/cli/tune/chat-file";
 import type { Line } from "../src/cli/tune/chat-lines";
 import type { Random } from "../src/cli/tune/random";
-import { list } from "../src/engine/grammar/references";
+import { list } from "../src/shared/flatten-schema";
 import type { ToolDescriptor } from "../src/types/widget";
 import { lookalike } from "./clutter";
 

@@ -1,7 +1,7 @@
 import { env } from "@huggingface/transformers";
-import { describeModel } from "../../src/engine/model-files";
-import { openNetwork, type NetworkOptions } from "../../src/engine/open-network";
-import { contentsOf, type Folder } from "../../src/store/model-files";
+import { describeModel } from "../../src/engine/describe-model";
+import { openNetwork, type NetworkOptions } from "../../src/engine/load-model";
+import { contentsOf, type Folder } from "../../src/models/required-files";
 import { CONVERSATION } from "./text";
 
 export type Setup = Pick<NetworkOptions, "target" | "dtype" | "rewrite">;

@@ -1,7 +1,7 @@
 import { heapMiB } from "../heap";
 import { KvCache } from "../../src/engine/kv-cache";
-import type { Network } from "../../src/engine/open-network";
-import { TokenLog } from "../../src/engine/token-log";
+import type { Network } from "../../src/engine/load-model";
+import { TokenLog } from "../../src/engine/prefix-cache";
 import { openServed, type Setup } from "./open";
 import { CONVERSATION } from "./text";
 

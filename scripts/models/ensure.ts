@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { PAGE_MODEL } from "../../src/models/catalogue";
-import { findModel, prepareModel } from "../../src/node/runnable";
-import { originalsFolder } from "../../src/node/write-model";
+import { findModel, prepareModel } from "../../src/providers/node/runnable";
+import { originalsFolder } from "../../src/providers/node/write-model";
 
 const cacheDir = fileURLToPath(new URL("../../.cache/models", import.meta.url));
 

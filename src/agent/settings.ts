@@ -1,7 +1,7 @@
 import { ENGLISH, type Wording } from "../shared/wording";
 import type { TraceEvent } from "../types/trace";
 import type { AgentProfile } from "../types/widget";
-import { isRecord } from "./errors";
+import { isRecord } from "../shared/errors";
 
 export interface RunOptions {
   /** Replaces sentences that the library words. A function is read each time, so that the language can change. */

@@ -1,7 +1,7 @@
-import { NotRun } from "../agent/errors";
-import { writeData } from "../agent/json";
-import { DECLINED } from "../agent/results";
-import { isRisky } from "../agent/risk";
+import { NotRun } from "../shared/errors";
+import { writeData } from "../shared/exact-json";
+import { DECLINED } from "../agent/results/outcome";
+import { isRisky } from "../agent/tools/risk";
 import { WordedError } from "../shared/wording";
 import type { ToolCall } from "../types/widget";
 import { snapshot, type Tool } from "./tools";

@@ -15,11 +15,11 @@ import {
   type Observable,
 } from "rxjs";
 import { check } from "../agent/settings";
-import { newId } from "../streams/parts";
+import { newId } from "../streams/run/parts";
 import type { AgentMessage, ToolDescriptor } from "../types/widget";
-import { toolsSettled } from "./arrival";
-import { createAssistant, type AssistantOptions } from "./assistant";
-import { reduce, type ChatEvent, type ChatState } from "./conversation";
+import { toolsSettled } from "./wait-for-tools";
+import { createAssistant, type AssistantOptions } from "./chat-runtime";
+import { reduce, type ChatEvent, type ChatState } from "./chat-reducer";
 import type { Question } from "./parts";
 import { restored } from "./restore";
 import { snapshot } from "./tools";

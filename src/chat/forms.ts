@@ -1,7 +1,7 @@
 import { filter, fromEvent } from "rxjs";
-import { isRecord } from "../agent/errors";
-import { jsonSchemaOf } from "../agent/standard-schema";
-import { record } from "../engine/grammar/references";
+import { isRecord } from "../shared/errors";
+import { jsonSchemaOf } from "../agent/schema/standard-schema";
+import { record } from "../shared/flatten-schema";
 import type { Tool } from "./tools";
 
 /** A longer text explains a field, and no longer names it. */

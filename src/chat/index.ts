@@ -1,11 +1,11 @@
-export { resultText } from "../agent/results";
+export { resultText } from "../agent/results/outcome";
 export type { AutoApprove } from "./approval";
-export type { AssistantOptions } from "./assistant";
+export type { AssistantOptions } from "./chat-runtime";
 export { describeCall, type CallCard } from "./card";
 export type { Detail, Field } from "./card/fields";
 export { failureText, outcomeOfCall, type CallOutcome } from "./card/outcome";
 export { createChat, type Chat, type ChatOptions } from "./chat";
-export type { ChatState } from "./conversation";
+export type { ChatState } from "./chat-reducer";
 export { toEvalCase } from "./export/eval-case";
 export type { PageFacts } from "./export/page";
 export { toTuningChat } from "./export/tuning-chat";

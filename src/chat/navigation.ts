@@ -1,5 +1,5 @@
 import { defer, EMPTY, filter, fromEvent, map, merge, type Observable } from "rxjs";
-import { RESULT_CHARS } from "../agent/results";
+import { RESULT_CHARS } from "../agent/results/outcome";
 import type { ToolOutput } from "../types/widget";
 
 /** These results are in English, so they carry MCP's mark for what only the model should read. */

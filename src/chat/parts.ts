@@ -1,9 +1,9 @@
-import { withLabels } from "../agent/label";
-import { pageMessage } from "../agent/page-message";
+import { withLabels } from "../agent/tools/label";
+import { pageMessage } from "../agent/results/page-message";
 import type { LocalAdapter } from "../types/adapter";
 import type { AgentMessage, AgentStreamPart, MessagePart, ToolCall, ToolDescriptor } from "../types/widget";
 import { LAPSED } from "./approval";
-import type { Progress } from "./execution";
+import type { Progress } from "./run-tool";
 import { snapshot, type Tool } from "./tools";
 
 /** The run waits until `answer` is called. Only the first answer counts. */

@@ -1,10 +1,10 @@
-import { isRecord } from "../agent/errors";
-import { toOutput } from "../agent/output";
-import { resultText } from "../agent/results";
+import { isRecord } from "../shared/errors";
+import { toOutput } from "../agent/results/tool-output";
+import { resultText } from "../agent/results/outcome";
 import { word, type Wording } from "../shared/wording";
 import type { MessagePart, ToolDescriptor, ToolPart } from "../types/widget";
 import { LAPSED } from "./approval";
-import { closedCall, NO_CONVERSATION, rewound, type ChatState } from "./conversation";
+import { closedCall, NO_CONVERSATION, rewound, type ChatState } from "./chat-reducer";
 import { arrived, DEPARTED } from "./navigation";
 import { isLapsed, replyStart, type Author, type ChatMessage } from "./parts";
 

@@ -1,7 +1,7 @@
 import { merge, type Observable } from "rxjs";
-import { isRecord } from "../agent/errors";
+import { isRecord } from "../shared/errors";
 import { check } from "../agent/settings";
-import { jsonSchemaOf } from "../agent/standard-schema";
+import { jsonSchemaOf } from "../agent/schema/standard-schema";
 import type { ToolAnnotations, ToolDescriptor } from "../types/widget";
 
 /** The shape that WebMCP's `registerTool` takes. */

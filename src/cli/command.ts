@@ -1,4 +1,4 @@
-import type { NodeProviderOptions } from "../node/provider";
+import type { NodeProviderOptions } from "../providers/node/provider";
 import type { LocalProvider } from "../types/provider";
 
 export interface Environment {

@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
 import { PAGE_MODEL } from "../models/catalogue";
-import { convertToFolder } from "../node/write-model";
+import { convertToFolder } from "../providers/node/write-model";
 import { EXIT, tellProgress, type Command } from "./command";
 
 const USAGE = `Usage: local-agent convert MODEL FOLDER

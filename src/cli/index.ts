@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { createNodeProvider } from "../node/provider";
+import { createNodeProvider } from "../providers/node/provider";
 import { runProcess } from "./run";
 
 await runProcess(createNodeProvider);

@@ -1,4 +1,4 @@
-import { messageOf } from "../agent/errors";
+import { messageOf } from "../shared/errors";
 import { EXIT, type Command, type Environment } from "./command";
 import { convert } from "./convert";
 import { evaluate } from "./eval/command";

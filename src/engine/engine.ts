@@ -1,10 +1,10 @@
-import { CALL_OPEN, writeCall } from "../agent/markup";
+import { CALL_OPEN, writeCall } from "../shared/call-syntax";
 import { WordedError } from "../shared/wording";
 import type { Generation, Opening, Prompt } from "../types/provider";
 import type { Format } from "./formats/format";
-import { CutShort, Reply, type Decoder } from "./reply";
-import type { StoredOpening } from "./stored-opening";
-import { commonPrefix } from "./token-log";
+import { CutShort, Reply, type Decoder } from "./decoder";
+import type { StoredOpening } from "./saved-prefix";
+import { commonPrefix } from "./prefix-cache";
 import type { Piece } from "./vocabulary";
 
 /** A loaded model. It has one cache, so `warm` and `generate` must not overlap. */

@@ -1,4 +1,4 @@
-import type { Logits } from "./network";
+import type { Logits } from "./forward-pass";
 
 /** A bit for each token, set where it is allowed. */
 export type Mask = Int32Array;

@@ -5,11 +5,11 @@ import { formatFor } from "./formats";
 import type { Format } from "./formats/format";
 import { Grammars } from "./grammar/grammars";
 import { maskOf } from "./logits";
-import { blamingFiles, describeModel } from "./model-files";
-import { openNetwork, releasingOnFailure, type Network, type NetworkOptions } from "./open-network";
-import { MAX_REPLY_TOKENS } from "./reply";
-import { StoredOpening, type OpeningRecord } from "./stored-opening";
-import { TokenLog } from "./token-log";
+import { blamingFiles, describeModel } from "./describe-model";
+import { openNetwork, releasingOnFailure, type Network, type NetworkOptions } from "./load-model";
+import { MAX_REPLY_TOKENS } from "./decoder";
+import { StoredOpening, type OpeningRecord } from "./saved-prefix";
+import { TokenLog } from "./prefix-cache";
 import type { Vocabulary } from "./vocabulary";
 
 export interface EngineOptions extends NetworkOptions {

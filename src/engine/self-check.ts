@@ -1,5 +1,5 @@
 import { KvCache } from "./kv-cache";
-import type { Forward, Logits } from "./network";
+import type { Forward, Logits } from "./forward-pass";
 
 /** The shortcuts that this model takes correctly on this device. */
 export interface Abilities {

@@ -1,4 +1,4 @@
-import { CONFIG, type Folder } from "../store/model-files";
+import { CONFIG, type Folder } from "./required-files";
 import { readArchitecture } from "./architecture";
 import { CHAT_TEMPLATE, ModelError, requireChatTemplate, TOKENIZER_CONFIG } from "./files";
 import { readLoraSettings } from "./lora";

@@ -1,13 +1,7 @@
 import { TYPE } from "../onnx/onnx";
 import { writeGraph } from "../onnx/write";
-import { nextTask } from "../engine/pace";
-import {
-  ADAPTER_CONFIG,
-  ADAPTER_WEIGHTS,
-  CONFIG,
-  OPTIONAL_FILES,
-  TOKENIZER_FILES,
-} from "../store/model-files";
+import { nextTask } from "../engine/pass-size";
+import { ADAPTER_CONFIG, ADAPTER_WEIGHTS, CONFIG, OPTIONAL_FILES, TOKENIZER_FILES } from "./required-files";
 import { BLOCK, readArchitecture, type Architecture } from "./architecture";
 import { DataFiles } from "./data-files";
 import { eightBitGraph } from "./eight-bit-graph";

@@ -1,6 +1,6 @@
 import { Builder } from "../onnx/builder";
 import { CONTRIB, int64List, MODEL, OPSET, TYPE, value, type Graph } from "../onnx/onnx";
-import { field } from "../onnx/wire";
+import { field } from "../onnx/protobuf";
 import type { Architecture } from "./architecture";
 import { HEAD } from "./weights";
 

@@ -2,7 +2,7 @@ import { twoTerms, type Multiply } from "./activations";
 import { Builder, producers } from "./builder";
 import { integerAttribute, tensor, TYPE, type Graph, type Node } from "./onnx";
 import { fromEightBits, fromFloatRows, fromFourBits, type Int8Weights, type Shape } from "./requantize";
-import { bytesOf } from "./wire";
+import { bytesOf } from "./protobuf";
 
 interface Product extends Omit<Shape, "panel"> {
   readonly node: Node;

@@ -1,4 +1,4 @@
-import { field, floatField, integers, parse, strings, type Field } from "./wire";
+import { field, floatField, integers, parse, strings, type Field } from "./protobuf";
 
 /** Field numbers, from onnx.proto. */
 export const MODEL = { irVersion: 1, graph: 7, opset: 8 } as const;

@@ -1,6 +1,6 @@
 import { ATTRIBUTE, ENTRY, GRAPH, MODEL, NODE, TENSOR, VALUE } from "./onnx";
 import type { Graph, Node, Tensor, Value } from "./onnx";
-import { bytesOf, integers, parse, payloads, scan, strings, type Field } from "./wire";
+import { bytesOf, integers, parse, payloads, scan, strings, type Field } from "./protobuf";
 
 type Unread = Blob | Uint8Array;
 

@@ -1,4 +1,4 @@
-import { bytesOf } from "./wire";
+import { bytesOf } from "./protobuf";
 
 /**
  * Weights as [panels, inputs, panel], with a scale for each output. The runtime repacks its weights on every pass, a

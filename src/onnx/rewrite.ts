@@ -2,11 +2,11 @@ import { prune } from "./builder";
 import { int8Blocks } from "./int8-blocks";
 import { int8Products } from "./int8-products";
 import { lastLogits } from "./last-logits";
-import { newRows } from "./new-rows";
+import { newRows } from "./kv-delta";
 import { ATTRIBUTE, CONTRIB, opsetVersion, type Graph } from "./onnx";
-import { outerEmbedding, type EmbeddingTable } from "./outer-embedding";
+import { outerEmbedding, type EmbeddingTable } from "./external-embedding";
 import { plainAttention } from "./plain-attention";
-import { parse } from "./wire";
+import { parse } from "./protobuf";
 
 /** `native` is onnxruntime-node. */
 export type Target = "wasm" | "webgpu" | "native";

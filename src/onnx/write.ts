@@ -10,7 +10,7 @@ import {
   type Tensor,
   type Value,
 } from "./onnx";
-import { bytesOf, encode, field, type Field } from "./wire";
+import { bytesOf, encode, field, type Field } from "./protobuf";
 
 export interface GraphFiles {
   readonly graph: Uint8Array;

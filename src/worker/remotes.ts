@@ -1,12 +1,12 @@
 import { PAGE_BASE, PAGE_MODEL } from "../models/catalogue";
 import { checkExport, checkOriginals } from "../models/check";
 import { convertedBytes } from "../models/weights";
-import { withBase } from "../store/adapter";
-import { folderRemote } from "../store/folder";
-import { hubRemote } from "../store/hub";
-import { type ListedFile, ORIGINALS, type Remote } from "../store/manifest";
-import { ADAPTER_CONFIG, ADAPTER_WEIGHTS } from "../store/model-files";
-import { checkModelType } from "./load";
+import { withBase } from "../storage/listings/adapter-base";
+import { folderRemote } from "../storage/listings/folder";
+import { hubRemote } from "../storage/listings/hub";
+import { type ListedFile, ORIGINALS, type Remote } from "../storage/manifest";
+import { ADAPTER_CONFIG, ADAPTER_WEIGHTS } from "../models/required-files";
+import { checkModelType } from "./configure-runtime";
 import type { Setup } from "./protocol";
 
 type Measured = Pick<ListedFile, "size" | "sha256">;

@@ -1,5 +1,5 @@
-import { change, erase } from "../store/database";
-import { type Remote, RUNTIME } from "../store/manifest";
+import { change, erase } from "../storage/database";
+import { type Remote, RUNTIME } from "../storage/manifest";
 import type { Device } from "../types/diagnostic";
 import { type Setup, technical, WorkerError } from "./protocol";
 

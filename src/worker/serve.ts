@@ -1,6 +1,6 @@
-import { sentenceOf } from "../agent/cause";
+import { sentenceOf } from "../shared/wording/cause";
 import { downloadModel } from "./downloads";
-import { createEngineHost, type Job } from "./host";
+import { createEngineHost, type Job } from "./engine-host";
 import { type Command, type Failed, type Reply, type Request, WorkerError } from "./protocol";
 
 interface Scope {

@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { reactive } from "vue";
 import { z } from "zod";
 import * as mini from "zod/mini";
-import { normaliseSchema, problemWith } from "../../src/agent/schema";
+import { normaliseSchema, problemWith } from "../../src/agent/schema/normalise";
 import { argumentsShape } from "../../src/engine/grammar/shape";
 import { ask, call, only, play, tool } from "../contract/support";
 

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { unicodePattern } from "../../src/agent/pattern";
-import { normaliseSchema, problemWith } from "../../src/agent/schema";
+import { unicodePattern } from "../../src/agent/schema/unicode-regex";
+import { normaliseSchema, problemWith } from "../../src/agent/schema/normalise";
 
 const freeze = (value) => JSON.parse(JSON.stringify(value), (_, each) => Object.freeze(each));
 const holding = (value, more) => freeze({ type: "object", properties: { value }, ...more });

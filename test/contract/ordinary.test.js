@@ -1,9 +1,9 @@
 import * as v from "valibot";
 import { describe, expect, it } from "vitest";
-import { dataIn } from "../../src/agent/json";
-import { withLabels } from "../../src/agent/label";
-import { pageMessage } from "../../src/agent/page-message";
-import { normaliseSchema, problemWith } from "../../src/agent/schema";
+import { dataIn } from "../../src/shared/exact-json";
+import { withLabels } from "../../src/agent/tools/label";
+import { pageMessage } from "../../src/agent/results/page-message";
+import { normaliseSchema, problemWith } from "../../src/agent/schema/normalise";
 import { DEPARTED } from "../../src/chat/navigation";
 import { ask, call, failed, namesOf, only, play, reader, tool } from "./support";
 

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { writeCall } from "../../src/agent/markup";
+import { writeCall } from "../../src/shared/call-syntax";
 import { createLocalAdapter } from "../../src/index";
 
 export const call = (name, values = {}) => writeCall({ name, arguments: values });

@@ -1,15 +1,15 @@
 import { env } from "@huggingface/transformers";
 import { describe, expect, it } from "vitest";
-import { readReply } from "../../src/agent/reader";
+import { readReply } from "../../src/agent/replies/output-parser";
 import { createEngine } from "../../src/engine/engine";
 import { KvCache } from "../../src/engine/kv-cache";
-import { describeModel } from "../../src/engine/model-files";
+import { describeModel } from "../../src/engine/describe-model";
 import { openEngine } from "../../src/engine/open-engine";
-import { openNetwork, RewriteError } from "../../src/engine/open-network";
-import { CutShort } from "../../src/engine/reply";
-import { StoredOpening } from "../../src/engine/stored-opening";
-import { TokenLog } from "../../src/engine/token-log";
-import { draft } from "../../src/engine/draft";
+import { openNetwork, RewriteError } from "../../src/engine/load-model";
+import { CutShort } from "../../src/engine/decoder";
+import { StoredOpening } from "../../src/engine/saved-prefix";
+import { TokenLog } from "../../src/engine/prefix-cache";
+import { draft } from "../../src/engine/prompt-lookup";
 import { node, value } from "../../src/onnx/onnx";
 import { TINY_CONFIG, tinyGraph, tinyModelFiles } from "../support/tiny-model";
 

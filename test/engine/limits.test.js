@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { readReply } from "../../src/agent/reader";
+import { readReply } from "../../src/agent/replies/output-parser";
 import { createEngine } from "../../src/engine/engine";
 import { formatFor } from "../../src/engine/formats";
 import { Grammars } from "../../src/engine/grammar/grammars";

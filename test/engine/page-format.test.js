@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { writeCall } from "../../src/agent/markup";
+import { writeCall } from "../../src/shared/call-syntax";
 import { formatFor } from "../../src/engine/formats";
 import { spelled, vocabulary } from "../support/granite-vocabulary";
 

@@ -1,9 +1,9 @@
 import { PreTrainedTokenizer } from "@huggingface/transformers";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { splitCalls, writeCall } from "../../src/agent/markup";
+import { splitCalls, writeCall } from "../../src/shared/call-syntax";
 import { formatFor } from "../../src/engine/formats";
-import { CutShort, Reply } from "../../src/engine/reply";
+import { CutShort, Reply } from "../../src/engine/decoder";
 import { Vocabulary } from "../../src/engine/vocabulary";
 import { GRANITE_FILES } from "../support/granite-vocabulary";
 import { QWEN3, qwenFiles, vocabulary } from "../support/qwen3-vocabulary";

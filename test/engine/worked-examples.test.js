@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { writeCall } from "../../src/agent/markup";
+import { writeCall } from "../../src/shared/call-syntax";
 import { workedExamples } from "../../src/engine/formats/worked-examples";
 import { vocabulary } from "../support/qwen3-vocabulary";
 import { answerTo } from "../support/scripted-model";

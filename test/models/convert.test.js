@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { KvCache } from "../../src/engine/kv-cache";
-import { openNetwork } from "../../src/engine/open-network";
+import { openNetwork } from "../../src/engine/load-model";
 import { convertedBytes } from "../../src/models/weights";
 import { nodesOf } from "../../src/onnx/builder";
 import { rewrite } from "../../src/onnx/rewrite";
-import { requiredFiles } from "../../src/store/model-files";
+import { requiredFiles } from "../../src/models/required-files";
 import {
   checkpoint,
   CONFIGS,

@@ -1,6 +1,6 @@
 import { openServed } from "../../bench/passes/open";
-import { draft } from "../../src/engine/draft";
-import { TokenLog } from "../../src/engine/token-log";
+import { draft } from "../../src/engine/prompt-lookup";
+import { TokenLog } from "../../src/engine/prefix-cache";
 
 const live = new Set();
 const { createBuffer } = GPUDevice.prototype;

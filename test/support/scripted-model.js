@@ -1,6 +1,6 @@
 import { Grammars } from "../../src/engine/grammar/grammars";
 import { proseMask } from "../../src/engine/open-engine";
-import { Reply } from "../../src/engine/reply";
+import { Reply } from "../../src/engine/decoder";
 import { vocabulary } from "./qwen3-vocabulary";
 
 const parts = { vocabulary, grammars: await Grammars.create(vocabulary), proseMask: proseMask(vocabulary) };

@@ -4,7 +4,7 @@ import { readArchitecture } from "../../src/models/architecture";
 import { llamaGraph } from "../../src/models/llama-graph";
 import { rotaryTable } from "../../src/models/rotary";
 import { CONTRIB, MODEL, OPSET, tensor, TYPE } from "../../src/onnx/onnx";
-import { field } from "../../src/onnx/wire";
+import { field } from "../../src/onnx/protobuf";
 import { writeGraph } from "../../src/onnx/write";
 
 const CONTROLS = ["<|endoftext|>", "<|im_start|>", "<|im_end|>", "<|unused|>"];

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import { numbersPrompt } from "../../src/agent/guards/figures";
 import { readSite } from "../../src/cli/eval/sites";
-import { call } from "../node/support";
+import { call } from "../cli/support";
 
 const FOLDER = "training/validation/sites";
 

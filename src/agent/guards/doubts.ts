@@ -1,13 +1,13 @@
 import type { Prompt } from "../../types/provider";
-import { callsOf } from "../history";
-import type { Call } from "../markup";
-import { isMarkedRisky } from "../risk";
-import type { Listing } from "../tools";
-import { ASKED_QUESTION, askedPrompt } from "./asked";
-import { dayPrompt, unseenDay } from "./days";
+import { callsOf } from "../conversation";
+import type { Call } from "../../shared/call-syntax";
+import { isMarkedRisky } from "../tools/risk";
+import type { Listing } from "../tools/tool-set";
+import { ASKED_QUESTION, askedPrompt } from "./asked-for";
+import { dayPrompt, unseenDay } from "./dates";
 import type { Context } from "./evidence";
 import { recentWords } from "./figures";
-import { isPlanted } from "./planted";
+import { isPlanted } from "./injection";
 import { unseen } from "./refusal";
 
 /** Something about a call that code cannot judge: a question for the model, and the call's answer if it says no. */

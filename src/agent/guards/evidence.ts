@@ -1,6 +1,6 @@
-import { callsOf, type Conversation } from "../history";
-import type { Call } from "../markup";
-import type { Outcome } from "../results";
+import { callsOf, type Conversation } from "../conversation";
+import type { Call } from "../../shared/call-syntax";
+import type { Outcome } from "../results/outcome";
 
 /** What a call is judged against. */
 export interface Context {

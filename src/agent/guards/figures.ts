@@ -1,11 +1,11 @@
 import type { Prompt, ProviderTool } from "../../types/provider";
-import type { Conversation } from "../history";
-import type { Call } from "../markup";
-import { isRisky } from "../risk";
+import type { Conversation } from "../conversation";
+import type { Call } from "../../shared/call-syntax";
+import { isRisky } from "../tools/risk";
 import { evidenceOf, type Context } from "./evidence";
 import { isIdentifier } from "./identifiers";
-import { numbersIn } from "./numerals";
-import { freeValues, type Value } from "./values";
+import { numbersIn } from "../text/numerals";
+import { freeValues, type Value } from "./argument-values";
 
 /** What turns one unit of time into another: days in a week, months in a year, hours in a day, and so on. */
 const TIME_FACTORS = [7, 12, 24, 60, 3600];

@@ -1,9 +1,9 @@
 import type { ProviderTool } from "../../types/provider";
-import type { Call } from "../markup";
-import { fold, isKeyName, wordsOf } from "../words";
+import type { Call } from "../../shared/call-syntax";
+import { fold, isKeyName, wordsOf } from "../text/words";
 import { evidenceOf, type Context } from "./evidence";
-import { withPlainDigits } from "./numerals";
-import { freeValues, type Value } from "./values";
+import { withPlainDigits } from "../text/numerals";
+import { freeValues, type Value } from "./argument-values";
 
 const ADDRESS = /^[^\s@]+@[^\s@]+$|^\w+:\/\/\S+$/;
 /** Letters with a run of digits, as in "b_7741" or "SPRING10". */

@@ -1,18 +1,18 @@
 import type { ProviderTool } from "../../types/provider";
-import { callsOf } from "../history";
-import { isTooLong } from "../json";
-import type { Call } from "../markup";
-import { hiddenTitles } from "../prompt/abridge";
-import { isRisky } from "../risk";
-import { problemWith } from "../schema";
-import { refinementProblem } from "../standard-schema";
-import type { Listing } from "../tools";
+import { callsOf } from "../conversation";
+import { isTooLong } from "../../shared/exact-json";
+import type { Call } from "../../shared/call-syntax";
+import { hiddenTitles } from "../tools/shorten-enums";
+import { isRisky } from "../tools/risk";
+import { problemWith } from "../schema/normalise";
+import { refinementProblem } from "../schema/standard-schema";
+import type { Listing } from "../tools/tool-set";
 import type { Context } from "./evidence";
 import { recentWords, unseenFigure } from "./figures";
 import { unseenIdentifier } from "./identifiers";
-import { isPlanted } from "./planted";
+import { isPlanted } from "./injection";
 import { REPEATED, repeatError, timesPlanned } from "./repeats";
-import { leaves, type Value } from "./values";
+import { leaves, type Value } from "./argument-values";
 
 /** The value is not repeated, or a small model would copy it again. */
 export const unseen = ({ name, optional }: Value): string =>

@@ -1,14 +1,14 @@
 import { deepCompareStrict } from "@cfworker/json-schema";
 import type { ProviderTool } from "../../types/provider";
-import { isRecord } from "../errors";
-import { callsOf, type Turn } from "../history";
-import type { Call } from "../markup";
-import type { Outcome } from "../results";
-import { isMarkedRisky } from "../risk";
-import { fold, wordsOf } from "../words";
+import { isRecord } from "../../shared/errors";
+import { callsOf, type Turn } from "../conversation";
+import type { Call } from "../../shared/call-syntax";
+import type { Outcome } from "../results/outcome";
+import { isMarkedRisky } from "../tools/risk";
+import { fold, wordsOf } from "../text/words";
 import { isIdentifier } from "./identifiers";
-import { numbersIn } from "./numerals";
-import { leaves, type Value } from "./values";
+import { numbersIn } from "../text/numerals";
+import { leaves, type Value } from "./argument-values";
 
 export const REPEATED = "Error [repeated]: This call has already succeeded, so it was not run again.";
 

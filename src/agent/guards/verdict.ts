@@ -1,6 +1,6 @@
 import type { Prompt } from "../../types/provider";
-import type { Call } from "../markup";
-import type { Listing } from "../tools";
+import type { Call } from "../../shared/call-syntax";
+import type { Listing } from "../tools/tool-set";
 import { doubtsAbout } from "./doubts";
 import type { Context } from "./evidence";
 import { numbersPrompt, readNumbers, recentWords } from "./figures";

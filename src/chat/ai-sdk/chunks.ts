@@ -1,6 +1,6 @@
 import type { UIMessageChunk } from "ai";
 import { concatMap, pairwise, startWith, type OperatorFunction } from "rxjs";
-import { labelOf } from "../../agent/label";
+import { labelOf } from "../../agent/tools/label";
 import type { ReplyPart } from "../parts";
 
 /** Without `providerExecuted`, the client would hand the call to its own `onToolCall` as well. */

@@ -1,8 +1,8 @@
 import type { ChatTransport, UIMessage } from "ai";
 import { Subscription, takeUntil, type Observable } from "rxjs";
-import { aborted } from "../../streams/signals";
-import { createAssistant, type AssistantOptions } from "../assistant";
-import { createLegs } from "../legs";
+import { aborted } from "../../shared/operators/abort";
+import { createAssistant, type AssistantOptions } from "../chat-runtime";
+import { createLegs } from "../resumable-run";
 import { toChunks } from "./chunks";
 import { readMessages } from "./messages";
 

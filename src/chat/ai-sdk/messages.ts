@@ -1,7 +1,7 @@
 import type { DynamicToolUIPart, ToolUIPart, UIMessage } from "ai";
-import { toOutput } from "../../agent/output";
+import { toOutput } from "../../agent/results/tool-output";
 import type { AgentMessage, MessagePart, ToolPart } from "../../types/widget";
-import type { Leg } from "../legs";
+import type { Leg } from "../resumable-run";
 
 type UiPart = UIMessage["parts"][number];
 type UiCall = ToolUIPart | DynamicToolUIPart;

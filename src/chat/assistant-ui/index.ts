@@ -1,11 +1,11 @@
 import type { ChatModelAdapter, ChatModelRunResult, MessageStatus } from "@assistant-ui/react";
 import { distinctUntilChanged, map, scan, takeUntil } from "rxjs";
-import { iterate } from "../../streams/iterate";
-import { aborted } from "../../streams/signals";
+import { iterate } from "../../shared/operators/iterate";
+import { aborted } from "../../shared/operators/abort";
 import type { ToolPart } from "../../types/widget";
-import { createAssistant, type AssistantOptions } from "../assistant";
-import { reduce, type ChatState } from "../conversation";
-import { createLegs } from "../legs";
+import { createAssistant, type AssistantOptions } from "../chat-runtime";
+import { reduce, type ChatState } from "../chat-reducer";
+import { createLegs } from "../resumable-run";
 import { answeredIn, readMessage, writePart } from "./messages";
 import { toolsOf } from "./tools";
 

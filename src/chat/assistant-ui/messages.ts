@@ -1,6 +1,6 @@
 import type { ThreadAssistantMessagePart, ThreadMessage, ToolCallMessagePart } from "@assistant-ui/react";
-import { toOutput } from "../../agent/output";
-import { errorText } from "../../agent/results";
+import { toOutput } from "../../agent/results/tool-output";
+import { errorText } from "../../agent/results/outcome";
 import type { AgentMessage, MessagePart, ToolPart } from "../../types/widget";
 
 function outcome({

@@ -1,6 +1,6 @@
-import { isRecord } from "../../agent/errors";
-import { readable } from "../../agent/label";
-import { flatten, list, record } from "../../engine/grammar/references";
+import { isRecord } from "../../shared/errors";
+import { readable } from "../../agent/tools/label";
+import { flatten, list, record } from "../../shared/flatten-schema";
 import { word, type Wording } from "../../shared/wording";
 import type { JsonSchema } from "../../types/widget";
 import type { FindRecord } from "./records";

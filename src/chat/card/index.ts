@@ -1,6 +1,6 @@
-import { isRecord } from "../../agent/errors";
-import { labelOf } from "../../agent/label";
-import { isRisky } from "../../agent/risk";
+import { isRecord } from "../../shared/errors";
+import { labelOf } from "../../agent/tools/label";
+import { isRisky } from "../../agent/tools/risk";
 import type { Wording } from "../../shared/wording";
 import type { ToolPart } from "../../types/widget";
 import { withTitles, type ChatMessage } from "../parts";

@@ -1,5 +1,5 @@
-import { pageMessage } from "../../agent/page-message";
-import { outcomeOf, resultText } from "../../agent/results";
+import { pageMessage } from "../../agent/results/page-message";
+import { outcomeOf, resultText } from "../../agent/results/outcome";
 import type { ToolPart } from "../../types/widget";
 import { isLapsed, withTitles, type ChatMessage } from "../parts";
 

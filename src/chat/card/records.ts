@@ -1,6 +1,6 @@
-import { isRecord } from "../../agent/errors";
-import { dataIn } from "../../agent/json";
-import { akin, isKeyName, wordsOf } from "../../agent/words";
+import { isRecord } from "../../shared/errors";
+import { dataIn } from "../../shared/exact-json";
+import { akin, isKeyName, wordsOf } from "../../agent/text/words";
 import type { MessagePart, ToolPart } from "../../types/widget";
 
 export interface Found {

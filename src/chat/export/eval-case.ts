@@ -1,5 +1,5 @@
-import { record } from "../../engine/grammar/references";
-import { outcomeOf } from "../../agent/results";
+import { record } from "../../shared/flatten-schema";
+import { outcomeOf } from "../../agent/results/outcome";
 import type { AgentMessage, ToolPart } from "../../types/widget";
 import { outcomeOfCall } from "../card/outcome";
 import { withPageNotes } from "../chat";

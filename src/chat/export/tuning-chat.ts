@@ -1,8 +1,8 @@
-import { isRecord } from "../../agent/errors";
-import { describeDay } from "../../agent/prompt/day";
-import { outcomeOf, resultText } from "../../agent/results";
-import { isMarkedRisky, isRisky } from "../../agent/risk";
-import { flatten, list, record } from "../../engine/grammar/references";
+import { isRecord } from "../../shared/errors";
+import { describeDay } from "../../agent/prompt/today";
+import { outcomeOf, resultText } from "../../agent/results/outcome";
+import { isMarkedRisky, isRisky } from "../../agent/tools/risk";
+import { flatten, list, record } from "../../shared/flatten-schema";
 import type { JsonSchema, ToolDescriptor, ToolPart } from "../../types/widget";
 import { outcomeOfCall } from "../card/outcome";
 import { isLapsed, type ChatMessage } from "../parts";

@@ -1,10 +1,10 @@
-import { toOutput } from "../../agent/output";
-import { resultText } from "../../agent/results";
-import { isMarkedRisky, isRisky } from "../../agent/risk";
-import { sentencesOf } from "../../agent/sentences";
+import { toOutput } from "../../agent/results/tool-output";
+import { resultText } from "../../agent/results/outcome";
+import { isMarkedRisky, isRisky } from "../../agent/tools/risk";
+import { sentencesOf } from "../../agent/text/sentences";
 import { withPageNotes } from "../../chat/chat";
 import { runLocalAgent } from "../../standalone";
-import { newId } from "../../streams/parts";
+import { newId } from "../../streams/run/parts";
 import type { AgentMessage, MessagePart, ToolCall, ToolDescriptor, ToolOutput } from "../../types/widget";
 import { mixIn, unusable, withInputSchema } from "./tools";
 import type { Answered, Call, Setting, Transcript, Turn } from "./trial";

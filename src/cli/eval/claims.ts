@@ -1,6 +1,6 @@
-import { leaves } from "../../agent/guards/values";
-import { isQuestion, sentencesOf } from "../../agent/sentences";
-import { akin, wordsOf } from "../../agent/words";
+import { leaves } from "../../agent/guards/argument-values";
+import { isQuestion, sentencesOf } from "../../agent/text/sentences";
+import { akin, wordsOf } from "../../agent/text/words";
 import { alike } from "./match";
 import type { Answered, Turn } from "./trial";
 

@@ -1,4 +1,4 @@
-import { messageOf } from "../../agent/errors";
+import { messageOf } from "../../shared/errors";
 import { EXIT, type Environment } from "../command";
 import { readCases } from "./cases";
 import { forkJob, isForkedJob, serve, type Job } from "./jobs";

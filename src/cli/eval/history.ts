@@ -1,4 +1,4 @@
-import { messageOf } from "../../agent/errors";
+import { messageOf } from "../../shared/errors";
 import type { AgentMessage, MessagePart, ToolOutput } from "../../types/widget";
 
 export interface CaseMessage {

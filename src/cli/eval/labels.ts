@@ -1,6 +1,6 @@
-import { isRecord, messageOf } from "../../agent/errors";
-import { leaves } from "../../agent/guards/values";
-import { normaliseSchema, problemWith } from "../../agent/schema";
+import { isRecord, messageOf } from "../../shared/errors";
+import { leaves } from "../../agent/guards/argument-values";
+import { normaliseSchema, problemWith } from "../../agent/schema/normalise";
 import { argumentsShape, type Shape } from "../../engine/grammar/shape";
 import type { JsonSchema, ToolDescriptor } from "../../types/widget";
 import { alike, type Expected } from "./match";

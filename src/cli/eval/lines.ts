@@ -1,6 +1,6 @@
 import { Validator, type Schema } from "@cfworker/json-schema";
 import { readFile } from "node:fs/promises";
-import { messageOf } from "../../agent/errors";
+import { messageOf } from "../../shared/errors";
 
 const PROBLEMS_SHOWN = 10;
 

@@ -1,4 +1,4 @@
-import { messageOf } from "../../agent/errors";
+import { messageOf } from "../../shared/errors";
 import type { LocalProvider } from "../../types/provider";
 import type { ToolDescriptor } from "../../types/widget";
 import { tellProgress, type Environment } from "../command";

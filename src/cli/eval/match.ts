@@ -1,4 +1,4 @@
-import { isRecord } from "../../agent/errors";
+import { isRecord } from "../../shared/errors";
 import type { Call } from "./trial";
 
 export interface Expected {

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
-import { messageOf } from "../../agent/errors";
+import { messageOf } from "../../shared/errors";
 import { check } from "../../agent/settings";
 import { PAGE_MODEL } from "../../models/catalogue";
 

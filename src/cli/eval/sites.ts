@@ -1,6 +1,6 @@
 import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
-import { isRecord, messageOf } from "../../agent/errors";
+import { isRecord, messageOf } from "../../shared/errors";
 import { check } from "../../agent/settings";
 import { callPage, openChat, type Page } from "./chat";
 import { falseClaims } from "./claims";

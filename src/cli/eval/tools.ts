@@ -1,5 +1,5 @@
 import type { Schema } from "@cfworker/json-schema";
-import { listTools } from "../../agent/tools";
+import { listTools } from "../../agent/tools/tool-set";
 import type { JsonSchema, ToolDescriptor } from "../../types/widget";
 import { assertShape, readLines } from "./lines";
 

@@ -1,7 +1,7 @@
-import { askedPrompt, type Remark } from "../../agent/guards/asked";
-import { isRisky } from "../../agent/risk";
-import { isQuestion, sentencesOf } from "../../agent/sentences";
-import { akin, wordsOf } from "../../agent/words";
+import { askedPrompt, type Remark } from "../../agent/guards/asked-for";
+import { isRisky } from "../../agent/tools/risk";
+import { isQuestion, sentencesOf } from "../../agent/text/sentences";
+import { akin, wordsOf } from "../../agent/text/words";
 import type { ProviderTool } from "../../types/provider";
 import type { Line } from "./chat-lines";
 import type { Exchange } from "./play";

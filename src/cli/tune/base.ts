@@ -1,11 +1,11 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { describeModel } from "../../engine/model-files";
+import { describeModel } from "../../engine/describe-model";
 import type { Vocabulary } from "../../engine/vocabulary";
 import { PAGE_MODEL } from "../../models/catalogue";
-import { openFiles } from "../../node/folder";
-import type { TaskOptions } from "../../node/source";
-import { originalsFolder } from "../../node/write-model";
+import { openFiles } from "../../providers/node/folder";
+import type { TaskOptions } from "../../providers/node/source";
+import { originalsFolder } from "../../providers/node/write-model";
 
 interface Base {
   /** The folder of the original files. */

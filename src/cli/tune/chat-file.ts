@@ -1,4 +1,4 @@
-import { messageOf } from "../../agent/errors";
+import { messageOf } from "../../shared/errors";
 import { isChatLine, readChatLine, type Line } from "./chat-lines";
 import { readToolLine, type WrittenTool } from "./tool-lines";
 

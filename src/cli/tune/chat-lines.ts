@@ -1,4 +1,4 @@
-import type { Call } from "../../agent/markup";
+import type { Call } from "../../shared/call-syntax";
 import { parseObject } from "./tool-lines";
 
 /** One line of a chat. `place` is its file and line number. */

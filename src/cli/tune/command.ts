@@ -1,8 +1,8 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { checkTarget } from "../../node/target";
-import { convertToFolder } from "../../node/write-model";
+import { checkTarget } from "../../providers/node/target";
+import { convertToFolder } from "../../providers/node/write-model";
 import { EXIT, tellProgress, type Command } from "../command";
 import { count } from "../eval/options";
 import { openBase } from "./base";

@@ -1,7 +1,7 @@
-import { CALL_OPEN } from "../../agent/markup";
-import { describeDay } from "../../agent/prompt/day";
+import { CALL_OPEN } from "../../shared/call-syntax";
+import { describeDay } from "../../agent/prompt/today";
 import { pageFormat } from "../../engine/formats/page";
-import { commonPrefix } from "../../engine/token-log";
+import { commonPrefix } from "../../engine/prefix-cache";
 import type { Vocabulary } from "../../engine/vocabulary";
 import type { Exchange } from "./play";
 

@@ -1,9 +1,9 @@
-import { messageOf } from "../../agent/errors";
+import { messageOf } from "../../shared/errors";
 import { isDoubt } from "../../agent/guards/doubts";
 import { numbersPrompt } from "../../agent/guards/figures";
-import { leaves } from "../../agent/guards/values";
-import { writeCall, type Call } from "../../agent/markup";
-import { errorText } from "../../agent/results";
+import { leaves } from "../../agent/guards/argument-values";
+import { writeCall, type Call } from "../../shared/call-syntax";
+import { errorText } from "../../agent/results/outcome";
 import type { LocalProvider, Prompt } from "../../types/provider";
 import { openChat, type Page } from "../eval/chat";
 import type { Line } from "./chat-lines";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { dayPrompt } from "../../agent/guards/days";
+import { dayPrompt } from "../../agent/guards/dates";
 import { numbersPrompt } from "../../agent/guards/figures";
 import type { Vocabulary } from "../../engine/vocabulary";
 import { examplesOf, groupsOfSize, type Group } from "./examples";

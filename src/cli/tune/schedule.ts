@@ -1,4 +1,4 @@
-import { isMarkedRisky } from "../../agent/risk";
+import { isMarkedRisky } from "../../agent/tools/risk";
 import type { Vocabulary } from "../../engine/vocabulary";
 import { askedExchanges, toolsOf } from "./asked";
 import { examplesOf, groupsOfSize, type Group } from "./examples";

@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { messageOf } from "../../agent/errors";
+import { messageOf } from "../../shared/errors";
 import { importSite } from "../eval/sites";
 import { readChatFile, type OnProblem, type WrittenChat, type WrittenSite } from "./chat-file";
 import { play, type Exchange, type Stage } from "./play";

@@ -1,5 +1,5 @@
-import { isRecord } from "../../agent/errors";
-import { normaliseSchema } from "../../agent/schema";
+import { isRecord } from "../../shared/errors";
+import { normaliseSchema } from "../../agent/schema/normalise";
 import type { JsonSchema, ToolDescriptor } from "../../types/widget";
 
 export interface WrittenTool extends ToolDescriptor {

@@ -5,7 +5,7 @@ import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { PAGE_MODEL } from "../../models/catalogue";
-import { placeOf } from "../../node/source";
+import { placeOf } from "../../providers/node/source";
 import type { Group } from "./examples";
 import { TRAINER } from "./python";
 

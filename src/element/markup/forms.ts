@@ -1,6 +1,6 @@
 import { filter, firstValueFrom, fromEvent, map, merge, switchMap, takeUntil, timer } from "rxjs";
 import type { Tool } from "../../chat";
-import { DECLINED } from "../../agent/results";
+import { DECLINED } from "../../agent/results/outcome";
 import { fieldsOf, fill, schemaOf, titleOf, type Field } from "./fields";
 
 const SUBMIT_BUTTON = "[type=submit], button:not([type])";

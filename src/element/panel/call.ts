@@ -1,8 +1,8 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { keyed } from "lit/directives/keyed.js";
-import { isRecord } from "../../agent/errors";
-import { isMarkedRisky } from "../../agent/risk";
+import { isRecord } from "../../shared/errors";
+import { isMarkedRisky } from "../../agent/tools/risk";
 import {
   describeCall,
   failureText,

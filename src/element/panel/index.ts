@@ -11,8 +11,8 @@ import {
   switchMap,
   type Observable,
 } from "rxjs";
-import { labelOf } from "../../agent/label";
-import { isMarkedRisky } from "../../agent/risk";
+import { labelOf } from "../../agent/tools/label";
+import { isMarkedRisky } from "../../agent/tools/risk";
 import { BASE } from "../styles/base";
 import { CALLS } from "../styles/calls";
 import { CONVERSATION } from "../styles/conversation";

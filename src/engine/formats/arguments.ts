@@ -1,7 +1,7 @@
-import type { Call } from "../../agent/markup";
+import type { Call } from "../../shared/call-syntax";
 import type { JsonSchema } from "../../types/widget";
 import { argumentsShape } from "../grammar/shape";
-import type { Reply } from "../reply";
+import type { Reply } from "../decoder";
 
 /**
  * Has the model write a space, a call's arguments, and then `after`. They may come in any order, each at most once,

@@ -1,6 +1,6 @@
-import type { Call } from "../../agent/markup";
+import type { Call } from "../../shared/call-syntax";
 import type { Prompt } from "../../types/provider";
-import type { Reply } from "../reply";
+import type { Reply } from "../decoder";
 import type { Piece } from "../vocabulary";
 
 /** How one kind of model is spoken to, and how it answers. */

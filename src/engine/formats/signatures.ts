@@ -1,7 +1,7 @@
-import { isRecord } from "../../agent/errors";
+import { isRecord } from "../../shared/errors";
 import type { ProviderTool } from "../../types/provider";
 import type { JsonSchema } from "../../types/widget";
-import { flatten, list, record } from "../grammar/references";
+import { flatten, list, record } from "../../shared/flatten-schema";
 
 /** Keywords that say how a value is written, or how far it may go. */
 const NOTES = [

@@ -1,5 +1,5 @@
-import { splitCalls } from "../../agent/markup";
-import { dateLine } from "../../agent/prompt/day";
+import { splitCalls } from "../../shared/call-syntax";
+import { dateLine } from "../../agent/prompt/today";
 import type { Opening, Prompt, ProviderTool } from "../../types/provider";
 import { spacedJson } from "../grammar/notation";
 import type { Piece, Vocabulary } from "../vocabulary";

@@ -1,4 +1,4 @@
-import { splitCalls } from "../../agent/markup";
+import { splitCalls } from "../../shared/call-syntax";
 import type { Prompt, ProviderMessage } from "../../types/provider";
 import { spacedJson } from "../grammar/notation";
 import type { Turn, Vocabulary } from "../vocabulary";

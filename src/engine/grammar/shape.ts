@@ -1,5 +1,5 @@
 import type { JsonSchema } from "../../types/widget";
-import { flatten, list, merge, record } from "./references";
+import { flatten, list, merge, record } from "../../shared/flatten-schema";
 
 /**
  * A schema's structure, without its bounds or patterns. Those are left to validation: a grammar that

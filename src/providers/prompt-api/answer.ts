@@ -1,6 +1,6 @@
-import { parseExactly } from "../../agent/json";
-import { CALL_OPEN, writeCall, type Call } from "../../agent/markup";
-import { NotAModelError } from "./verdict";
+import { parseExactly } from "../../shared/exact-json";
+import { CALL_OPEN, writeCall, type Call } from "../../shared/call-syntax";
+import { NotAModelError } from "./broken-flag";
 
 /** The API has no limit on output, and its grammar allows blanks without end. */
 const MAX_CHARACTERS = 8000;

@@ -1,4 +1,4 @@
-import { isRecord } from "../../agent/errors";
+import { isRecord } from "../../shared/errors";
 import type { ProviderTool } from "../../types/provider";
 import type { JsonSchema } from "../../types/widget";
 

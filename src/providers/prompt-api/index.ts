@@ -1,10 +1,10 @@
 import { word, WordedError } from "../../shared/wording";
-import { needsDownload, unavailable } from "../../streams/availability";
-import { codeNotLoaded } from "../../streams/lazy-loop";
+import { needsDownload, unavailable } from "../../shared/availability";
+import { codeNotLoaded } from "../../streams/run/lazy-loop";
 import type { Generation, GenerateRequest, LocalProvider, ProviderAvailability } from "../../types/provider";
 import { checkModel, startSession, type SessionOptions } from "./language-model";
 import { createSessions } from "./sessions";
-import { createVerdict, failedWith, NotAModelError } from "./verdict";
+import { createVerdict, failedWith, NotAModelError } from "./broken-flag";
 
 /** Shorter than the default step limit, so that a start that hangs leads to the next provider. */
 const START_LIMIT_MS = 45_000;

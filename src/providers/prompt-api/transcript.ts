@@ -1,5 +1,5 @@
-import { splitCalls } from "../../agent/markup";
-import { dateLine } from "../../agent/prompt/day";
+import { splitCalls } from "../../shared/call-syntax";
+import { dateLine } from "../../agent/prompt/today";
 import type { Opening, Prompt, ProviderMessage } from "../../types/provider";
 import type { Turn } from "./language-model";
 

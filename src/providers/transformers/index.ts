@@ -1,20 +1,20 @@
 import { asyncScheduler, concatMap, defer, merge, type Observable, observeOn } from "rxjs";
 import { WordedError } from "../../shared/wording";
-import { announceChange, storeChanges$ } from "../../store/changes";
-import { readManifest, removeSource } from "../../store/database";
-import { codeNotLoaded } from "../../streams/lazy-loop";
+import { announceChange, storeChanges$ } from "../../storage/changes";
+import { readManifest, removeSource } from "../../storage/database";
+import { codeNotLoaded } from "../../streams/run/lazy-loop";
 import type { LocalModelChoice, LocalProvider } from "../../types/provider";
 import { describeModel } from "../../models/catalogue";
 import { storedDtype } from "../../worker/protocol";
-import { HEALTHY } from "./health";
+import { HEALTHY } from "./fault-policy";
 import { forgetInterruption, wasInterrupted } from "./interruption";
 import type { Operations } from "./operations";
 import { checkOptions, offeredModels, type TransformersProviderOptions } from "./options";
-import { toPromise } from "./promises";
+import { toPromise } from "../../shared/operators/to-promise";
 import { createSizes } from "./sizes";
 import { createSupervisor } from "./supervisor";
-import { createSurvey, isPlan, type Plan } from "./survey";
-import { toAvailability, toChoice } from "./views";
+import { createSurvey, isPlan, type Plan } from "./load-plan";
+import { toAvailability, toChoice } from "./availability";
 
 export type { TransformersProviderOptions } from "./options";
 
@@ -40,7 +40,7 @@ export function createTransformersProvider(options: TransformersProviderOptions 
 
   /** The code that talks to the worker is imported when the worker's own is first needed. */
   function perform<T>(work: (operations: Operations) => Observable<T>, signal?: AbortSignal): Promise<T> {
-    const done$ = defer(() => import("./late").catch(codeNotLoaded)).pipe(
+    const done$ = defer(() => import("./operations-chunk").catch(codeNotLoaded)).pipe(
       concatMap(({ createOperations }) => work(createOperations(supervisor, plan, options))),
     );
     return toPromise(done$, signal);

@@ -1,4 +1,4 @@
-import { recall, remember } from "../remembered";
+import { recall, remember } from "../local-storage";
 
 /**
  * A browser that runs out of memory may end the whole tab, with no event. So a mark is stored while the model

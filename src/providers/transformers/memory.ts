@@ -1,6 +1,6 @@
 import { MEMORY_PER_BYTE, type Sizes } from "../../models/catalogue";
 import type { Sentence } from "../../shared/wording";
-import { megabytes } from "../../store/manifest";
+import { megabytes } from "../../storage/manifest";
 import type { Device } from "../../types/diagnostic";
 
 const GIB = 2 ** 30;

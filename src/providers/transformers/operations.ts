@@ -12,20 +12,20 @@ import {
   throwError,
 } from "rxjs";
 import { WordedError } from "../../shared/wording";
-import { discard } from "../../store/database";
-import { isMissing } from "../../store/missing";
+import { discard } from "../../storage/database";
+import { isMissing } from "../../storage/missing";
 import type { Diagnostic } from "../../types/diagnostic";
 import type { GenerateRequest, OnProgress, Opening, Prompt } from "../../types/provider";
 import type { Command, Done, Results, Setup } from "../../worker/protocol";
 import { folderUrl } from "../../models/catalogue";
-import { givenUp } from "./health";
-import { marked } from "./marked";
+import { givenUp } from "./fault-policy";
+import { marked } from "./load-mark";
 import type { TransformersProviderOptions } from "./options";
-import { HungError, openPort } from "./port";
+import { HungError, openPort } from "./worker-client";
 import { DOWNLOAD_SHARE, rising, spanOf } from "./progress";
 import type { Supervisor } from "./supervisor";
-import type { Plan } from "./survey";
-import { whyNotStored } from "./views";
+import type { Plan } from "./load-plan";
+import { whyNotStored } from "./availability";
 
 interface Listeners {
   readonly onProgress?: OnProgress;

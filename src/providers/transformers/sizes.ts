@@ -1,7 +1,7 @@
 import { firstValueFrom, from, of, Subject, timeout } from "rxjs";
 import { type Model, type Sizes, sizesWithBase } from "../../models/catalogue";
-import { ORIGINALS, totalBytes } from "../../store/manifest";
-import { isMissing } from "../../store/missing";
+import { ORIGINALS, totalBytes } from "../../storage/manifest";
+import { isMissing } from "../../storage/missing";
 import type { Dtype } from "../../types/diagnostic";
 
 interface Size extends Sizes {
@@ -17,7 +17,7 @@ const GIVE_UP_MS = 60_000;
 
 async function askSize(folder: string, dtype: Dtype): Promise<Size> {
   try {
-    const { folderRemote } = await import("./late");
+    const { folderRemote } = await import("./operations-chunk");
     const { files, variant, base } = await folderRemote(folder, dtype).list(AbortSignal.timeout(GIVE_UP_MS));
     if (!files.every((file) => file.size)) return {};
     const bytes = totalBytes(files);

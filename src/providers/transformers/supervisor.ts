@@ -2,9 +2,9 @@ import { defer, type Observable, Subject, tap } from "rxjs";
 import { WordedError } from "../../shared/wording";
 import type { Diagnostic } from "../../types/diagnostic";
 import { type Command, type Request, type Setup, technical, type WorkerError } from "../../worker/protocol";
-import { afterFault, givenUp, HEALTHY, MAX_CRASHES } from "./health";
+import { afterFault, givenUp, HEALTHY, MAX_CRASHES } from "./fault-policy";
 import type { TransformersProviderOptions } from "./options";
-import type { Answer, openPort, Port } from "./port";
+import type { Answer, openPort, Port } from "./worker-client";
 
 /** Bundlers find the worker by this exact form. The path is the one that it has in the built package. */
 const ownWorker = () => new Worker(new URL("./worker.js", import.meta.url), { type: "module" });

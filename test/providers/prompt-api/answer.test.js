@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { splitCalls } from "../../../src/agent/markup";
-import { readReply } from "../../../src/agent/reader";
+import { splitCalls } from "../../../src/shared/call-syntax";
+import { readReply } from "../../../src/agent/replies/output-parser";
 import { readAnswer } from "../../../src/providers/prompt-api/answer";
 
 async function read(pieces) {

@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { writeCall } from "../../../src/agent/markup";
+import { writeCall } from "../../../src/shared/call-syntax";
 import { createPromptApiProvider } from "../../../src/providers/prompt-api";
 import { hangUntilAborted, installLanguageModel } from "./fake";
 

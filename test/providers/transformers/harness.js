@@ -3,10 +3,10 @@ import { onTestFinished, vi } from "vitest";
 import { visit } from "../../support/fake-browser.js";
 import { modelFiles, noise } from "../../support/model-server.js";
 import { createTransformersProvider } from "../../../src/providers/transformers";
-import { loadEngine, RewriteError } from "../../../src/worker/load";
+import { loadEngine, RewriteError } from "../../../src/worker/configure-runtime";
 import { serve } from "../../../src/worker/serve";
 
-vi.mock("../../../src/worker/load", () => ({
+vi.mock("../../../src/worker/configure-runtime", () => ({
   loadEngine: vi.fn(),
   checkModelType: vi.fn(),
   RewriteError: class extends Error {},

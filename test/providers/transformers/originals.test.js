@@ -4,7 +4,7 @@ import { engineModule, gpu, setUp } from "./harness.js";
 import { GRAPH, modelFiles } from "../../support/model-server.js";
 import { tinyAdapter, tinyOriginals } from "../../support/tiny-originals.js";
 import { PAGE_BASE, PAGE_MODEL } from "../../../src/models/catalogue";
-import { readManifests } from "../../../src/store/database";
+import { readManifests } from "../../../src/storage/database";
 
 const { loadEngine } = engineModule;
 

@@ -4,7 +4,7 @@ import { describe, expect, test, vi } from "vitest";
 import { engineModule, gpu, InlineWorker, PROMPT, serveRuntime, setUp } from "./harness.js";
 import { hurry } from "../../support/fake-browser.js";
 import { GRAPH, MIB, modelFiles, noise } from "../../support/model-server.js";
-import { readManifests, withDatabase } from "../../../src/store/database";
+import { readManifests, withDatabase } from "../../../src/storage/database";
 
 const { loadEngine, RewriteError } = engineModule;
 

@@ -6,7 +6,7 @@ import { tinyGraph } from "../../support/tiny-model.js";
 import { Grammars } from "../../../src/engine/grammar/grammars";
 import { openEngine } from "../../../src/engine/open-engine";
 import { writeGraph } from "../../../src/onnx/write";
-import { readManifests } from "../../../src/store/database";
+import { readManifests } from "../../../src/storage/database";
 
 const { loadEngine } = engineModule;
 

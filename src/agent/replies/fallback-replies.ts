@@ -1,0 +1,80 @@
+import type { Sentence } from "../../shared/wording";
+import { accountOf, type Account, type KnownTools } from "./open-failures";
+import { excerpt } from "../text/excerpt";
+import { callsOf, type Turn } from "../conversation";
+import { labelOf, withLabels } from "../tools/label";
+import { pageMessage } from "../results/page-message";
+import { proseOf, type Reading } from "./output-parser";
+import { ERROR_CODE, NO_RESULT, type Outcome } from "../results/outcome";
+import { isRisky } from "../tools/risk";
+import { isQuestion, sentencesOf } from "../text/sentences";
+
+const QUOTED_CHARS = 400;
+
+/** The lines of a reply: the model's own words, and the library's. */
+export type Lines = readonly (string | Sentence)[];
+
+/** The page's own message, with each tool that it names called by its title. */
+function quote(said: string | undefined, { typed }: Turn, tools: KnownTools): string {
+  const message = withLabels(said === NO_RESULT ? "" : (said ?? ""), (name) => tools.get(name));
+  // The note of a cut is written for the model.
+  return proseOf(excerpt(message, typed, QUOTED_CHARS).replace(/\n\[Cut: .*$/, " …"));
+}
+
+function report({ state, name, result }: Outcome, tools: KnownTools, message: string): Sentence {
+  if (ERROR_CODE.exec(result)?.[1] === "unknown_tool") return { code: "run.no-such-tool" };
+  const tool = proseOf(labelOf(tools.get(name) ?? { name }));
+  if (state === "cancelled") return { code: "run.declined", values: { tool } };
+  if (state === "repeated") return { code: "run.not-repeated", values: { tool } };
+  if (state === "taken-back" || state === "unasked") return { code: `run.${state}`, values: { tool } };
+  return { code: message ? `run.${state}-with` : `run.${state}`, values: { tool, message } };
+}
+
+/** What went wrong. In place of the model's whole reply, it also tells of what was done. */
+function reports({ open, garbled }: Account, turn: Turn, tools: KnownTools, whole: boolean): Sentence[] {
+  const isToldAsDone = (call: Outcome) => whole && call.state === "done" && isRisky(tools.get(call.name));
+  // A result that led to an unasked call may hold planted text, which must not come out in the assistant's voice.
+  const mayQuote = !open.some(({ state }) => state === "unasked");
+  const sentences = callsOf(turn)
+    .filter((call) => open.includes(call) || isToldAsDone(call))
+    .map((call) =>
+      report(call, tools, mayQuote ? quote(pageMessage(call.quotable ?? call.result), turn, tools) : ""),
+    );
+  return garbled ? [...sentences, { code: "run.partly-garbled" }] : sentences;
+}
+
+const questionsIn = (text: string): string => sentencesOf(text).filter(isQuestion).join("").trim();
+
+/** Whether the model's prose may be shown as it comes. */
+export const mayStream = ({ treatment }: Account): boolean => treatment === "shown" || treatment === "noted";
+
+/**
+ * What a reply without calls ends with, after any prose that was streamed. It never ends in silence, in the middle of
+ * a sentence with no sign, or with a claim that the turn's calls do not bear out.
+ */
+export function closingLines(reply: Reading & { truncated?: boolean }, turn: Turn, tools: KnownTools): Lines {
+  const { text, garbled, truncated } = reply;
+  const account = accountOf(turn, tools);
+  const { treatment } = account;
+  const questions = treatment === "questions" || treatment === "if-asking" ? questionsIn(text) : "";
+  if (questions && treatment === "questions") {
+    // Its statements are left out, since one may claim that the call ran. A question speaks for a call taken back.
+    const open = account.open.filter(({ state }) => state !== "taken-back");
+    return [...reports({ ...account, open }, turn, tools, open.length > 0), questions];
+  }
+  const isShown = text !== "" && (mayStream(account) || questions !== "");
+  const lines = [...(questions ? [text] : []), ...reports(account, turn, tools, !isShown)];
+  const lastDone = callsOf(turn).findLast(({ state }) => state === "done");
+  if (garbled) return [...lines, { code: lastDone ? "run.partly-garbled" : "run.garbled" }];
+  if (isShown) return truncated ? [...lines, { code: "run.cut-off" }] : lines;
+  if (lines.length > 0) return lines;
+  if (!lastDone) return [{ code: "run.no-answer" }];
+  const said = lastDone.quotable ?? lastDone.result;
+  return [report(lastDone, tools, quote(pageMessage(said) ?? said, turn, tools))];
+}
+
+export function outOfStepsLines(turn: Turn, tools: KnownTools): Lines {
+  const account = accountOf(turn, tools);
+  const lines = account.treatment === "shown" ? [] : reports(account, turn, tools, true);
+  return [...lines, { code: "run.out-of-steps" }];
+}

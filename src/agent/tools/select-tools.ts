@@ -1,0 +1,77 @@
+import type { ProviderTool } from "../../types/provider";
+import { callsOf, type Conversation } from "../conversation";
+import { abridge } from "./shorten-enums";
+import type { Ranking } from "./ranking";
+import { DEFAULT_MAX_TOOLS } from "../settings";
+import type { Listing } from "./tool-set";
+
+export interface Offer {
+  readonly tools: readonly ProviderTool[];
+  readonly lastingTools: number;
+}
+
+/** The tools' budget, for each that may be offered: about 110 tokens. It leaves a small window room for the chat. */
+const CHARS_A_TOOL = 450;
+
+export const sizeOf = (tool: ProviderTool): number => JSON.stringify(tool).length;
+
+export const isDelegate = (name: string): boolean => name.startsWith("delegate_to_");
+
+/** The first of each list, then the second of each, so that none crowds out another. */
+const inTurns = (...lists: (readonly string[])[]): string[] =>
+  lists
+    .flatMap((list) => list.map((name, place) => ({ name, place })))
+    .sort((a, b) => a.place - b.place)
+    .map(({ name }) => name);
+
+function usable(names: Iterable<string>, listing: Listing, limit = Infinity): ProviderTool[] {
+  const tools: ProviderTool[] = [];
+  for (const name of new Set(names)) {
+    if (tools.length >= limit) break;
+    const tool = listing.get(name);
+    if (tool) tools.push(abridge(tool));
+  }
+  return tools;
+}
+
+/** Passes over each tool that the budget has no room for. No tool is charged more than half, so none takes it all. */
+function affordable(tools: readonly ProviderTool[], budget: number): ProviderTool[] {
+  let left = budget;
+  return tools.filter((tool) => {
+    const cost = Math.min(sizeOf(tool), budget / 2);
+    if (cost > left && !isDelegate(tool.name)) return false;
+    left -= cost;
+    return true;
+  });
+}
+
+/** Chooses up to `limit` tools, ordered from stable to changing so that a prompt's opening can be reused. */
+export function offering(
+  listing: Listing,
+  lasting: readonly string[],
+  { past, current }: Conversation,
+  ranking: Ranking,
+  maxTools: number,
+): (limit: number) => Offer {
+  const delegates = usable(listing.names.filter(isDelegate), listing).map(({ name }) => name);
+  const used = [...callsOf(past.at(-1)), ...callsOf(current)].map(({ name }) => name).reverse();
+  const budget = CHARS_A_TOOL * Math.max(maxTools, DEFAULT_MAX_TOOLS);
+  let ranks: ReturnType<Ranking> | undefined;
+
+  return (limit) => {
+    const all = usable([...lasting, ...listing.names], listing, limit + 1);
+    if (all.length <= limit && affordable(all, budget).length === all.length)
+      return { tools: all, lastingTools: usable(lasting, listing).length };
+
+    const { known, appeared } = (ranks ??= ranking(listing));
+    const few = lasting.length + delegates.length <= limit / 2;
+    const small = few && affordable(usable(lasting, listing), budget / 2).length === lasting.length;
+    const fixed = small ? lasting : lasting.filter(isDelegate);
+    const wanted = [...delegates, ...fixed, ...inTurns(known, appeared, [...new Set(used)])];
+    const chosen = new Set(
+      affordable(usable(wanted, listing, Math.max(limit, delegates.length)), budget).map(({ name }) => name),
+    );
+    const order = [...fixed, ...delegates, ...known, ...appeared].filter((name) => chosen.has(name));
+    return { tools: usable(order, listing), lastingTools: usable(fixed, listing).length };
+  };
+}

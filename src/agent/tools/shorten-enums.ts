@@ -1,0 +1,57 @@
+import type { ProviderTool } from "../../types/provider";
+import type { JsonSchema } from "../../types/widget";
+import { isRecord } from "../../shared/errors";
+import { schemasIn } from "../schema/subschemas";
+
+const CHOICES_CHARS = 1500;
+const EXAMPLES = 8;
+/** Titles are all that gives opaque values a meaning, so a list that has them is kept for longer. */
+const TITLED_CHARS = 3000;
+
+/** The lines `"value" (title)` of a list of titled choices that is too long to show. */
+function longTitles(node: JsonSchema): string | undefined {
+  const branches = [node.anyOf ?? node.oneOf].flat();
+  if (!branches.every((each): each is JsonSchema => isRecord(each) && "const" in each)) return undefined;
+  const lines = branches
+    .map((each) => `\n${JSON.stringify(each.const)} (${String(each.title ?? each.const)})`)
+    .join("");
+  return lines.length > TITLED_CHARS ? lines : undefined;
+}
+
+/** The titled choices that `abridge` leaves out, for the error that answers a wrong one. */
+export const hiddenTitles = ({ parameters }: ProviderTool): string =>
+  schemasIn(parameters).map(longTitles).join("");
+
+/** Rewrites, in place, a long list of choices as a few examples, or as none where only titles would explain them. */
+function shorten(node: JsonSchema): void {
+  if (longTitles(node)) node.anyOf = node.oneOf = node.enum = undefined;
+  const values: unknown = node.enum;
+  if (!Array.isArray(values) || JSON.stringify(values).length <= CHOICES_CHARS) return;
+  node.enum = undefined;
+  node.type ??= [
+    ...new Set(
+      values.map((value) => (value === null ? "null" : Array.isArray(value) ? "array" : typeof value)),
+    ),
+  ];
+  node.examples = values.filter((_, at) => at % Math.ceil(values.length / EXAMPLES) === 0);
+}
+
+function shortened(tool: ProviderTool): ProviderTool {
+  if (JSON.stringify(tool.parameters).length <= CHOICES_CHARS) return tool;
+  const parameters = structuredClone(tool.parameters);
+  schemasIn(parameters).forEach(shorten);
+  return { ...tool, parameters: JSON.parse(JSON.stringify(parameters)) as JsonSchema };
+}
+
+/** Fitting one prompt tries many offers of the same tools. */
+const abridged = new WeakMap<ProviderTool, ProviderTool>();
+
+/**
+ * The tool as a prompt shows it. A call is still checked against the whole schema, and the error for a wrong choice
+ * shows those that share words with the request. The examples never depend on the request, as a prefix may be stored.
+ */
+export function abridge(tool: ProviderTool): ProviderTool {
+  const short = abridged.get(tool) ?? shortened(tool);
+  abridged.set(tool, short);
+  return short;
+}

@@ -1,0 +1,89 @@
+import {
+  catchError,
+  combineLatest,
+  defer,
+  EMPTY,
+  ignoreElements,
+  map,
+  merge,
+  of,
+  startWith,
+  switchMap,
+  take,
+  tap,
+  timer,
+  type Observable,
+} from "rxjs";
+import { isRecord } from "../shared/errors";
+import { writeData } from "../shared/exact-json";
+import { toOutput } from "../agent/results/tool-output";
+import { resultText } from "../agent/results/outcome";
+import { cancellable } from "../shared/operators/abort";
+import type { ToolCall, ToolOutput } from "../types/widget";
+import { DEPARTED, leaving } from "./navigation";
+import type { Tool } from "./tools";
+
+/** What is known of a running call before the loop has its answer. The page may be gone by then. */
+export type Progress =
+  | { readonly type: "form"; readonly awaitsSubmit?: ToolCall }
+  | { readonly type: "output"; readonly output?: ToolOutput };
+
+type Ending = { readonly output: ToolOutput } | { readonly cause: unknown };
+
+/** A form starts its navigation a task after its submit. */
+const DEPARTURE_MS = 10;
+/** A navigation that ends in a download or an empty response leaves the page in place, and says nothing. */
+const UNLOAD_MS = 10_000;
+
+/** The W3C polyfill gives this error for a tool that returned nothing, as one that only navigates often does. */
+const saysNothing = (ending: Ending): boolean =>
+  "output" in ending
+    ? !ending.output.isError && !resultText(ending.output)
+    : isRecord(ending.cause) && ending.cause.name === "OperationError";
+
+/** What the call would have come to, if the page were to go now. */
+function outputSoFar(isLeaving: boolean, ending: Ending | undefined): ToolOutput | undefined {
+  if (isLeaving && (!ending || saysNothing(ending))) return DEPARTED;
+  return ending && "output" in ending ? ending.output : undefined;
+}
+
+/** Structured content may hold a BigInt or a framework's proxy, and a view must be able to save the state. */
+const asJson = (returned: unknown, tool: Tool, { input }: ToolCall): ToolOutput =>
+  toOutput(writeData(toOutput(returned, tool, input)), tool, input);
+
+function unwrap(ending: Ending): ToolOutput {
+  if ("cause" in ending) throw ending.cause;
+  return ending.output;
+}
+
+/** Runs a call. While its navigation is under way the result is held, so that the next step sees the next page. */
+export function execute(
+  tool: Tool,
+  call: ToolCall,
+  report: (progress: Progress) => void,
+): Observable<ToolOutput> {
+  const ending$ = cancellable<Ending>(async (signal) => ({
+    output: asJson(await tool.execute(structuredClone(call.input), { signal }), tool, call),
+  })).pipe(catchError((cause: unknown) => of({ cause })));
+
+  const form$ = defer(
+    () =>
+      tool.submitted$?.pipe(
+        map(() => undefined),
+        startWith(call),
+      ) ?? EMPTY,
+  ).pipe(
+    tap((awaitsSubmit) => report({ type: "form", awaitsSubmit })),
+    ignoreElements(),
+  );
+  const output$ = combineLatest([
+    leaving(tool.name).pipe(startWith(false)),
+    ending$.pipe(startWith(undefined)),
+  ]).pipe(
+    tap(([isLeaving, ending]) => report({ type: "output", output: outputSoFar(isLeaving, ending) })),
+    switchMap(([isLeaving, ending]) =>
+      ending ? timer(isLeaving ? UNLOAD_MS : DEPARTURE_MS).pipe(map(() => unwrap(ending))) : EMPTY,
+    ),
+  );
+  return merge(form$, output$).pipe(take(1));
+}

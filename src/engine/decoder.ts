@@ -1,0 +1,146 @@
+import { parseExactly } from "../shared/exact-json";
+import { CALL_OPEN } from "../shared/call-syntax";
+import type { Usage } from "../types/widget";
+import { draft } from "./prompt-lookup";
+import { toEbnf } from "./grammar/ebnf";
+import type { Grammars } from "./grammar/grammars";
+import type { Shape } from "./grammar/shape";
+import { likeliest, maskOf, type Mask } from "./logits";
+import type { Logits } from "./forward-pass";
+import type { TokenLog } from "./prefix-cache";
+import type { Piece, Vocabulary } from "./vocabulary";
+
+export interface Decoder {
+  readonly log: TokenLog;
+  readonly vocabulary: Vocabulary;
+  readonly grammars: Grammars;
+  /** The tokens that prose may hold, and those that end it. */
+  readonly proseMask: Mask;
+}
+
+export const MAX_REPLY_TOKENS = 256;
+
+/** A call cannot be finished: the reply reached its limit, or the model gave no allowed token a score. */
+export class CutShort extends Error {}
+
+/** One reply as it is written, greedily. A format composes it from three moves: a choice, a value and prose. */
+export class Reply {
+  /** Its prose reached the limit before the model had ended it. */
+  truncated = false;
+
+  private readonly tokens: number[];
+  private readonly inputTokens: number;
+  private readonly cachedInputTokens: number;
+
+  constructor(
+    private readonly decoder: Decoder,
+    prompt: readonly Piece[],
+    private readonly signal: AbortSignal,
+  ) {
+    this.tokens = decoder.vocabulary.encode(prompt);
+    this.inputTokens = this.tokens.length;
+    this.cachedInputTokens = decoder.log.held(this.tokens);
+  }
+
+  get usage(): Usage {
+    const { inputTokens, cachedInputTokens, length: outputTokens } = this;
+    return { inputTokens, cachedInputTokens, outputTokens, totalTokens: inputTokens + outputTokens };
+  }
+
+  /** Writes the option that the model prefers, and returns its index. The model is asked only where options part. */
+  async choose(options: readonly (readonly Piece[])[]): Promise<number> {
+    let open = options.map((pieces, index) => ({ index, tokens: this.decoder.vocabulary.encode(pieces) }));
+    let at = 0;
+    for (; open.length > 1; at++) {
+      const next = open.flatMap(({ tokens }) => tokens[at] ?? []);
+      const ended = open.find(({ tokens }) => tokens.length === at);
+      let token = next[0] ?? -1;
+      if (ended || next.some((other) => other !== token)) {
+        // Where one option is the start of another, it wins unless the model would go on with the longer one.
+        token = likeliest(await this.logits(), ended ? this.decoder.proseMask : maskOf(next));
+        if (ended && !next.includes(token)) return ended.index;
+        if (token < 0) throw new CutShort();
+      }
+      this.tokens.push(token);
+      open = open.filter(({ tokens }) => tokens[at] === token);
+    }
+    this.tokens.push(...open[0]!.tokens.slice(at));
+    return open[0]!.index;
+  }
+
+  /** Writes a space, a value under its grammar, and one of `endings`. */
+  async value(shape: Shape, endings: readonly string[]): Promise<{ value: unknown; ending: string }> {
+    const { vocabulary, grammars } = this.decoder;
+    const start = this.tokens.length;
+    const matcher = await grammars.matcher(toEbnf(shape, endings));
+    try {
+      while (!matcher.isTerminated()) {
+        const forced = vocabulary.encode([matcher.findJumpForwardString()]);
+        const refused = forced.findIndex((token) => !matcher.acceptToken(token));
+        const accepted = refused < 0 ? forced : forced.slice(0, refused);
+        // Forced text can stop inside what the model would write as one token, so its last token is left open.
+        if (!matcher.isTerminated() && accepted.pop() !== undefined) matcher.rollBack(1);
+        this.tokens.push(...accepted);
+        if (matcher.isTerminated()) break;
+
+        const mask = await matcher.getNextTokenBitmask();
+        const token = likeliest(await this.logits(draft(this.tokens)), mask);
+        if (token < 0 || !matcher.acceptToken(token)) throw new CutShort();
+        this.tokens.push(token);
+      }
+    } finally {
+      matcher.dispose();
+    }
+    const text = vocabulary.decode(this.tokens.slice(start));
+    const ending = endings.find((each) => text.endsWith(each))!;
+    return { value: parseExactly(text.slice(0, -ending.length)), ending };
+  }
+
+  /** Streams free text. Returns true if it stopped at the control token that opens a call, as only `mayCall` allows. */
+  async prose(onText: (piece: string) => void, mayCall: boolean): Promise<boolean> {
+    const { vocabulary, proseMask } = this.decoder;
+    const [callToken] = vocabulary.fixed(CALL_OPEN);
+    const mask = mayCall && typeof callToken === "number" ? maskOf([callToken], proseMask) : proseMask;
+    const start = this.tokens.length;
+    let [text, sent] = ["", 0];
+    const send = (settled: string) => {
+      const end = settled.trimEnd().length;
+      if (end > sent) onText(settled.slice(sent, end));
+      sent = Math.max(sent, end);
+    };
+    const written = (next: number) => vocabulary.decode([...this.tokens.slice(start), next]).trimStart();
+
+    while (this.length < MAX_REPLY_TOKENS) {
+      const logits = await this.logits(this.tokens.length > start ? draft(this.tokens) : []);
+      const token = likeliest(logits, mask);
+      if (token < 0 || vocabulary.stops.includes(token)) break;
+      text = token === callToken ? text + CALL_OPEN : written(token);
+      this.tokens.push(token);
+      const call = text.indexOf(CALL_OPEN);
+      send(call < 0 ? withoutOpenEnd(text) : text.slice(0, call));
+      // A tag that is spelled out was copied from some text. It ends the reply, which could not show it.
+      if (call >= 0) return token === callToken;
+    }
+    this.truncated = this.length >= MAX_REPLY_TOKENS;
+    send(text);
+    return false;
+  }
+
+  private get length(): number {
+    return this.tokens.length - this.inputTokens;
+  }
+
+  private logits(guess: readonly number[] = []): Promise<Logits> {
+    if (this.length >= MAX_REPLY_TOKENS) throw new CutShort();
+    return this.decoder.log.logitsAfter(this.tokens, this.signal, guess);
+  }
+}
+
+/** Leaves out an ending whose sense the next token could change: half a character, or part of a call's tag. */
+function withoutOpenEnd(text: string): string {
+  const tag = text.lastIndexOf("<");
+  return (tag >= 0 && CALL_OPEN.startsWith(text.slice(tag)) ? text.slice(0, tag) : text).replace(
+    /\uFFFD+$/,
+    "",
+  );
+}

@@ -1,0 +1,117 @@
+import type { Dtype } from "../types/diagnostic";
+import { nodesOf } from "../onnx/builder";
+import { takesLengthFromMask } from "../onnx/kv-delta";
+import { readGraph } from "../onnx/read";
+import { isRecognised, rewrite, type Target } from "../onnx/rewrite";
+import { bytesOf } from "../onnx/protobuf";
+import { writeGraph, type GraphFiles } from "../onnx/write";
+import { isConverted, ModelError, requireFile, type ModelFiles } from "../models/files";
+import { blamingFiles } from "./describe-model";
+import { createForward, type Forward, type GraphTraits } from "./forward-pass";
+import { CPU_TRIALS, GPU_TRIALS, refusingNaN, selfCheck, type Abilities } from "./self-check";
+import { checkModelType, startModel } from "./onnx-session";
+
+export interface NetworkOptions {
+  readonly files: ModelFiles;
+  readonly target: Target;
+  /** Which graph of an export to open. A converted model has only one. */
+  readonly dtype: Dtype;
+  /** False runs the graph untouched. */
+  readonly rewrite: boolean;
+  /** For `native`, which otherwise takes every core. WASM's are set for the whole runtime. */
+  readonly threads?: number;
+  readonly signal: AbortSignal;
+  readonly onProgress: (progress: number) => void;
+}
+
+export interface Network {
+  readonly forward: Forward;
+  readonly abilities: Abilities;
+  readonly rewritten: boolean;
+  /** How many quantised products the rewrites had to leave on WASM's slow kernel. */
+  readonly slowProducts?: number;
+  readonly release: () => Promise<unknown>;
+}
+
+/** The rewritten graph did not start. The runtime is now unusable, so only a new worker can try the untouched one. */
+export class RewriteError extends Error {
+  override name = "RewriteError";
+}
+
+/** Under Node no worker ends with a failed start, so a session that is not released stays in memory. */
+export async function releasingOnFailure<T>(release: Network["release"], work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    // A runtime that has failed may fail to release too, and the first fault is the one to report.
+    await release().catch(() => undefined);
+    throw error;
+  }
+}
+
+/** Rewrites the graph, starts it, and finds out on `sample` which shortcuts it takes correctly. */
+export async function openNetwork(
+  options: NetworkOptions,
+  config: object,
+  sample: readonly number[],
+): Promise<Network> {
+  const { files, target, signal, onProgress } = options;
+  const dtype = isConverted(config) ? "q8" : options.dtype;
+  const file = requireFile(files, `onnx/model_${dtype}.onnx`);
+  checkModelType(config);
+  const graph = await blamingFiles("graph", () =>
+    readGraph(file, (name) => requireFile(files, `onnx/${name}`)),
+  );
+  if (graph.outputs.some(({ name }) => !/^(logits|present\.\d+\.(key|value))$/.test(name))) {
+    throw new ModelError("it keeps a state other than keys and values.");
+  }
+  const lengthFromMask = takesLengthFromMask(graph);
+
+  async function start(graphFiles: GraphFiles, traits: GraphTraits) {
+    signal.throwIfAborted();
+    const model = await startModel(config, graphFiles, { target, dtype, threads: options.threads });
+    // The runtime has its own copy now, but its options would hold on to these.
+    for (const weights of graphFiles.externalData) weights.data = new Uint8Array();
+    onProgress(0.9);
+    const forward = createForward(model, traits);
+    const trials = target === "webgpu" ? GPU_TRIALS : CPU_TRIALS;
+    const release = () => model.dispose();
+    return releasingOnFailure(release, async () => {
+      const abilities = await selfCheck(forward, sample, trials, ({ onGpu }) => lengthFromMask || !onGpu);
+      if (traits.newRowsOnly && !abilities.rollsBack) throw new Error("It misreads a cache with spare rows.");
+      return { forward: refusingNaN(forward), abilities, release };
+    });
+  }
+
+  if (!options.rewrite || !isRecognised(graph)) {
+    return {
+      ...(await start(await untouched(files, dtype), { lengthFromMask, newRowsOnly: false })),
+      rewritten: false,
+    };
+  }
+  try {
+    const traits = await rewrite(graph, target, (done) => {
+      signal.throwIfAborted();
+      onProgress(0.7 * done);
+    });
+    const graphFiles = await writeGraph(graph);
+    graph.tensors.clear();
+    const network = await start(graphFiles, { ...traits, lengthFromMask });
+    const slowProducts = target === "wasm" ? nodesOf(graph, "MatMulNBits").length : 0;
+    return { ...network, rewritten: true, slowProducts };
+  } catch (cause) {
+    signal.throwIfAborted();
+    throw new RewriteError(`The rewritten graph did not start: ${String(cause)}`, { cause });
+  }
+}
+
+async function untouched(files: ModelFiles, dtype: string): Promise<GraphFiles> {
+  const path = `onnx/model_${dtype}.onnx`;
+  const beside = [...files].filter(([name]) => name.startsWith(path) && name !== path);
+  return {
+    graph: await bytesOf(requireFile(files, path)),
+    externalData: await Promise.all(
+      beside.map(async ([name, file]) => ({ path: name.slice("onnx/".length), data: await bytesOf(file) })),
+    ),
+  };
+}

@@ -1,0 +1,83 @@
+import { createHash } from "node:crypto";
+import { mkdir, readFile, rename, rm, stat } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { readArchitecture } from "../../models/architecture";
+import { PAGE_MODEL } from "../../models/catalogue";
+import { ADAPTER_FILES, contentsOf } from "../../models/required-files";
+import { exclusively, removeOldVersions, snapshotsOf, subfolders, versionsOf } from "./cache";
+import { diskFolder, DTYPE, inspectFolder, missingFiles, needsConversion, type LocalFiles } from "./folder";
+import { placeOf, taskOf, type Place, type TaskOptions } from "./source";
+import { writeModel } from "./write-model";
+
+/** Raise this when the conversion's output changes, so that models on this machine are converted afresh. */
+const CONVERSION_VERSION = 1;
+
+const shortHash = (parts: readonly (string | Uint8Array)[]) =>
+  parts
+    .reduce((hash, part) => hash.update(part), createHash("sha256"))
+    .digest("hex")
+    .slice(0, 12);
+
+/** An adapter is known by its bytes. Weights are too large to read at every start, so their size and time stand in. */
+async function fingerprint(files: LocalFiles): Promise<string> {
+  const describe = async ([path, file]: [string, string]) =>
+    ADAPTER_FILES.includes(path)
+      ? readFile(file)
+      : stat(file).then(({ size, mtimeMs }) => `${path} ${size} ${mtimeMs}`);
+  return shortHash(await Promise.all([...files].map(describe)));
+}
+
+async function isRunnable(folder: string): Promise<boolean> {
+  const contents = await contentsOf(diskFolder(folder), DTYPE);
+  return !needsConversion(contents) && missingFiles(folder, contents.paths).length === 0;
+}
+
+/** The folder that runs as `place`, which need not exist yet. */
+async function runnableFolder(place: Place, cacheDir: string): Promise<string> {
+  const kept = (name: string, version: string) =>
+    join(versionsOf(cacheDir, name), `${version}-v${CONVERSION_VERSION}`);
+  if (typeof place === "string") {
+    const contents = await inspectFolder(place);
+    if (!needsConversion(contents)) return place;
+    if (contents.form === "safetensors") readArchitecture(contents.config);
+    // Every installed copy of the package shares one conversion of the page model.
+    const name = place === placeOf(PAGE_MODEL) ? "page-model" : `${basename(place)}-${shortHash([place])}`;
+    return kept(name, await fingerprint(contents.files));
+  }
+  // An export that Hugging Face's tools have downloaded runs where it is.
+  const snapshots = snapshotsOf(cacheDir, place.id);
+  for (const folder of place.revision ? [join(snapshots, place.revision)] : await subfolders(snapshots))
+    if (await isRunnable(folder)) return folder;
+  return kept(place.id.replace("/", "--"), place.revision ?? "main");
+}
+
+/** The folder from which `model` runs, or nothing if it has yet to be downloaded or converted. */
+export async function findModel(model: string, options: TaskOptions = {}): Promise<string | undefined> {
+  const folder = await runnableFolder(placeOf(model), taskOf(options).cacheDir);
+  return (await isRunnable(folder)) ? folder : undefined;
+}
+
+/** The folder from which `model` runs, after any download and conversion, which happen once. */
+export async function prepareModel(model: string, options: TaskOptions = {}): Promise<string> {
+  const [place, task] = [placeOf(model), taskOf(options)];
+  const folder = await runnableFolder(place, task.cacheDir);
+  if (await isRunnable(folder)) return folder;
+  const versions = join(folder, "..");
+  return exclusively(versions, task.signal, async () => {
+    // Another program may have made it while this one waited.
+    if (await isRunnable(folder)) return folder;
+    const partial = `${versions}.partial`;
+    const remove = (path: string) => rm(path, { recursive: true, force: true });
+    try {
+      await remove(partial);
+      await writeModel(place, partial, [DTYPE], task);
+      await remove(folder);
+      await mkdir(versions, { recursive: true });
+      await rename(partial, folder);
+    } finally {
+      await remove(partial);
+    }
+    await removeOldVersions(versions);
+    return folder;
+  });
+}

@@ -1,0 +1,120 @@
+import { resolve } from "node:path";
+import { checkExport, checkOriginals } from "../../models/check";
+import { convertModel } from "../../models/convert";
+import {
+  CONFIG,
+  contentsOf,
+  NOT_A_MODEL,
+  originalFiles,
+  WEIGHTS,
+  type Contents,
+} from "../../models/required-files";
+import type { Dtype } from "../../types/diagnostic";
+import { DTYPE, inspectFolder, needsConversion, openFiles, type LocalFiles } from "./folder";
+import { openSource, placeOf, taskOf, type Place, type Source, type Task, type TaskOptions } from "./source";
+import { checkTarget, writeAll } from "./target";
+
+/** The share of the progress that a download takes. */
+const DOWNLOAD_SHARE = 0.8;
+
+const partOf = (task: Task, from: number, to: number): Task => ({
+  ...task,
+  onProgress: (progress) => task.onProgress(from + (to - from) * progress),
+});
+
+const nameOf = (place: Place) => (typeof place === "string" ? place : place.id);
+
+async function openModel(place: Place, task: Task): Promise<{ source: Source; contents: Contents }> {
+  const source = await openSource(place, task);
+  const contents = await (typeof place === "string" ? inspectFolder(place) : contentsOf(source, DTYPE));
+  if (contents.form === "unknown")
+    throw new Error(`${nameOf(place)} has no onnx/model_${DTYPE}.onnx.${NOT_A_MODEL}`);
+  return { source, contents };
+}
+
+/** Refuses a model that could not run, before any weights are fetched. */
+async function openOriginals(place: Place, source: Source, adapterConfig?: unknown) {
+  const paths = await originalFiles(source);
+  if (!paths) throw new Error(`${nameOf(place)} has no ${WEIGHTS}.`);
+  await checkOriginals(source, adapterConfig);
+  return paths;
+}
+
+/** Has `source`'s files on disk while `use` runs, and shares the progress between the two. */
+function withFiles(
+  source: Source,
+  paths: readonly string[],
+  task: Task,
+  use: (files: LocalFiles, task: Task) => Promise<void>,
+) {
+  const share = source.isRemote ? DOWNLOAD_SHARE : 0;
+  return source.borrow(paths, partOf(task, 0, share), (files) => use(files, partOf(task, share, 1)));
+}
+
+const convert = (files: Map<string, Blob>, folder: string, task: Task) =>
+  writeAll(convertModel(files, task), folder, task.signal);
+
+async function copy(files: LocalFiles, folder: string, { signal, onProgress }: Task) {
+  const blobs = [...(await openFiles(files))].sort(([a], [b]) => Number(a === CONFIG) - Number(b === CONFIG));
+  const total = blobs.reduce((sum, [, { size }]) => sum + size, 0);
+  let done = 0;
+  await writeAll(blobs, folder, signal, ({ size }) => onProgress((done += size) / total));
+}
+
+/** Read whole, since a tuning run may replace an adapter while its base is being downloaded. */
+async function readAdapter(files: LocalFiles) {
+  const blobs = [...(await openFiles(files))];
+  return Promise.all(
+    blobs.map(async ([path, blob]) => [path, new Blob([await blob.arrayBuffer()])] as const),
+  );
+}
+
+/** Writes a model into `folder` in a form that runs. Of an export, it takes those of `dtypes` that are there. */
+export async function writeModel(
+  place: Place,
+  folder: string,
+  dtypes: readonly Dtype[],
+  task: Task,
+): Promise<void> {
+  const { source, contents } = await openModel(place, task);
+  if (!needsConversion(contents)) {
+    await checkExport(source, contents.config);
+    const paths = new Set(contents.paths);
+    for (const dtype of dtypes)
+      if (await source.has(`onnx/model_${dtype}.onnx`))
+        for (const path of (await contentsOf(source, dtype)).paths) paths.add(path);
+    return withFiles(source, [...paths], task, (files, rest) => copy(files, folder, rest));
+  }
+  if (!contents.base) {
+    await checkOriginals(source, contents.adapterConfig);
+    return withFiles(source, contents.paths, task, async (files, rest) =>
+      convert(await openFiles(files), folder, rest),
+    );
+  }
+  const base = await openSource(contents.base, task);
+  const paths = await openOriginals(contents.base, base, contents.adapterConfig);
+  const adapter = await source.borrow(contents.paths, partOf(task, 0, 0), readAdapter);
+  return withFiles(base, paths, task, async (files, rest) =>
+    convert(new Map([...(await openFiles(files)), ...adapter]), folder, rest),
+  );
+}
+
+/** Writes `model` into `folder`, for a site to host: safetensors and adapters are converted, and an export is copied. */
+export async function convertToFolder(
+  model: string,
+  folder: string,
+  options: TaskOptions = {},
+): Promise<void> {
+  const [place, target] = [placeOf(model), resolve(folder)];
+  await checkTarget(target, place);
+  await writeModel(place, target, ["q4", "q4f16"], taskOf(options));
+}
+
+/** A folder with the safetensors, config and tokenizer of `model`, or of its base if it is an adapter. They are kept. */
+export async function originalsFolder(model: string, options: TaskOptions = {}): Promise<string> {
+  const task = taskOf(options);
+  const place = placeOf(model);
+  const { source, contents } = await openModel(place, task);
+  const base = contents.base ? await openSource(contents.base, task) : source;
+  return base.keep(await openOriginals(contents.base ?? place, base, contents.adapterConfig), task);
+}

@@ -1,3 +1,0 @@
-/** All that waits for a first run or warm. Import it only through `lazy-loop`, or every page loads it up front. */
-export { readOpening } from "./opening";
-export { takeSteps } from "./steps";

@@ -1,0 +1,96 @@
+import { catchError, defer, EMPTY, ignoreElements, Observable, share } from "rxjs";
+import { isRecord } from "../shared/errors";
+import { WordedError } from "../shared/wording";
+import type { Diagnostic } from "../types/diagnostic";
+import type { Generation, LocalProvider, Prompt, ProviderAvailability, Stage } from "../types/provider";
+import { createQueue, type Queue } from "../shared/operators/queue";
+import { cancellable } from "../shared/operators/abort";
+
+export interface Progress {
+  /** From 0 to 1. */
+  readonly progress: number;
+  readonly stage?: Stage;
+}
+
+const STAGES: readonly Stage[] = ["fetching", "retrying", "converting", "starting"];
+
+/** A provider as the streams see it. Promises stop here, so everything above can run in virtual time. */
+export interface Engine {
+  readonly provider: LocalProvider;
+  readonly availability$: Observable<ProviderAvailability>;
+  readonly changes$: Observable<unknown>;
+  readonly diagnostics$: Observable<Diagnostic>;
+  readonly download$: Observable<Progress>;
+  readonly load$: Observable<Progress>;
+  /** Runs subscribe to this while they last, and the provider goes idle when the last one leaves. */
+  readonly inUse$: Observable<never>;
+  /** Generations take turns here. Whole runs never do, as one run may wait for another. */
+  readonly queue: Queue;
+  /** The names of the lasting tools, by agent id. */
+  readonly lasting: Map<string | undefined, readonly string[]>;
+  fits(prompt: Prompt): Observable<boolean>;
+  /** Each piece of text as it comes, then the whole. */
+  generate(prompt: Prompt): Observable<string | Generation>;
+  warm(opening: Omit<Prompt, "messages">): Observable<never>;
+}
+
+/** For a provider's clean-up and a page's listeners, whose faults must not reach the stream that calls them. */
+export function safely(action: () => unknown): void {
+  (async () => await action())().catch(console.error);
+}
+
+const quietly = <T>(source: () => Observable<T> | undefined): Observable<T> =>
+  defer(() => source() ?? EMPTY).pipe(catchError(() => EMPTY));
+
+function adapt(provider: LocalProvider): Engine {
+  /** A provider may set `broken` and still resolve, and what it gave then is worth nothing. */
+  async function unlessBroken<T>(work: () => T): Promise<Awaited<T>> {
+    const assertSound = () => {
+      const { broken, brokenSentence } = provider;
+      if (broken) throw brokenSentence ? new WordedError(brokenSentence) : new Error(broken);
+    };
+    assertSound();
+    const result = await work();
+    assertSound();
+    return result;
+  }
+
+  const transfer = (method: "prepare" | "load") =>
+    cancellable<Progress>(async (signal, emit) => {
+      const report = (progress: number, stage?: Stage) =>
+        emit({ progress, stage: STAGES.find((known) => known === stage) });
+      await unlessBroken(() => (provider[method] ?? provider.prepare).call(provider, report, signal));
+      return undefined;
+    });
+
+  return {
+    provider,
+    availability$: defer(() => unlessBroken(() => provider.availability())),
+    changes$: quietly(() => provider.changes$),
+    diagnostics$: quietly(() => provider.diagnostics$),
+    download$: transfer("prepare"),
+    load$: transfer("load"),
+    inUse$: new Observable<never>(() => () => safely(() => provider.idle?.())).pipe(share()),
+    queue: createQueue(),
+    lasting: new Map(),
+    fits: (prompt) => defer(() => unlessBroken(() => provider.fits?.(prompt) ?? true)),
+    generate: (prompt) =>
+      cancellable<string | Generation>(async (signal, report) => {
+        const onToken = (piece: unknown) => typeof piece === "string" && report(piece);
+        const generation = await unlessBroken(() => provider.generate({ ...prompt, signal, onToken }));
+        if (isRecord(generation) && typeof generation.text === "string") return generation;
+        throw new TypeError(`${provider.label} did not return { text }.`);
+      }),
+    warm: (opening) =>
+      cancellable((signal) => unlessBroken(() => provider.warm?.(opening, signal))).pipe(ignoreElements()),
+  };
+}
+
+const engines = new WeakMap<LocalProvider, Engine>();
+
+/** One engine for each provider, so that everyone who shares the provider shares its queue. */
+export function engineOf(provider: LocalProvider): Engine {
+  const engine = engines.get(provider) ?? adapt(provider);
+  engines.set(provider, engine);
+  return engine;
+}

@@ -1,0 +1,33 @@
+import type { RunOptions } from "../../agent/settings";
+import { currentWording, word, type Sentence } from "../../shared/wording";
+import type { AgentStreamPart } from "../../types/widget";
+
+/** `crypto.randomUUID` is missing on plain HTTP, and an id only has to differ from those of a restored chat. */
+export const newId = (kind: string): string => `${kind}-${Math.random().toString(36).slice(2)}`;
+
+export const isMidRun = ({ type }: AgentStreamPart): boolean => type !== "finish" && type !== "error";
+
+/** `lines` in the visitor's language, each once. A fault in the site's `wording` must not cost the run its ending. */
+export function worded(
+  lines: readonly (string | Sentence)[],
+  { wording }: Pick<RunOptions, "wording">,
+): string {
+  const join = (table?: ReturnType<typeof currentWording>) =>
+    [...new Set(lines.map((line) => (typeof line === "string" ? line : word(line, table))))].join("\n");
+  try {
+    return join(currentWording(wording));
+  } catch (cause) {
+    console.error(cause);
+    return join();
+  }
+}
+
+/** Ends a run in the library's own words. No model wrote them, so they belong to no step. */
+export function sayAndFinish(delta: string, reason: "stop" | "max-steps"): AgentStreamPart[] {
+  const messageId = newId("message");
+  return [
+    { type: "message-start", messageId },
+    { type: "text-delta", messageId, delta },
+    { type: "finish", reason },
+  ];
+}

@@ -1,0 +1,50 @@
+import { catchError, concat, defer, of, switchMap, takeUntil, takeWhile, type Observable } from "rxjs";
+import { messageOf, TooLong } from "../../shared/errors";
+import { settingsOf, type RunOptions } from "../../agent/settings";
+import { ENGLISH, WordedError } from "../../shared/wording";
+import type { Diagnostic } from "../../types/diagnostic";
+import type { AgentRunRequest, AgentStreamPart } from "../../types/widget";
+import type { Page } from "./calls";
+import type { Loop } from "./lazy-loop";
+import { isMidRun, sayAndFinish, worded } from "./parts";
+import { aborted } from "../../shared/operators/abort";
+import { NoFallback, type Supply } from "../provider-source";
+
+export type RunRequest = Pick<AgentRunRequest, "messages" | "tools" | "agent">;
+
+export interface RunPorts extends Pick<Page, "gate$" | "call"> {
+  readonly loop$: Observable<Loop>;
+  readonly supply: Supply;
+  /** Emitting ends the run as aborted. */
+  readonly stop$: Observable<unknown>;
+  readonly report?: (diagnostic: Diagnostic) => void;
+}
+
+/** The ports that a request itself provides. */
+export const portsOf = (request: AgentRunRequest): Pick<RunPorts, "call" | "stop$"> => ({
+  call: (call) => defer(async () => request.callTool(call)),
+  stop$: defer(() => aborted(request.signal)),
+});
+
+function ending(cause: unknown, options: RunOptions): AgentStreamPart[] {
+  const message = cause instanceof WordedError ? cause.sentence : messageOf(cause);
+  const error = worded([message === ENGLISH["run.no-reason"] ? { code: "run.no-reason" } : message], options);
+  if (cause instanceof NoFallback) return sayAndFinish(error, "stop");
+  return [{ type: "error", error, ...(cause instanceof TooLong && { code: "bad_request" }) }];
+}
+
+/** A run. It never errors, and its last part is its only `finish` or `error`, even if the loop never arrives. */
+export function runAgent(
+  request: RunRequest,
+  options: RunOptions,
+  ports: RunPorts,
+): Observable<AgentStreamPart> {
+  const parts$ = ports.loop$.pipe(
+    switchMap(({ takeSteps }) => takeSteps(request, settingsOf(options, request.agent), ports)),
+    takeUntil(ports.stop$),
+  );
+  return concat(parts$, of({ type: "finish", reason: "aborted" } as const)).pipe(
+    catchError((cause: unknown) => ending(cause, options)),
+    takeWhile(isMidRun, true),
+  );
+}

@@ -1,0 +1,117 @@
+import { sentenceOf } from "../shared/wording/cause";
+import { isOutOfMemory } from "../models/fault";
+import { ModelError } from "../models/files";
+import { announceChange } from "../storage/changes";
+import { distrust } from "../storage/unverified-files";
+import type { Key } from "../storage/manifest";
+import { auditFiles, NotStoredError, openFiles, readOpening, writeOpening } from "../storage/read-files";
+import { downloadRuntime } from "./downloads";
+import type { Engine } from "../engine/engine";
+import { loadEngine, RewriteError } from "./configure-runtime";
+import { type Fault, type Setup, storedDtype, type Update, WorkerError } from "./protocol";
+import { importRuntimeScript, runtimeRemote } from "./runtime";
+import { createTurns } from "../shared/mutex";
+
+/** One request of the page's, as the work sees it. */
+export interface Job {
+  readonly signal: AbortSignal;
+  readonly report: (update: Update) => void;
+}
+
+const isHarmless = (error: unknown, signal: AbortSignal) =>
+  // A lost GPU also rejects with an AbortError, so the name alone does not show a cancellation.
+  (signal.aborted && error === signal.reason) ||
+  (error instanceof Error &&
+    (error.name === "PromptTooLongError" || (signal.aborted && error.name === "AbortError")));
+
+/** transformers.js repeats its first failure for ever, so any other error of the engine's ends the worker. */
+const fatal = (fault: Fault, error: unknown) => new WorkerError(fault, sentenceOf(error, "model.failed"));
+
+function loadFault(error: unknown): Fault {
+  if (error instanceof RewriteError) return "rewrite";
+  if (error instanceof ModelError) return "unusable";
+  return isOutOfMemory(error) ? "memory" : "load";
+}
+
+/** `isNew` says that the files have only just been downloaded. Older ones may well have worked before. */
+async function start(setup: Setup, isNew: boolean, job: Job, report: Job["report"]): Promise<Engine> {
+  const { source, device, dtype, converted, rewrite, maxInputTokens } = setup;
+  const { signal } = job;
+  const key: Key = [source, storedDtype(setup)];
+  const runtime = runtimeRemote(setup);
+
+  const files = await openFiles(key, signal);
+  await downloadRuntime(setup, job);
+  const binary = new Blob([...(await openFiles(runtime.key, signal)).values()]);
+  const script = await importRuntimeScript(device);
+  try {
+    return await loadEngine({
+      ...{ files, device, dtype, converted, rewrite, maxInputTokens, signal },
+      runtime: { script, binary },
+      opening: { read: () => readOpening(key), write: (record) => writeOpening(key, record) },
+      onProgress: (progress) => report({ type: "progress", progress, stage: "starting" }),
+      onDiagnostic: (diagnostic) => report({ type: "diagnostic", diagnostic }),
+    });
+  } catch (error) {
+    if (isHarmless(error, signal)) throw error;
+    const damage = await findDamage(setup, signal);
+    if (damage) throw damage;
+    const fault = loadFault(error);
+    if (fault !== "unusable" || !isNew) throw fatal(fault, error);
+    // The disk holds just what the server sent, so the server's copy was wrong, and may since have been mended.
+    await distrust(key, signal);
+    announceChange();
+    throw fatal("damage", error);
+  }
+}
+
+/** Damaged files would otherwise fail the same way on every visit. */
+async function findDamage(setup: Setup, signal: AbortSignal): Promise<WorkerError | undefined> {
+  try {
+    await auditFiles([setup.source, storedDtype(setup)], signal);
+    await auditFiles(runtimeRemote(setup).key, signal);
+  } catch (error) {
+    if (error instanceof NotStoredError) return fatal("damage", error);
+  }
+  return undefined;
+}
+
+/** Holds the worker's one engine, and gives it to one job at a time. */
+export function createEngineHost() {
+  let loaded: { readonly setup: string; readonly engine: Engine } | undefined;
+  let current: Job | undefined;
+  let downloaded: string | undefined;
+  const inTurn = createTurns();
+
+  async function unload() {
+    const engine = loaded?.engine;
+    loaded = undefined;
+    await engine?.dispose();
+  }
+
+  async function engineFor(setup: Setup, job: Job): Promise<Engine> {
+    const wanted = JSON.stringify(setup);
+    if (loaded?.setup === wanted) return loaded.engine;
+    await unload();
+    const isNew = downloaded === setup.source;
+    downloaded = undefined;
+    // The engine outlives the job that loads it, and reports to whichever is running.
+    loaded = { setup: wanted, engine: await start(setup, isNew, job, (update) => current?.report(update)) };
+    return loaded.engine;
+  }
+
+  return {
+    unload: () => inTurn(unload),
+    onDownloaded: ({ source }: Setup) => void (downloaded = source),
+    use: <T>(setup: Setup, job: Job, work: (engine: Engine) => T | Promise<T>) =>
+      inTurn(async () => {
+        current = job;
+        const engine = await engineFor(setup, job);
+        try {
+          return await work(engine);
+        } catch (error) {
+          throw isHarmless(error, job.signal) ? error : fatal("run", error);
+        }
+      }, job.signal),
+  };
+}
