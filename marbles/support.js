@@ -6,7 +6,7 @@ import { createLifecycle } from "../src/streams/status/model-lifecycle";
 import * as loop from "../src/streams/run/loop-chunk";
 import { createQueue } from "../src/shared/operators/queue";
 import { runAgent } from "../src/streams/run/run";
-import { createStore } from "../src/streams/status/status-store";
+import { createStatusStore } from "../src/streams/status/status-store";
 import { draw } from "./draw";
 
 export const marbles = (spec) => () =>
@@ -59,7 +59,7 @@ const STATUS_LETTERS = {
 
 /** The status of `engines`, as one letter for each state, and their lifecycle. */
 export function system(...engines) {
-  const store = createStore(engines);
+  const store = createStatusStore(engines);
   const status$ = store.status$.pipe(map(({ state }) => STATUS_LETTERS[state]));
   return {
     status$,

@@ -19,7 +19,7 @@ import {
 import { check, checkNames, RUN_OPTIONS, settingsOf } from "./agent/settings";
 import { checkProviders, defaultProviders } from "./defaults";
 import { word, WordedError } from "./shared/wording";
-import { engineOf, safely } from "./streams/provider-port";
+import { portOf, safely } from "./streams/provider-port";
 import { iterate } from "./shared/operators/iterate";
 import { loop$, prefetchLoop } from "./streams/run/lazy-loop";
 import { createLifecycle } from "./streams/status/model-lifecycle";
@@ -29,7 +29,7 @@ import { portsOf, runAgent } from "./streams/run/run";
 import { choicesOf } from "./streams/status/public-status";
 import { aborted } from "./shared/operators/abort";
 import { isDisposed } from "./streams/status/reducer";
-import { createStore, type Store } from "./streams/status/status-store";
+import { createStatusStore, type StatusStore } from "./streams/status/status-store";
 import { warm } from "./streams/status/warm";
 import type { LocalAdapter, LocalAdapterOptions, RunOverrides } from "./types/adapter";
 import type { Diagnostic } from "./types/diagnostic";
@@ -41,7 +41,7 @@ const PROVIDER_OPTIONS = ["providers", "model", "models", "dtype", "worker"];
 const IGNORED_OPTIONS = ["maxTools", "maxInputTokens"];
 
 /** The default name says where the visitor's text goes, so it follows a provider that is not on the device. */
-function defaultName(store: Store): Pick<LocalAdapter, "label" | "labelParts"> {
+function defaultName(store: StatusStore): Pick<LocalAdapter, "label" | "labelParts"> {
   const remote = () => [store.status().provider].find((provider) => provider?.onDevice === false);
   return {
     get label() {
@@ -68,8 +68,8 @@ export function createLocalAdapter(options: LocalAdapterOptions = {}): LocalAdap
   check("label", label, typeof (label ?? "") === "string", "a string");
   const providers = checkProviders(options.providers ?? defaultProviders(options));
 
-  const engines = providers.map(engineOf);
-  const store = createStore(engines, options.wording);
+  const engines = providers.map(portOf);
+  const store = createStatusStore(engines, options.wording);
   const lifecycle = createLifecycle(store);
   const reported$ = new Subject<Diagnostic>();
   const shared = { loop$, supply: lifecycle, report: (diagnostic: Diagnostic) => reported$.next(diagnostic) };

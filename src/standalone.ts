@@ -2,11 +2,11 @@ import { forkJoin, lastValueFrom, map } from "rxjs";
 import { checkNames, RUN_OPTIONS, settingsOf, type RunOptions } from "./agent/settings";
 import { defaultProviders } from "./defaults";
 import { availabilityOf } from "./streams/status/detection";
-import { engineOf } from "./streams/provider-port";
+import { portOf } from "./streams/provider-port";
 import { iterate } from "./shared/operators/iterate";
 import { loop$ } from "./streams/run/lazy-loop";
 import { portsOf, runAgent } from "./streams/run/run";
-import { supplyOf } from "./streams/provider-source";
+import { fixedProvider } from "./streams/provider-source";
 import type { LocalProvider, ProviderAvailability } from "./types/provider";
 import type { AgentRunRequest, AgentStreamPart } from "./types/widget";
 
@@ -19,7 +19,7 @@ export function runLocalAgent(
   // Wrong options throw here, as they do for an adapter.
   checkNames("runLocalAgent", options, [...RUN_OPTIONS, "maxTools"]);
   settingsOf(options);
-  const supply = supplyOf(engineOf(provider));
+  const supply = fixedProvider(portOf(provider));
   return iterate((gate$) => runAgent(request, options, { ...portsOf(request), loop$, supply, gate$ }));
 }
 
@@ -28,7 +28,7 @@ export function detectLocalProviders(
   providers: readonly LocalProvider[] = defaultProviders(),
 ): Promise<{ id: string; availability: ProviderAvailability }[]> {
   const answers = providers.map((provider) =>
-    availabilityOf(engineOf(provider)).pipe(map((availability) => ({ id: provider.id, availability }))),
+    availabilityOf(portOf(provider)).pipe(map((availability) => ({ id: provider.id, availability }))),
   );
   return lastValueFrom(forkJoin(answers), { defaultValue: [] });
 }

@@ -1,7 +1,7 @@
 import { heapMiB } from "../heap";
 import { KvCache } from "../../src/engine/kv-cache";
 import type { Network } from "../../src/engine/load-model";
-import { TokenLog } from "../../src/engine/prefix-cache";
+import { PrefixCache } from "../../src/engine/prefix-cache";
 import { openServed, type Setup } from "./open";
 import { CONVERSATION } from "./text";
 
@@ -35,7 +35,7 @@ async function time(network: Network, tokens: number[], context: number) {
   const prefillMs = await timed(async () => {
     // Ours reads in the short passes that keep Stop quick. The stock graph gets the longer ones that suit it.
     if (network.rewritten)
-      await new TokenLog(forward, network.abilities, { tokens: [], cache }).logitsAfter(prompt, signal);
+      await new PrefixCache(forward, network.abilities, { tokens: [], cache }).logitsAfter(prompt, signal);
     while (cache.length < context)
       await forward(cache, prompt.slice(cache.length, cache.length + STOCK_CHUNK), 1);
   });

@@ -7,11 +7,11 @@ import type { Grammars } from "./grammar/grammars";
 import type { Shape } from "./grammar/shape";
 import { likeliest, maskOf, type Mask } from "./logits";
 import type { Logits } from "./forward-pass";
-import type { TokenLog } from "./prefix-cache";
+import type { PrefixCache } from "./prefix-cache";
 import type { Piece, Vocabulary } from "./vocabulary";
 
-export interface Decoder {
-  readonly log: TokenLog;
+export interface DecoderParts {
+  readonly log: PrefixCache;
   readonly vocabulary: Vocabulary;
   readonly grammars: Grammars;
   /** The tokens that prose may hold, and those that end it. */
@@ -24,7 +24,7 @@ export const MAX_REPLY_TOKENS = 256;
 export class CutShort extends Error {}
 
 /** One reply as it is written, greedily. A format composes it from three moves: a choice, a value and prose. */
-export class Reply {
+export class Decoder {
   /** Its prose reached the limit before the model had ended it. */
   truncated = false;
 
@@ -33,7 +33,7 @@ export class Reply {
   private readonly cachedInputTokens: number;
 
   constructor(
-    private readonly decoder: Decoder,
+    private readonly decoder: DecoderParts,
     prompt: readonly Piece[],
     private readonly signal: AbortSignal,
   ) {

@@ -2,8 +2,8 @@ import { CALL_OPEN, writeCall } from "../shared/call-syntax";
 import { WordedError } from "../shared/wording";
 import type { Generation, Opening, Prompt } from "../types/provider";
 import type { Format } from "./formats/format";
-import { CutShort, Reply, type Decoder } from "./decoder";
-import type { StoredOpening } from "./saved-prefix";
+import { CutShort, Decoder, type DecoderParts } from "./decoder";
+import type { SavedPrefix } from "./saved-prefix";
 import { commonPrefix } from "./prefix-cache";
 import type { Piece } from "./vocabulary";
 
@@ -16,10 +16,10 @@ export interface Engine {
 }
 
 export interface EngineParts {
-  readonly decoder: Decoder;
+  readonly decoder: DecoderParts;
   readonly format: Format;
   readonly maxInputTokens: number;
-  readonly stored?: StoredOpening;
+  readonly stored?: SavedPrefix;
   readonly release: () => Promise<unknown>;
 }
 
@@ -72,7 +72,7 @@ export function createEngine({ decoder, format, maxInputTokens, stored, release 
     async generate(prompt, signal, onToken) {
       if (!fits(prompt)) throw new PromptTooLongError({ code: "run.too-long" });
       const pieces = format.renderNext?.(prompt, withinLimit) ?? format.render(prompt);
-      const reply = new Reply(decoder, pieces, signal);
+      const reply = new Decoder(decoder, pieces, signal);
       let text = "";
       const write = (piece: string) => {
         text += piece;

@@ -8,8 +8,8 @@ import { maskOf } from "./logits";
 import { blamingFiles, describeModel } from "./describe-model";
 import { openNetwork, releasingOnFailure, type Network, type NetworkOptions } from "./load-model";
 import { MAX_REPLY_TOKENS } from "./decoder";
-import { StoredOpening, type OpeningRecord } from "./saved-prefix";
-import { TokenLog } from "./prefix-cache";
+import { SavedPrefix, type OpeningRecord } from "./saved-prefix";
+import { PrefixCache } from "./prefix-cache";
 import type { Vocabulary } from "./vocabulary";
 
 export interface EngineOptions extends NetworkOptions {
@@ -40,12 +40,12 @@ export async function openEngine(options: EngineOptions): Promise<Engine> {
   const key = JSON.stringify([env.version, options.dtype, network.rewritten && REWRITES_VERSION]);
   const stored =
     options.opening && options.target === "wasm"
-      ? new StoredOpening(options.opening, key, (error) => fallback("stored opening", error))
+      ? new SavedPrefix(options.opening, key, (error) => fallback("stored opening", error))
       : undefined;
   const [opening, grammars] = await releasingOnFailure(network.release, () =>
     Promise.all([stored?.restore(), Grammars.create(vocabulary)]),
   );
-  const log = new TokenLog(network.forward, network.abilities, opening);
+  const log = new PrefixCache(network.forward, network.abilities, opening);
   const room = (config.max_position_embeddings ?? Infinity) - 2 * MAX_REPLY_TOKENS;
 
   return createEngine({

@@ -25,7 +25,7 @@ export function commonPrefix(a: readonly number[], b: readonly number[]): number
  * Answers "what follows these tokens?" while computing none of them twice. Callers always pass the whole sequence;
  * reuse, rollback, chunking and drafts all happen in here.
  */
-export class TokenLog {
+export class PrefixCache {
   /** Conversations that a nested run or another chat interrupted, latest first. */
   private setAside: Branch[] = [];
   /** The logits after each of the last few tokens held. */

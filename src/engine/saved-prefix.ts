@@ -1,6 +1,6 @@
 import { Tensor } from "@huggingface/transformers";
 import { KvCache } from "./kv-cache";
-import { commonPrefix, type Branch, type TokenLog } from "./prefix-cache";
+import { commonPrefix, type Branch, type PrefixCache } from "./prefix-cache";
 
 export interface OpeningRecord {
   read(): Promise<Blob | undefined>;
@@ -15,7 +15,7 @@ interface Header {
 }
 
 /** Keeps the cache of a prompt's opening between visits. It only saves time, so a failure here is never an error. */
-export class StoredOpening {
+export class SavedPrefix {
   private tokens: readonly number[] = [];
 
   /** `key` names everything besides the model and the tokens that the cache's values depend on. */
@@ -38,12 +38,12 @@ export class StoredOpening {
   }
 
   /** `tokens` must come from the site alone: nothing of the visitor's may be stored. */
-  async keep(tokens: readonly number[], log: TokenLog): Promise<void> {
+  async keep(tokens: readonly number[], log: PrefixCache): Promise<void> {
     if (commonPrefix(tokens, this.tokens) === tokens.length) return;
     await this.write(tokens, log).catch(this.onFailure);
   }
 
-  private async write(tokens: readonly number[], log: TokenLog): Promise<void> {
+  private async write(tokens: readonly number[], log: PrefixCache): Promise<void> {
     const rows = Object.entries(log.rowsOf(tokens) ?? {});
     if (rows.length === 0 || rows.some(([, { type }]) => type !== "float32")) return;
     this.tokens = tokens;

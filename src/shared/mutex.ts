@@ -1,5 +1,5 @@
 /** Runs work one piece at a time. A caller who aborts while waiting is let go at once, and its work never runs. */
-export function createTurns() {
+export function createMutex() {
   let last: Promise<unknown> = Promise.resolve();
 
   return <T>(work: () => Promise<T>, signal?: AbortSignal) =>

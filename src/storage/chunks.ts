@@ -1,7 +1,7 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { WordedError } from "../shared/wording";
-import { type Change, change, under, withDatabase } from "./database";
+import { type Change, transact, under, withDatabase } from "./database";
 import type { Key, Manifest, StoredFile } from "./manifest";
 
 export const CHUNK_BYTES = 2 * 2 ** 20;
@@ -50,14 +50,14 @@ const amendFile = (transaction: Change, key: Key, path: string, edit: Partial<St
   }));
 
 export const emptyFile = (key: Key, path: string) =>
-  change(async (transaction) => {
+  transact(async (transaction) => {
     await amendFile(transaction, key, path, { stored: 0, digest: undefined });
     await transaction.objectStore("chunks").delete(under(...key, path));
   });
 
 /** Lets the next download start from the latest commits. It keeps the files that have not changed. */
 export const unpin = (key: Key) =>
-  change((transaction) =>
+  transact((transaction) =>
     amend(transaction, key, () => ({ whole: false, commit: undefined, base: undefined })),
   );
 
@@ -77,7 +77,7 @@ export async function openWriter(key: Key, { path, stored }: StoredFile, signal:
       // their buffers would keep the whole file in memory.
       const chunk = new Blob(pieces);
       if (chunk.size === 0) return;
-      await change(async (transaction) => {
+      await transact(async (transaction) => {
         await amendFile(transaction, key, path, { stored: stored + chunk.size });
         await transaction.objectStore("chunks").put(chunk, [...key, path, stored]);
       });
@@ -88,7 +88,7 @@ export async function openWriter(key: Key, { path, stored }: StoredFile, signal:
       await emptyFile(key, path);
       [stored, hash] = [0, sha256.create()];
     },
-    finish: (digest: string) => change((transaction) => amendFile(transaction, key, path, { digest })),
+    finish: (digest: string) => transact((transaction) => amendFile(transaction, key, path, { digest })),
   };
   if (!resumed) await writer.restart();
   return writer;

@@ -1,6 +1,6 @@
 import { isDeviceFault } from "../models/fault";
 import { amend, CHUNK_BYTES, openWriter, unpin } from "./chunks";
-import { change, discard, erase, exclusively, readManifest } from "./database";
+import { transact, discard, erase, exclusively, readManifest } from "./database";
 import { distrust } from "./unverified-files";
 import { EIGHT_BITS, type Key, ORIGINALS } from "./manifest";
 import { auditFiles, NotStoredError, openFiles } from "./read-files";
@@ -16,7 +16,7 @@ const PROGRESS_STEP = 0.01;
 
 async function storeFile(key: Key, path: string, content: Blob, signal: AbortSignal) {
   const file = { path, size: content.size, stored: 0 };
-  await change((transaction) => amend(transaction, key, ({ files }) => ({ files: [...files, file] })));
+  await transact((transaction) => amend(transaction, key, ({ files }) => ({ files: [...files, file] })));
   const writer = await openWriter(key, file, signal);
   for (let at = 0; at < content.size; at += CHUNK_BYTES) {
     signal.throwIfAborted();
@@ -31,7 +31,9 @@ function recordProgress(key: Key) {
     if (progress < recorded + PROGRESS_STEP) return;
     recorded = progress;
     // The conversion's next write meets the same fault, and reports it.
-    change((transaction) => amend(transaction, key, () => ({ conversion: progress }))).catch(() => undefined);
+    transact((transaction) => amend(transaction, key, () => ({ conversion: progress }))).catch(
+      () => undefined,
+    );
   };
 }
 
@@ -39,7 +41,7 @@ async function replaceOriginals(source: string, convert: Converter, signal: Abor
   const originals: Key = [source, ORIGINALS];
   const converted: Key = [source, EIGHT_BITS];
   const files = await openFiles(originals, signal);
-  await change(async (transaction) => {
+  await transact(async (transaction) => {
     // This fails if another tab has just removed the model, which must not come back.
     await amend(transaction, originals, () => ({}));
     const manifest = { source, variant: EIGHT_BITS, files: [], whole: false, conversion: 0 };
@@ -49,7 +51,7 @@ async function replaceOriginals(source: string, convert: Converter, signal: Abor
     await storeFile(converted, path, content, signal);
   }
   // In one transaction, so that whenever the browser dies, exactly one of the two is whole.
-  await change(async (transaction) => {
+  await transact(async (transaction) => {
     await amend(transaction, converted, () => ({ whole: true }));
     await erase(transaction, ...originals);
   });

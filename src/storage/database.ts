@@ -33,7 +33,7 @@ export async function withDatabase<T>(work: (database: IDBPDatabase<Layout>) => 
 }
 
 /** One transaction over every store, so that a manifest and its chunks agree whenever the browser dies. */
-export const change = (work: (transaction: Change) => Promise<unknown>) =>
+export const transact = (work: (transaction: Change) => Promise<unknown>) =>
   withDatabase(async (database) => {
     const transaction = database.transaction(STORES, "readwrite");
     await Promise.all([transaction.done, work(transaction)]);
@@ -45,7 +45,7 @@ export const under = (...prefix: string[]) => IDBKeyRange.bound(prefix, [...pref
 export const erase = (transaction: Change, ...prefix: string[]) =>
   Promise.all(STORES.map((store) => transaction.objectStore(store).delete(under(...prefix))));
 
-export const discard = (key: Key) => change((transaction) => erase(transaction, ...key));
+export const discard = (key: Key) => transact((transaction) => erase(transaction, ...key));
 
 /** Lets one tab at a time do the work called `name`. The browser frees the lock when its holder closes. */
 export const exclusively = <T>(name: string, signal: AbortSignal, work: () => Promise<T>) =>
@@ -57,7 +57,7 @@ export const readManifest = (key: Key) => withDatabase((database) => database.ge
 
 /** Removes every variant of a model, and the runtime along with the last model. */
 export const removeSource = (source: string) =>
-  change(async (transaction) => {
+  transact(async (transaction) => {
     await erase(transaction, source);
     const left = await transaction.objectStore("manifests").getAllKeys();
     if (left.every(([other]) => other === RUNTIME)) await erase(transaction, RUNTIME);
@@ -65,7 +65,7 @@ export const removeSource = (source: string) =>
 
 /** Rejects where IndexedDB opens but cannot keep a Blob, as in Safari's private windows. It leaves nothing behind. */
 export const tryStoringBlob = () =>
-  change(async (transaction) => {
+  transact(async (transaction) => {
     const openings = transaction.objectStore("openings");
     await openings.delete(await openings.put(new Blob(["."]), [RUNTIME, "trial"]));
   });

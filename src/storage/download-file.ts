@@ -99,7 +99,7 @@ async function checkContent(key: Key, file: RemoteFile, digest: string, url: str
 }
 
 /** Brings one file of a manifest to its end, and checks it. */
-export async function transfer(
+export async function downloadFile(
   key: Key,
   file: StoredFile,
   { url, manners, text }: ListedFile,

@@ -1,12 +1,12 @@
 import { amend, unpin } from "./chunks";
-import { change, erase, exclusively, readManifests, under } from "./database";
+import { transact, erase, exclusively, readManifests, under } from "./database";
 import { keepOnlyVerified } from "./unverified-files";
 import { changed, ChangedError, HttpError } from "./http";
 import {
   bytesLeft,
   EIGHT_BITS,
   keyOf,
-  type Listing,
+  type RemoteFiles,
   type Manifest,
   manifestFor,
   type Remote,
@@ -15,15 +15,15 @@ import {
 import { type OnRetry, retrying } from "./retry";
 import { checkSpace, isDiskFull, outOfSpace } from "./space";
 import { unlessStalled } from "./stall";
-import { transfer } from "./download-file";
+import { downloadFile } from "./download-file";
 
 export interface DownloadOptions {
   /** Sees the listing before any file is fetched, and throws to refuse it. */
-  readonly approve?: (listing: Listing) => void;
+  readonly approve?: (listing: RemoteFiles) => void;
   readonly onRetry?: OnRetry;
 }
 
-type Version = Pick<Manifest | Listing, "commit" | "base" | "files">;
+type Version = Pick<Manifest | RemoteFiles, "commit" | "base" | "files">;
 
 /** A server may give a file's size one time and compress it the next. */
 const isSameFile = (a: RemoteFile, b?: RemoteFile) =>
@@ -39,7 +39,7 @@ const isSame = (a: Version, b: Version) =>
   a.files.every((file, at) => isSameFile(file, b.files[at]));
 
 /** Replaces `begun`, but keeps what a hash shows to be the same: a new adapter does not cost its base again. */
-async function begin(source: string, listing: Listing, begun?: Manifest): Promise<Manifest> {
+async function begin(source: string, listing: RemoteFiles, begun?: Manifest): Promise<Manifest> {
   const { variant, commit, base, convertedBytes } = listing;
   const earlier = begun?.variant === variant ? begun.files : [];
   const kept = earlier.filter((old) => old.sha256 && listing.files.some((file) => isSameFile(file, old)));
@@ -48,7 +48,7 @@ async function begin(source: string, listing: Listing, begun?: Manifest): Promis
       kept.find((old) => old.path === path) ?? { path, size, sha256, validator, stored: 0 },
   );
   const manifest = { source, variant, commit, base, convertedBytes, files, whole: false };
-  await change(async (transaction) => {
+  await transact(async (transaction) => {
     if (begun && kept.length === 0) await erase(transaction, ...keyOf(begun));
     // What is left of a damaged conversion cannot be built on.
     if (!begun) await erase(transaction, source, EIGHT_BITS);
@@ -60,11 +60,11 @@ async function begin(source: string, listing: Listing, begun?: Manifest): Promis
   return manifest;
 }
 
-async function fetchFiles(manifest: Manifest, listing: Listing, signal: AbortSignal, onRetry?: OnRetry) {
+async function fetchFiles(manifest: Manifest, listing: RemoteFiles, signal: AbortSignal, onRetry?: OnRetry) {
   await checkSpace(bytesLeft(manifest.files) + (manifest.convertedBytes ?? 0));
   for (const [at, listed] of listing.files.entries()) {
     const file = manifest.files[at];
-    if (file && !file.digest) await transfer(keyOf(manifest), file, listed, signal, onRetry);
+    if (file && !file.digest) await downloadFile(keyOf(manifest), file, listed, signal, onRetry);
   }
 }
 
@@ -93,7 +93,7 @@ async function complete(remote: Remote, signal: AbortSignal, { approve, onRetry 
     if (error instanceof ChangedError) await keepOnlyVerified(keyOf(manifest));
     throw error;
   }
-  await change((transaction) => amend(transaction, keyOf(manifest), () => ({ whole: true })));
+  await transact((transaction) => amend(transaction, keyOf(manifest), () => ({ whole: true })));
 }
 
 /** Stores everything that `remote` lists, from wherever an earlier try stopped. */

@@ -39,7 +39,7 @@ interface Origin {
   readonly convertedBytes?: number;
 }
 
-export interface Listing extends Origin {
+export interface RemoteFiles extends Origin {
   readonly files: readonly ListedFile[];
   /** The model's parsed config. */
   readonly config?: unknown;
@@ -53,7 +53,7 @@ export interface Remote {
   /** What is asked for. The listing may give another variant that serves as well. */
   readonly key: Key;
   /** A download already `begun` stays on its commits. */
-  list(signal: AbortSignal, begun?: Manifest): Promise<Listing>;
+  list(signal: AbortSignal, begun?: Manifest): Promise<RemoteFiles>;
 }
 
 export interface StoredFile extends RemoteFile {

@@ -1,7 +1,7 @@
 import { WordedError } from "../shared/wording";
 import { announceChange } from "./changes";
 import { digestOf, emptyFile, readFile } from "./chunks";
-import { change, exclusively, readManifest, withDatabase } from "./database";
+import { transact, exclusively, readManifest, withDatabase } from "./database";
 import type { Key, StoredFile } from "./manifest";
 
 /** Files that were stored have gone, or are no longer what was downloaded. */
@@ -40,10 +40,10 @@ export const openFiles = (key: Key, signal: AbortSignal) =>
 export const auditFiles = (key: Key, signal: AbortSignal) =>
   readChecked(key, signal, async (blob, file) => (await digestOf(blob, signal)) === file.digest);
 
-export const readOpening = (key: Key) => withDatabase((database) => database.get("openings", key));
+export const loadPrefix = (key: Key) => withDatabase((database) => database.get("openings", key));
 
-export const writeOpening = (key: Key, record: Blob) =>
-  change(async (transaction) => {
+export const savePrefix = (key: Key, record: Blob) =>
+  transact(async (transaction) => {
     // Another tab may have removed the model, and nothing would ever remove this.
     if (await transaction.objectStore("manifests").getKey(key)) {
       await transaction.objectStore("openings").put(record, key);

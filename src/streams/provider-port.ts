@@ -15,7 +15,7 @@ export interface Progress {
 const STAGES: readonly Stage[] = ["fetching", "retrying", "converting", "starting"];
 
 /** A provider as the streams see it. Promises stop here, so everything above can run in virtual time. */
-export interface Engine {
+export interface ProviderPort {
   readonly provider: LocalProvider;
   readonly availability$: Observable<ProviderAvailability>;
   readonly changes$: Observable<unknown>;
@@ -42,7 +42,7 @@ export function safely(action: () => unknown): void {
 const quietly = <T>(source: () => Observable<T> | undefined): Observable<T> =>
   defer(() => source() ?? EMPTY).pipe(catchError(() => EMPTY));
 
-function adapt(provider: LocalProvider): Engine {
+function adapt(provider: LocalProvider): ProviderPort {
   /** A provider may set `broken` and still resolve, and what it gave then is worth nothing. */
   async function unlessBroken<T>(work: () => T): Promise<Awaited<T>> {
     const assertSound = () => {
@@ -86,10 +86,10 @@ function adapt(provider: LocalProvider): Engine {
   };
 }
 
-const engines = new WeakMap<LocalProvider, Engine>();
+const engines = new WeakMap<LocalProvider, ProviderPort>();
 
 /** One engine for each provider, so that everyone who shares the provider shares its queue. */
-export function engineOf(provider: LocalProvider): Engine {
+export function portOf(provider: LocalProvider): ProviderPort {
   const engine = engines.get(provider) ?? adapt(provider);
   engines.set(provider, engine);
   return engine;

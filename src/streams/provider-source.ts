@@ -2,13 +2,13 @@ import { concat, EMPTY, ignoreElements, of, shareReplay, switchMap, throwError, 
 import { WordedError } from "../shared/wording";
 import { whyBroken } from "./broken-reply";
 import { availabilityOf, isCached } from "./status/detection";
-import type { Engine } from "./provider-port";
+import type { ProviderPort } from "./provider-port";
 import { load } from "./status/prepare-model";
 
 /** Where a run gets its engine, before each step. */
-export interface Supply {
+export interface ProviderSource {
   /** A loaded engine, or an error. `dropped` is one that broke on this message. */
-  acquire(dropped?: Engine): Observable<Engine>;
+  acquire(dropped?: ProviderPort): Observable<ProviderPort>;
   /** A generation failed, so what is known of the engines may be out of date. */
   recheck?(): void;
 }
@@ -17,7 +17,7 @@ export interface Supply {
 export class NoFallback extends WordedError {}
 
 /** Supplies one run with one engine, ready or not, after loading its model if that is stored. */
-export function supplyOf(engine: Engine): Supply {
+export function fixedProvider(engine: ProviderPort): ProviderSource {
   const loaded$ = availabilityOf(engine).pipe(
     switchMap((availability) => (isCached({ availability }) ? load(engine) : EMPTY)),
     ignoreElements(),

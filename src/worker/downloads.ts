@@ -5,7 +5,7 @@ import { announceChange } from "../storage/changes";
 import { convertStored } from "../storage/conversion";
 import { distrustSource } from "../storage/unverified-files";
 import { download, type DownloadOptions } from "../storage/download";
-import { type Listing, megabytes, type Remote, totalBytes } from "../storage/manifest";
+import { type RemoteFiles, megabytes, type Remote, totalBytes } from "../storage/manifest";
 import { isMissing } from "../storage/missing";
 import { downloadProgress$, type Share } from "../storage/progress";
 import type { OnRetry } from "../storage/retry";
@@ -49,7 +49,7 @@ export function downloadRuntime(setup: Setup, { signal, report }: Job): Promise<
 
 export async function downloadModel({ setup, maxBytes, afresh }: Download, { signal, report }: Job) {
   const [model, runtime] = [modelRemote(setup), runtimeRemote(setup)];
-  const refuseTooLarge = ({ files, convertedBytes: bytes = totalBytes(files) }: Listing) => {
+  const refuseTooLarge = ({ files, convertedBytes: bytes = totalBytes(files) }: RemoteFiles) => {
     if (bytes <= maxBytes) return;
     const values = { needed: megabytes(bytes), limit: megabytes(maxBytes) };
     throw new WordedError({ code: "device.size", values });

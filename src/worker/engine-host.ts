@@ -4,13 +4,13 @@ import { ModelError } from "../models/files";
 import { announceChange } from "../storage/changes";
 import { distrust } from "../storage/unverified-files";
 import type { Key } from "../storage/manifest";
-import { auditFiles, NotStoredError, openFiles, readOpening, writeOpening } from "../storage/read-files";
+import { auditFiles, NotStoredError, openFiles, loadPrefix, savePrefix } from "../storage/read-files";
 import { downloadRuntime } from "./downloads";
 import type { Engine } from "../engine/engine";
 import { loadEngine, RewriteError } from "./configure-runtime";
 import { type Fault, type Setup, storedDtype, type Update, WorkerError } from "./protocol";
 import { importRuntimeScript, runtimeRemote } from "./runtime";
-import { createTurns } from "../shared/mutex";
+import { createMutex } from "../shared/mutex";
 
 /** One request of the page's, as the work sees it. */
 export interface Job {
@@ -48,7 +48,7 @@ async function start(setup: Setup, isNew: boolean, job: Job, report: Job["report
     return await loadEngine({
       ...{ files, device, dtype, converted, rewrite, maxInputTokens, signal },
       runtime: { script, binary },
-      opening: { read: () => readOpening(key), write: (record) => writeOpening(key, record) },
+      opening: { read: () => loadPrefix(key), write: (record) => savePrefix(key, record) },
       onProgress: (progress) => report({ type: "progress", progress, stage: "starting" }),
       onDiagnostic: (diagnostic) => report({ type: "diagnostic", diagnostic }),
     });
@@ -81,7 +81,7 @@ export function createEngineHost() {
   let loaded: { readonly setup: string; readonly engine: Engine } | undefined;
   let current: Job | undefined;
   let downloaded: string | undefined;
-  const inTurn = createTurns();
+  const inTurn = createMutex();
 
   async function unload() {
     const engine = loaded?.engine;

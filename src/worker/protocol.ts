@@ -73,7 +73,7 @@ export interface Failed {
 }
 
 /** Every command gets any number of updates, then one `done` or `failed`, even when it was cancelled. */
-export type Reply = { readonly id: string } & (Update | Done | Failed);
+export type WorkerMessage = { readonly id: string } & (Update | Done | Failed);
 
 /** An error after which only a new worker can go on. */
 export class WorkerError extends WordedError {

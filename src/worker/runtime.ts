@@ -1,4 +1,4 @@
-import { change, erase } from "../storage/database";
+import { transact, erase } from "../storage/database";
 import { type Remote, RUNTIME } from "../storage/manifest";
 import type { Device } from "../types/diagnostic";
 import { type Setup, technical, WorkerError } from "./protocol";
@@ -33,7 +33,7 @@ export function runtimeRemote({ device, runtimeUrl }: Setup): Remote & { path: s
 }
 
 export const removeOldRuntimes = () =>
-  change(async (transaction) => {
+  transact(async (transaction) => {
     const current = Object.values(RUNTIME_BINARIES).map(({ sha256 }) => sha256);
     for (const [source, variant] of await transaction.objectStore("manifests").getAllKeys()) {
       if (source === RUNTIME && !current.includes(variant)) await erase(transaction, source, variant);

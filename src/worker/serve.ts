@@ -1,11 +1,11 @@
 import { sentenceOf } from "../shared/wording/cause";
 import { downloadModel } from "./downloads";
 import { createEngineHost, type Job } from "./engine-host";
-import { type Command, type Failed, type Reply, type Request, WorkerError } from "./protocol";
+import { type Command, type Failed, type WorkerMessage, type Request, WorkerError } from "./protocol";
 
 interface Scope {
   addEventListener(type: "message", listener: (event: MessageEvent<Request>) => void): void;
-  postMessage(reply: Reply): void;
+  postMessage(reply: WorkerMessage): void;
 }
 
 const describe = (error: unknown): Failed => ({

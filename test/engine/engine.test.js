@@ -7,8 +7,8 @@ import { describeModel } from "../../src/engine/describe-model";
 import { openEngine } from "../../src/engine/open-engine";
 import { openNetwork, RewriteError } from "../../src/engine/load-model";
 import { CutShort } from "../../src/engine/decoder";
-import { StoredOpening } from "../../src/engine/saved-prefix";
-import { TokenLog } from "../../src/engine/prefix-cache";
+import { SavedPrefix } from "../../src/engine/saved-prefix";
+import { PrefixCache } from "../../src/engine/prefix-cache";
 import { draft } from "../../src/engine/prompt-lookup";
 import { node, value } from "../../src/onnx/onnx";
 import { TINY_CONFIG, tinyGraph, tinyModelFiles } from "../support/tiny-model";
@@ -25,7 +25,7 @@ const settings = {
   onDiagnostic() {},
 };
 const open = (changes) => openNetwork({ ...settings, ...changes }, TINY_CONFIG, [5, 6, 7]);
-const logOn = ({ forward, abilities }, branch) => new TokenLog(forward, abilities, branch);
+const logOn = ({ forward, abilities }, branch) => new PrefixCache(forward, abilities, branch);
 const best = (logits) => logits.indexOf(Math.max(...logits));
 const PROMPT = Array.from({ length: 150 }, (_, at) => 4 + ((at * at) % 23));
 
@@ -60,23 +60,23 @@ describe("a stored opening", () => {
     const [network, kept] = [await open(), record()];
     const log = logOn(network);
     const expected = await log.logitsAfter(PROMPT, signal);
-    await new StoredOpening(kept, "v1", expect.unreachable).keep(PROMPT.slice(0, 100), log);
+    await new SavedPrefix(kept, "v1", expect.unreachable).keep(PROMPT.slice(0, 100), log);
 
-    const restored = logOn(network, await new StoredOpening(kept, "v1", expect.unreachable).restore());
+    const restored = logOn(network, await new SavedPrefix(kept, "v1", expect.unreachable).restore());
     expect(restored.held(PROMPT)).toBe(100);
     expect(best(await restored.logitsAfter(PROMPT, signal))).toBe(best(expected));
-    expect(await new StoredOpening(kept, "v2", expect.unreachable).restore()).toBeUndefined();
+    expect(await new SavedPrefix(kept, "v2", expect.unreachable).restore()).toBeUndefined();
 
     const failures = [];
     kept.blob = kept.blob.slice(0, -40);
-    expect(await new StoredOpening(kept, "v1", (error) => failures.push(error)).restore()).toBeUndefined();
+    expect(await new SavedPrefix(kept, "v1", (error) => failures.push(error)).restore()).toBeUndefined();
     expect(failures).toHaveLength(1);
   });
 
   it("is no error where there is no memory to copy it", async () => {
     const failures = [];
     const log = { rowsOf: () => new Float32Array(2 ** 53) };
-    await new StoredOpening(record(), "v1", (error) => failures.push(error)).keep(PROMPT, log);
+    await new SavedPrefix(record(), "v1", (error) => failures.push(error)).keep(PROMPT, log);
     expect(failures).toEqual([expect.any(RangeError)]);
   });
 });

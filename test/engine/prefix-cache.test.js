@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { Tensor } from "@huggingface/transformers";
 import { describe, expect, it } from "vitest";
 import { draft } from "../../src/engine/prompt-lookup";
-import { TokenLog } from "../../src/engine/prefix-cache";
+import { PrefixCache } from "../../src/engine/prefix-cache";
 
 const { signal } = new AbortController();
 const range = (length, from = 0) => Array.from({ length }, (_, at) => from + at);
@@ -18,7 +18,7 @@ function echoLog(abilities = {}) {
     );
     return range(keep).map((at) => cache.loose().rows.data.slice(0, cache.length - keep + at + 1));
   };
-  const log = new TokenLog(forward, { longestPass: 64, rollsBack: true, ...abilities });
+  const log = new PrefixCache(forward, { longestPass: 64, rollsBack: true, ...abilities });
   const read = async (tokens, guess) => [...(await log.logitsAfter(tokens, signal, guess))];
   const computed = () => passes.splice(0).reduce((a, b) => a + b, 0);
   return { log, read, passes, computed };

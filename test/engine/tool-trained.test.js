@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { splitCalls, writeCall } from "../../src/shared/call-syntax";
 import { formatFor } from "../../src/engine/formats";
-import { CutShort, Reply } from "../../src/engine/decoder";
+import { CutShort, Decoder } from "../../src/engine/decoder";
 import { Vocabulary } from "../../src/engine/vocabulary";
 import { GRANITE_FILES } from "../support/granite-vocabulary";
 import { QWEN3, qwenFiles, vocabulary } from "../support/qwen3-vocabulary";
@@ -159,7 +159,7 @@ describe("the answer", () => {
 
   it("gives up a choice when half precision overflows", async () => {
     const log = { held: () => 0, logitsAfter: async () => new Float32Array(151936).fill(NaN) };
-    await expect(new Reply({ log, vocabulary }, []).choose([["yes"], ["no"]])).rejects.toThrow(CutShort);
+    await expect(new Decoder({ log, vocabulary }, []).choose([["yes"], ["no"]])).rejects.toThrow(CutShort);
   });
 
   it("never thinks aloud", async () => {

@@ -3,7 +3,7 @@ import { expect, test, vi } from "vitest";
 import { visit } from "../support/fake-browser.js";
 import { openDB } from "idb";
 import { readManifest, removeSource, withDatabase } from "../../src/storage/database";
-import { auditFiles, openFiles, readOpening, writeOpening } from "../../src/storage/read-files";
+import { auditFiles, openFiles, loadPrefix, savePrefix } from "../../src/storage/read-files";
 
 const never = new AbortController().signal;
 const KEY = ["acme/tiny", "q4"];
@@ -39,7 +39,7 @@ const allSources = () => Promise.all(["manifests", "chunks", "openings"].map(sou
 test("a model stored in version 1 opens", async () => {
   await storeVersion1(KEY);
   expect(await (await auditFiles(KEY, never)).get("graph").text()).toBe("0123456789abc");
-  expect(await (await readOpening(KEY)).text()).toBe("opening");
+  expect(await (await loadPrefix(KEY)).text()).toBe("opening");
 });
 
 test("a lost chunk leaves the file to be downloaded again", async () => {
@@ -73,6 +73,6 @@ test("removal takes every variant of one model, and the runtime with the last", 
   await removeSource("acme/tiny");
   expect(await allSources()).toEqual(Array(3).fill(["acme/tiny-2", "runtime"]));
   await removeSource("acme/tiny-2");
-  await writeOpening(KEY, new Blob(["late"]));
+  await savePrefix(KEY, new Blob(["late"]));
   expect(await allSources()).toEqual([[], [], []]);
 });

@@ -1,6 +1,6 @@
 import { openServed } from "../../bench/passes/open";
 import { draft } from "../../src/engine/prompt-lookup";
-import { TokenLog } from "../../src/engine/prefix-cache";
+import { PrefixCache } from "../../src/engine/prefix-cache";
 
 const live = new Set();
 const { createBuffer } = GPUDevice.prototype;
@@ -18,7 +18,7 @@ GPUBuffer.prototype.destroy = function () {
 /** Decodes greedily from one prompt, several times over, and counts the GPU's buffers after each time. */
 onmessage = async ({ data: { setup, steps, rounds } }) => {
   const { network, vocabulary } = await openServed(setup, 1);
-  const log = new TokenLog(network.forward, network.abilities);
+  const log = new PrefixCache(network.forward, network.abilities);
   const { signal } = new AbortController();
   const results = [];
   while (results.length < rounds) {

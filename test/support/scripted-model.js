@@ -1,6 +1,6 @@
 import { Grammars } from "../../src/engine/grammar/grammars";
 import { proseMask } from "../../src/engine/open-engine";
-import { Reply } from "../../src/engine/decoder";
+import { Decoder } from "../../src/engine/decoder";
 import { vocabulary } from "./qwen3-vocabulary";
 
 const parts = { vocabulary, grammars: await Grammars.create(vocabulary), proseMask: proseMask(vocabulary) };
@@ -20,7 +20,7 @@ export function scriptedReply(script) {
       return logits;
     },
   };
-  const reply = new Reply({ ...parts, log }, [], new AbortController().signal);
+  const reply = new Decoder({ ...parts, log }, [], new AbortController().signal);
   return { reply, asked, wanted };
 }
 

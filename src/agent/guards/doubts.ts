@@ -2,12 +2,12 @@ import type { Prompt } from "../../types/provider";
 import { callsOf } from "../conversation";
 import type { Call } from "../../shared/call-syntax";
 import { isMarkedRisky } from "../tools/risk";
-import type { Listing } from "../tools/tool-set";
+import type { ToolSet } from "../tools/tool-set";
 import { ASKED_QUESTION, askedPrompt } from "./asked-for";
 import { dayPrompt, unseenDay } from "./dates";
 import type { Context } from "./evidence";
 import { recentWords } from "./figures";
-import { isPlanted } from "./injection";
+import { isInjected } from "./injection";
 import { unseen } from "./refusal";
 
 /** Something about a call that code cannot judge: a question for the model, and the call's answer if it says no. */
@@ -19,7 +19,7 @@ export interface Doubt {
 const NOT_ASKED_FOR =
   "Error [unasked]: The person did not ask for this. Use another tool, or say that you can't.";
 
-export function doubtsAbout(call: Call, listing: Listing, context: Context): Doubt[] {
+export function doubtsAbout(call: Call, listing: ToolSet, context: Context): Doubt[] {
   const tool = listing.get(call.name);
   if (!tool) return [];
   const { conversation } = context;
@@ -32,7 +32,7 @@ export function doubtsAbout(call: Call, listing: Listing, context: Context): Dou
   const wasHeld = callsOf(conversation.past.at(-1)).some(
     ({ name, state }) => name === tool.name && state === "unasked",
   );
-  const needsAsking = isMarkedRisky(tool) || wasHeld || isPlanted(tool, listing, conversation);
+  const needsAsking = isMarkedRisky(tool) || wasHeld || isInjected(tool, listing, conversation);
   return [
     ...(needsAsking ? [{ question: askedPrompt(tool, remarks), error: NOT_ASKED_FOR }] : []),
     ...(day ? [{ question: dayPrompt(words), error: unseen(day) }] : []),

@@ -3,7 +3,7 @@ import { callsOf, type Conversation, type Turn } from "../conversation";
 import { labelOf } from "../tools/label";
 import type { Outcome } from "../results/outcome";
 import { isMarkedRisky, isRisky } from "../tools/risk";
-import type { Listing } from "../tools/tool-set";
+import type { ToolSet } from "../tools/tool-set";
 import { akin, keywordsOf, wordsOf } from "../text/words";
 
 /** How many earlier turns count, both for what the person asked and for what the results said. */
@@ -20,7 +20,7 @@ function mentions(text: string, [first, ...rest]: readonly string[]): boolean {
 }
 
 /** The words that tell a tool from the page's others: "delete", and not "note", in `delete_note`. */
-function ownWords({ name, description }: ProviderTool, listing: Listing): string[] {
+function ownWords({ name, description }: ProviderTool, listing: ToolSet): string[] {
   const others = listing.names.filter((other) => other !== name).flatMap(wordsOf);
   const isOwn = (word: string) => !others.some((other) => akin(word, other));
   const telling = wordsOf(name).filter((word, at) => at === 0 || word.length >= TELLING_LETTERS);
@@ -36,7 +36,7 @@ const asks = (turns: readonly Turn[], words: readonly string[], title: readonly 
   );
 
 /** Whether the idea of calling a tool that changes something came from a tool's result, and not from the person. */
-export function isPlanted(tool: ProviderTool, listing: Listing, { past, current }: Conversation): boolean {
+export function isInjected(tool: ProviderTool, listing: ToolSet, { past, current }: Conversation): boolean {
   const isMarked = isMarkedRisky(tool);
   if (!isRisky(tool) || (!isMarked && tool.annotations?.destructiveHint === false)) return false;
   const name = wordsOf(tool.name);

@@ -6,11 +6,11 @@ import { hiddenTitles } from "../tools/shorten-enums";
 import { isRisky } from "../tools/risk";
 import { problemWith } from "../schema/normalise";
 import { refinementProblem } from "../schema/standard-schema";
-import type { Listing } from "../tools/tool-set";
+import type { ToolSet } from "../tools/tool-set";
 import type { Context } from "./evidence";
 import { recentWords, unseenFigure } from "./figures";
 import { unseenIdentifier } from "./identifiers";
-import { isPlanted } from "./injection";
+import { isInjected } from "./injection";
 import { REPEATED, repeatError, timesPlanned } from "./repeats";
 import { leaves, type Value } from "./argument-values";
 
@@ -18,7 +18,7 @@ import { leaves, type Value } from "./argument-values";
 export const unseen = ({ name, optional }: Value): string =>
   `Error [unseen]: Nobody gave this ${JSON.stringify(name)}. ${optional ? "Leave it out, or ask." : "Look it up, or ask."}`;
 
-function inputProblem({ name, arguments: values }: Call, tool: ProviderTool, listing: Listing) {
+function inputProblem({ name, arguments: values }: Call, tool: ProviderTool, listing: ToolSet) {
   const problem = problemWith(values, tool.parameters);
   if (problem === undefined) return refinementProblem(values, listing.descriptor(name)?.inputSchema);
   // The reader has made a string of it, which a schema that wants a number refuses.
@@ -34,7 +34,7 @@ function inputProblem({ name, arguments: values }: Call, tool: ProviderTool, lis
  */
 export function refusal(
   call: Call,
-  listing: Listing,
+  listing: ToolSet,
   context: Context,
   inWords: readonly number[] = [],
 ): string | undefined {
@@ -48,7 +48,7 @@ export function refusal(
   const declined = earlier.find(({ name, state }) => name === call.name && state === "cancelled");
   if (declined) return declined.result;
   // A model that answers doubts is asked instead, since it can tell what a message means in any language.
-  if (!context.answersDoubts && isPlanted(tool, listing, conversation)) {
+  if (!context.answersDoubts && isInjected(tool, listing, conversation)) {
     return "Error [unasked]: A tool's result suggested this call. It needs the person's own request.";
   }
   const invented = unseenIdentifier(call, tool, context) ?? unseenFigure(call, tool, context, inWords);
@@ -60,7 +60,7 @@ export function refusal(
 export function wordsToRead(
   refused: string,
   call: Call,
-  listing: Listing,
+  listing: ToolSet,
   context: Context,
   inWords: readonly number[],
 ): string[] {

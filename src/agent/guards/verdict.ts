@@ -1,6 +1,6 @@
 import type { Prompt } from "../../types/provider";
 import type { Call } from "../../shared/call-syntax";
-import type { Listing } from "../tools/tool-set";
+import type { ToolSet } from "../tools/tool-set";
 import { doubtsAbout } from "./doubts";
 import type { Context } from "./evidence";
 import { numbersPrompt, readNumbers, recentWords } from "./figures";
@@ -17,7 +17,7 @@ export interface Verdict {
 /** The model's answer to a side question, if it has been asked. */
 export type AnswerTo = (question: Prompt) => string | undefined;
 
-export function verdictOn(call: Call, listing: Listing, context: Context, answerTo: AnswerTo): Verdict {
+export function verdictOn(call: Call, listing: ToolSet, context: Context, answerTo: AnswerTo): Verdict {
   const isOpen = (question: Prompt) => answerTo(question) === undefined;
   const inWords = recentWords(context.conversation).flatMap((text) =>
     readNumbers(answerTo(numbersPrompt(text)) ?? ""),

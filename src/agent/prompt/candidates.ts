@@ -12,7 +12,7 @@ const FEW_TOOLS = 5;
 const TURNS_PER_BLOCK = 7;
 
 /** Builds a prompt, or nothing if it is too large to be worth asking a provider about. */
-export type Rung = () => Prompt | undefined;
+export type Candidate = () => Prompt | undefined;
 
 /** Goes by the id alone, so that a block starts at the same turn wherever the history now begins. */
 const startsBlock = ({ id }: Turn): boolean =>
@@ -26,12 +26,12 @@ function cutPoints({ past, sliding }: Conversation): number[] {
 }
 
 /** Every prompt that would do, from the fullest to the barest. Each is no longer than the one before. */
-export function ladder(
+export function promptCandidates(
   conversation: Conversation,
   offer: (limit: number) => Offer,
   { system, maxTools }: Settings,
   today: string,
-): Rung[] {
+): Candidate[] {
   const { past, current } = conversation;
   const shown = (turns: readonly Turn[], resultChars: number) =>
     turns.map((turn) => messagesOf(turn, resultChars));

@@ -1,11 +1,11 @@
 import MiniSearch from "minisearch";
-import type { Listing } from "./tool-set";
+import type { ToolSet } from "./tool-set";
 import { keywordsOf, wordsOf } from "../text/words";
 
 /** A description says what its tool does at the start; the rest is detail that blurs the ranking. */
 const INDEXED_CHARS = 300;
 
-function rank(names: readonly string[], listing: Listing, request: string): string[] {
+function rank(names: readonly string[], listing: ToolSet, request: string): string[] {
   const index = new MiniSearch({ fields: ["id", "about", "inputs"], tokenize: wordsOf });
   index.addAll(
     names.map((id) => ({
@@ -25,10 +25,10 @@ function rank(names: readonly string[], listing: Listing, request: string): stri
 }
 
 /** A listing's tools, best first: those that the run began with, and those that have appeared since. */
-export type Ranking = (listing: Listing) => { known: string[]; appeared: string[] };
+export type Ranking = (listing: ToolSet) => { known: string[]; appeared: string[] };
 
 /** Ranks for one user message. The first listing's order is worked out once, if ever, and then holds. */
-export function rankingFor(first: Listing, request: string): Ranking {
+export function rankingFor(first: ToolSet, request: string): Ranking {
   const began = new Set(first.names);
   let order: string[] | undefined;
   return (listing) => {

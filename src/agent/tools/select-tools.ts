@@ -3,7 +3,7 @@ import { callsOf, type Conversation } from "../conversation";
 import { abridge } from "./shorten-enums";
 import type { Ranking } from "./ranking";
 import { DEFAULT_MAX_TOOLS } from "../settings";
-import type { Listing } from "./tool-set";
+import type { ToolSet } from "./tool-set";
 
 export interface Offer {
   readonly tools: readonly ProviderTool[];
@@ -24,7 +24,7 @@ const inTurns = (...lists: (readonly string[])[]): string[] =>
     .sort((a, b) => a.place - b.place)
     .map(({ name }) => name);
 
-function usable(names: Iterable<string>, listing: Listing, limit = Infinity): ProviderTool[] {
+function usable(names: Iterable<string>, listing: ToolSet, limit = Infinity): ProviderTool[] {
   const tools: ProviderTool[] = [];
   for (const name of new Set(names)) {
     if (tools.length >= limit) break;
@@ -47,7 +47,7 @@ function affordable(tools: readonly ProviderTool[], budget: number): ProviderToo
 
 /** Chooses up to `limit` tools, ordered from stable to changing so that a prompt's opening can be reused. */
 export function offering(
-  listing: Listing,
+  listing: ToolSet,
   lasting: readonly string[],
   { past, current }: Conversation,
   ranking: Ranking,

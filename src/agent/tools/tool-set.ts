@@ -7,7 +7,7 @@ const LISTED_TOOLS = 5000;
 const DESCRIPTION_CHARS = 2000;
 
 /** The page's tools at one moment. */
-export interface Listing {
+export interface ToolSet {
   readonly names: readonly string[];
   /** The tool as the page gave it. */
   descriptor(name: string): ToolDescriptor | undefined;
@@ -31,7 +31,7 @@ const hintsOf = (annotations: ToolAnnotations): ToolAnnotations =>
 export function listTools(
   descriptors: readonly ToolDescriptor[] | undefined,
   onSkipped: (tool: string, reason: string) => void,
-): Listing {
+): ToolSet {
   if (descriptors && descriptors.length > LISTED_TOOLS) {
     throw new TooLong({
       code: "run.too-many-tools",
@@ -83,7 +83,7 @@ export function listTools(
 }
 
 /** The tools that every listing so far has held, in their first order. It starts over when none is left. */
-export function stillLasting(before: readonly string[] | undefined, { names }: Listing): readonly string[] {
+export function stillLasting(before: readonly string[] | undefined, { names }: ToolSet): readonly string[] {
   const present = new Set(names);
   const kept = before?.filter((name) => present.has(name)) ?? [];
   return kept.length > 0 ? kept : names;

@@ -1,14 +1,14 @@
 import type { Call } from "../../shared/call-syntax";
 import type { JsonSchema } from "../../types/widget";
 import { argumentsShape } from "../grammar/shape";
-import type { Reply } from "../decoder";
+import type { Decoder } from "../decoder";
 
 /**
  * Has the model write a space, a call's arguments, and then `after`. They may come in any order, each at most once,
  * which no grammar of a fair size can say. So the model chooses each name here, and only values have grammars.
  */
 export async function writeArguments(
-  reply: Reply,
+  reply: Decoder,
   parameters: JsonSchema,
   after: string,
 ): Promise<Call["arguments"]> {

@@ -1,6 +1,6 @@
 import type { Call } from "../../shared/call-syntax";
 import type { Prompt } from "../../types/provider";
-import type { Reply } from "../decoder";
+import type { Decoder } from "../decoder";
 import type { Piece } from "../vocabulary";
 
 /** How one kind of model is spoken to, and how it answers. */
@@ -12,7 +12,7 @@ export interface Format {
   /** See `Generation.answersDoubts`. */
   readonly answersDoubts?: boolean;
   /** `reply` already follows the rendered prompt. */
-  answer(reply: Reply, prompt: Prompt, output: Output): Promise<void>;
+  answer(reply: Decoder, prompt: Prompt, output: Output): Promise<void>;
 }
 
 export interface Output {

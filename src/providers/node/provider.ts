@@ -9,7 +9,7 @@ import { toPromise } from "../../shared/operators/to-promise";
 import type { Diagnostic } from "../../types/diagnostic";
 import type { LocalProvider, OnProgress } from "../../types/provider";
 import type { Engine } from "../../engine/engine";
-import { createTurns } from "../../shared/mutex";
+import { createMutex } from "../../shared/mutex";
 import { DTYPE, inspectFolder, openFiles } from "./folder";
 import { findModel, prepareModel } from "./runnable";
 
@@ -48,7 +48,7 @@ export function createNodeProvider(options: NodeProviderOptions = {}): LocalProv
   checkOptions({ maxInputTokens });
   const diagnostics$ = new Subject<Diagnostic>();
   let engine: Engine | undefined;
-  const takeTurn = createTurns();
+  const takeTurn = createMutex();
 
   /** A cancelled caller is let go at once, but its pass runs on, and the next in line must wait for that. */
   function inTurn<T>(work: (signal: AbortSignal) => Promise<T>, signal = new AbortController().signal) {

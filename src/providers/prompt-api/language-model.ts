@@ -7,21 +7,21 @@ interface LanguageModel {
 }
 
 export interface SessionOptions {
-  readonly initialPrompts?: readonly Turn[];
+  readonly initialPrompts?: readonly SessionMessage[];
   readonly monitor?: (monitor: EventTarget) => void;
 }
 
 export interface Session extends EventTarget {
   readonly contextWindow: number;
-  measureContextUsage(input: readonly Turn[]): Promise<number>;
+  measureContextUsage(input: readonly SessionMessage[]): Promise<number>;
   promptStreaming(
-    input: readonly Turn[],
+    input: readonly SessionMessage[],
     options: { signal: AbortSignal; responseConstraint: object; omitResponseConstraintInput: boolean },
   ): ReadableStream<string>;
   destroy(): void;
 }
 
-export interface Turn {
+export interface SessionMessage {
   readonly role: "system" | "user" | "assistant";
   readonly content: string;
 }

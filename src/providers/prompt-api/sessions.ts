@@ -1,13 +1,13 @@
-import type { Session, SessionOptions, startSession, Turn } from "./language-model";
+import type { Session, SessionOptions, startSession, SessionMessage } from "./language-model";
 
 /** A session, and the turns that it has read or written. */
 export interface Conversation {
   readonly session: Session;
-  readonly turns: readonly Turn[];
+  readonly turns: readonly SessionMessage[];
 }
 
 /** Whether `turns` carries on from `held`, with something new to answer. */
-const continues = (held: readonly Turn[], turns: readonly Turn[]) =>
+const continues = (held: readonly SessionMessage[], turns: readonly SessionMessage[]) =>
   held.length < turns.length &&
   held.every(({ role, content }, at) => role === turns[at]?.role && content === turns[at].content);
 
@@ -25,7 +25,7 @@ export function createSessions(start: typeof startSession) {
 
   return {
     /** The share of the window that `turns` would fill, as an empty session measures it. */
-    async measure(turns: Turn[]): Promise<number> {
+    async measure(turns: SessionMessage[]): Promise<number> {
       const opening = (gauge ??= open({}));
       try {
         const session = await opening;
@@ -38,7 +38,7 @@ export function createSessions(start: typeof startSession) {
     },
 
     /** The kept conversation where `turns` carry on from it, or else a new one that holds their system turn. */
-    async take(turns: readonly Turn[], signal: AbortSignal): Promise<Conversation> {
+    async take(turns: readonly SessionMessage[], signal: AbortSignal): Promise<Conversation> {
       const previous = kept;
       kept = undefined;
       if (previous && continues(previous.turns, turns)) return previous;

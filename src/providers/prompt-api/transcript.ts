@@ -1,7 +1,7 @@
 import { splitCalls } from "../../shared/call-syntax";
 import { dateLine } from "../../agent/prompt/today";
 import type { Opening, Prompt, ProviderMessage } from "../../types/provider";
-import type { Turn } from "./language-model";
+import type { SessionMessage } from "./language-model";
 
 const datedMessages = ({ messages, today }: Prompt) =>
   messages.map((message, at) =>
@@ -9,13 +9,13 @@ const datedMessages = ({ messages, today }: Prompt) =>
   );
 
 /** A whole prompt as the session's turns, the system turn first. */
-export const toTurns = (prompt: Prompt): Turn[] => [
+export const toTurns = (prompt: Prompt): SessionMessage[] => [
   { role: "system", content: describeFormat(prompt) },
   ...datedMessages(prompt).map(toTurn),
 ];
 
 /** The API has no tool role, so a result is a user's turn, quoted so that it cannot pass for the user's words. */
-export function toTurn({ role, content, name = "the tool" }: ProviderMessage): Turn {
+export function toTurn({ role, content, name = "the tool" }: ProviderMessage): SessionMessage {
   if (role === "user") return { role, content };
   if (role === "tool") return { role: "user", content: `Result of ${name}: ${JSON.stringify(content)}` };
   const { text, calls } = splitCalls(content);

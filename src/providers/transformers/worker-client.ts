@@ -17,7 +17,7 @@ import {
   type Command,
   type Done,
   type Fault,
-  type Reply,
+  type WorkerMessage,
   type Results,
   technical,
   type Update,
@@ -63,20 +63,20 @@ const fromErrorEvent = ({ message }: Partial<ErrorEvent>) =>
         ),
       );
 
-const isUpdate = (reply: Reply) => reply.type !== "done" && reply.type !== "failed";
+const isUpdate = (reply: WorkerMessage) => reply.type !== "done" && reply.type !== "failed";
 
 function raise(error: Error): never {
   throw error;
 }
 
 /** The name crosses by hand, as cloning keeps only those of the built-in errors. */
-const toAnswer = (reply: Reply) =>
+const toAnswer = (reply: WorkerMessage) =>
   reply.type === "failed"
     ? raise(Object.assign(new WordedError(reply.sentence), { name: reply.name }))
     : reply;
 
 /** Emits if a command's replies pause for `ms` before the last of them. */
-const quietFor = (replies$: Observable<Reply>, ms: number) =>
+const quietFor = (replies$: Observable<WorkerMessage>, ms: number) =>
   replies$.pipe(
     map(isUpdate),
     startWith(true),
@@ -86,7 +86,7 @@ const quietFor = (replies$: Observable<Reply>, ms: number) =>
 /** Talks to one worker. `onFault` is told when that is of no further use, and must close the port. */
 export function openPort(worker: Worker, onFault: (error: WorkerError) => void): Port {
   const closed$ = new ReplaySubject<Error>(1);
-  const replies$ = fromEvent<MessageEvent<Reply>>(worker, "message").pipe(map(({ data }) => data));
+  const replies$ = fromEvent<MessageEvent<WorkerMessage>>(worker, "message").pipe(map(({ data }) => data));
   const close = (reason: Error) => {
     closed$.next(reason);
     closed$.complete();

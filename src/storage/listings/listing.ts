@@ -1,6 +1,6 @@
 import type { Dtype } from "../../types/diagnostic";
 import { HttpError } from "../http";
-import { type ListedFile, type Listing, ORIGINALS } from "../manifest";
+import { type ListedFile, type RemoteFiles, ORIGINALS } from "../manifest";
 import { isMissing } from "../missing";
 import { contentsOf, type Folder, NOT_A_MODEL } from "../../models/required-files";
 
@@ -15,7 +15,7 @@ export const describeAll = (folder: RemoteFolder, paths: readonly string[]) =>
   Promise.all(paths.map((path) => folder.describe(path)));
 
 /** Lists the model in a folder. An adapter's listing names its base, and leaves that base's files out. */
-export async function listModel(folder: RemoteFolder, dtype: Dtype): Promise<Listing> {
+export async function listModel(folder: RemoteFolder, dtype: Dtype): Promise<RemoteFiles> {
   const { form, paths, config, adapterConfig, base } = await contentsOf(folder, dtype);
   const files = await describeAll(folder, paths).catch((error: unknown) => {
     if (form !== "unknown" || !isMissing(error)) throw error;

@@ -4,9 +4,9 @@ import type { Conversation } from "../../agent/conversation";
 import type { Call } from "../../shared/call-syntax";
 import type { Settings } from "../../agent/settings";
 import type { Prompt } from "../../types/provider";
-import type { Engine } from "../provider-port";
+import type { ProviderPort } from "../provider-port";
 import type { Prompter } from "./fit-prompt";
-import type { Reply } from "./parse-generation";
+import type { ParsedGeneration } from "./parse-generation";
 import { generateTraced } from "./trace";
 
 /** Emits the error that answers a call in place of its tool, or nothing if it may run. */
@@ -15,9 +15,9 @@ export type Checker = (call: Call, conversation: Conversation) => Observable<str
 /** Checks the calls of one step's reply, and puts the guards' side questions to the model that wrote it. */
 export function createChecker(
   run: Prompter & { readonly settings: Settings },
-  engine: Engine,
+  engine: ProviderPort,
   step: number,
-  { calls: plan, answersDoubts }: Reply,
+  { calls: plan, answersDoubts }: ParsedGeneration,
 ): Checker {
   const { settings, today } = run;
   /** The step's calls share these, so no question is asked twice. */

@@ -3,21 +3,24 @@ import type { KnownTools } from "../../agent/replies/open-failures";
 import { describeDay } from "../../agent/prompt/today";
 import { TooLong } from "../../shared/errors";
 import type { Conversation } from "../../agent/conversation";
-import { ladder, type Rung } from "../../agent/prompt/candidates";
+import { promptCandidates, type Candidate } from "../../agent/prompt/candidates";
 import { offering, sizeOf } from "../../agent/tools/select-tools";
 import { rankingFor, type Ranking } from "../../agent/tools/ranking";
 import type { Settings } from "../../agent/settings";
-import { listTools, stillLasting, type Listing } from "../../agent/tools/tool-set";
+import { listTools, stillLasting, type ToolSet } from "../../agent/tools/tool-set";
 import type { Diagnostic } from "../../types/diagnostic";
 import type { Prompt } from "../../types/provider";
 import type { AgentRunRequest, ToolDescriptor } from "../../types/widget";
 import { deadline } from "../../shared/operators/deadline";
-import type { Engine } from "../provider-port";
+import type { ProviderPort } from "../provider-port";
 
 const LARGE_TOOL_CHARS = 2000;
 
 /** The first rung that fits. The fullest usually does, so it is tried first, and the rest by bisection. */
-export function firstFitting(rungs: readonly Rung[], engine: Pick<Engine, "fits">): Observable<Prompt> {
+export function firstFitting(
+  rungs: readonly Candidate[],
+  engine: Pick<ProviderPort, "fits">,
+): Observable<Prompt> {
   function search(low: number, high: number, best?: Prompt): Observable<Prompt> {
     if (low >= high) {
       if (best) return of(best);
@@ -37,9 +40,9 @@ export interface Prompter {
   readonly today: string;
   readonly known: KnownTools;
   /** The page's tools as they are now. */
-  list(): Listing;
+  list(): ToolSet;
   /** Reads the tools at subscription, and emits the fullest prompt that fits. */
-  prompt(engine: Engine, conversation: Conversation): Observable<Prompt>;
+  prompt(engine: ProviderPort, conversation: Conversation): Observable<Prompt>;
 }
 
 /** Builds the prompts for one user message, which share a ranking and report each unusable tool once. */
@@ -59,14 +62,14 @@ export function createPrompter(
     skipped.add(tool);
   }
 
-  function list(): Listing {
+  function list(): ToolSet {
     const listing = listTools(request.tools, skip);
     for (const tool of listing.names.map((name) => listing.descriptor(name)))
       if (tool) known.set(tool.name, tool);
     return listing;
   }
 
-  const fitted = (engine: Engine, conversation: Conversation): Observable<Prompt> =>
+  const fitted = (engine: ProviderPort, conversation: Conversation): Observable<Prompt> =>
     defer(() => {
       const all = list();
       const listing = { ...all, get: (name: string) => (tooLarge.has(name) ? undefined : all.get(name)) };
@@ -74,7 +77,7 @@ export function createPrompter(
       engine.lasting.set(request.agent?.id, lasting);
       ranking ??= rankingFor(listing, conversation.current.typed);
       const offer = offering(listing, lasting, conversation, ranking, settings.maxTools);
-      return firstFitting(ladder(conversation, offer, settings, today), engine).pipe(
+      return firstFitting(promptCandidates(conversation, offer, settings, today), engine).pipe(
         catchError((error: unknown) => {
           if (!(error instanceof TooLong)) throw error;
           // The barest prompt has one tool. If that outweighs the message, it is the tool that has to go.

@@ -2,16 +2,16 @@ import { concatMap, defer, filter, takeWhile, type OperatorFunction } from "rxjs
 import { readReply, ReplyReader, type Reading } from "../../agent/replies/output-parser";
 import type { Generation } from "../../types/provider";
 
-export type Reply = Reading & Omit<Generation, "text">;
+export type ParsedGeneration = Reading & Omit<Generation, "text">;
 
 /** Turns a generation into pieces of prose, then the whole reply. It stops a model that runs away. */
-export function readGeneration(): OperatorFunction<string | Generation, string | Reply> {
+export function parseGeneration(): OperatorFunction<string | Generation, string | ParsedGeneration> {
   return (generation$) =>
     defer(() => {
       const reader = new ReplyReader();
       let shown = "";
 
-      const close = (reply: Reply) => {
+      const close = (reply: ParsedGeneration) => {
         // Text once shown cannot be taken back, even if the provider's final text differs from its pieces.
         const rest = reply.text.startsWith(shown) ? reply.text.slice(shown.length) : "";
         return [rest, { ...reply, text: shown + rest }];

@@ -8,13 +8,13 @@ import type { Page } from "./calls";
 import type { Loop } from "./lazy-loop";
 import { isMidRun, sayAndFinish, worded } from "./parts";
 import { aborted } from "../../shared/operators/abort";
-import { NoFallback, type Supply } from "../provider-source";
+import { NoFallback, type ProviderSource } from "../provider-source";
 
 export type RunRequest = Pick<AgentRunRequest, "messages" | "tools" | "agent">;
 
 export interface RunPorts extends Pick<Page, "gate$" | "call"> {
   readonly loop$: Observable<Loop>;
-  readonly supply: Supply;
+  readonly supply: ProviderSource;
   /** Emitting ends the run as aborted. */
   readonly stop$: Observable<unknown>;
   readonly report?: (diagnostic: Diagnostic) => void;

@@ -7,11 +7,11 @@ import type { Settings } from "../../agent/settings";
 import type { AgentStreamPart } from "../../types/widget";
 import { runCalls, type Page } from "./calls";
 import { createChecker } from "./check-call";
-import type { Engine } from "../provider-port";
+import type { ProviderPort } from "../provider-port";
 import { newId, worded } from "./parts";
 import type { Prompter } from "./fit-prompt";
-import { readGeneration, type Reply } from "./parse-generation";
-import type { Supply } from "../provider-source";
+import { parseGeneration, type ParsedGeneration } from "./parse-generation";
+import type { ProviderSource } from "../provider-source";
 import { generateTraced } from "./trace";
 
 /** Where a run stands between two steps. */
@@ -21,25 +21,25 @@ export interface Position {
   readonly stepsTaken: number;
   readonly answered?: boolean;
   /** The engine that broke on the last try. */
-  readonly dropped?: Engine;
+  readonly dropped?: ProviderPort;
 }
 
 export interface RunContext extends Page, Prompter {
   readonly settings: Settings;
-  readonly supply: Supply;
+  readonly supply: ProviderSource;
 }
 
 const BROKE = Symbol();
 
 function generate(
   context: RunContext,
-  engine: Engine,
+  engine: ProviderPort,
   conversation: Conversation,
   step: number,
-): Observable<string | Reply | typeof BROKE> {
+): Observable<string | ParsedGeneration | typeof BROKE> {
   return context.prompt(engine, conversation).pipe(
     switchMap((prompt) => generateTraced(engine, prompt, context.settings, { step, purpose: "step" })),
-    readGeneration(),
+    parseGeneration(),
     engine.queue,
     catchError((error: unknown) => {
       if (!(error instanceof TooLong)) context.supply.recheck?.();
@@ -52,7 +52,7 @@ function generate(
 /** One generation and its calls, as parts, and then the position that they lead to. */
 export function takeStep(
   context: RunContext,
-  engine: Engine,
+  engine: ProviderPort,
   { conversation, stepsTaken }: Position,
 ): Observable<AgentStreamPart | Position> {
   const step = stepsTaken + 1;
@@ -73,7 +73,7 @@ export function takeStep(
 
   const say = (delta: string): AgentStreamPart[] => (delta ? [{ type: "text-delta", messageId, delta }] : []);
 
-  function conclude(reply: Reply): Observable<AgentStreamPart | Position> {
+  function conclude(reply: ParsedGeneration): Observable<AgentStreamPart | Position> {
     const { text, usage, model } = reply;
     const finish: AgentStreamPart = {
       type: "step-finish",

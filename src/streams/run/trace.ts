@@ -4,7 +4,7 @@ import type { Settings } from "../../agent/settings";
 import type { Generation, Prompt } from "../../types/provider";
 import type { GenerationTrace, TraceEvent } from "../../types/trace";
 import { deadline } from "../../shared/operators/deadline";
-import { safely, type Engine } from "../provider-port";
+import { safely, type ProviderPort } from "../provider-port";
 
 /** The listener gets a copy, so that nothing it does can reach the run. */
 export function emitTrace({ onTrace }: Settings, event: TraceEvent): void {
@@ -56,7 +56,7 @@ function traced(
 
 /** One generation under its deadline, traced if the site asked for that. */
 export function generateTraced(
-  engine: Engine,
+  engine: ProviderPort,
   prompt: Prompt,
   settings: Settings,
   about: Pick<GenerationTrace, "step" | "purpose">,

@@ -2,14 +2,14 @@ import { endWith, ignoreElements, merge, switchMap, take, type Observable } from
 import { readConversation } from "../../agent/conversation";
 import type { Settings } from "../../agent/settings";
 import { deadline } from "../../shared/operators/deadline";
-import type { Engine } from "../provider-port";
+import type { ProviderPort } from "../provider-port";
 import { createPrompter } from "./fit-prompt";
 import type { RunPorts } from "./run";
 import type { WarmRequest } from "../status/warm";
 
 /** Has the engine read as much of a first prompt as is known before anyone has spoken. */
-export function readOpening(
-  engine: Engine,
+export function warmPrefix(
+  engine: ProviderPort,
   request: WarmRequest,
   settings: Settings,
   report: RunPorts["report"],

@@ -14,19 +14,19 @@ import { messageOf } from "../../shared/errors";
 import { WordedError } from "../../shared/wording";
 import type { ProviderAvailability } from "../../types/provider";
 import { unavailable } from "../../shared/availability";
-import type { Engine } from "../provider-port";
+import type { ProviderPort } from "../provider-port";
 
 const CHECK_TIMEOUT_MS = 10_000;
 const PREFERENCE = ["available", "cached", "downloading", "needs-download"];
 
 /** The engine to use, which is absent when none can run. */
 export interface Found {
-  readonly engine?: Engine;
+  readonly engine?: ProviderPort;
   readonly availability: ProviderAvailability;
   /** What every engine said, when none can run. */
   readonly answers?: readonly Answer[];
   /** The engine whose models to offer, when that is not `engine`. */
-  readonly picker?: Engine;
+  readonly picker?: ProviderPort;
 }
 
 export type Answer = Required<Pick<Found, "engine" | "availability">>;
@@ -47,7 +47,7 @@ export const alike = (a: Found | undefined, b: Found | undefined): boolean =>
   a?.engine === b?.engine && JSON.stringify(a?.availability) === JSON.stringify(b?.availability);
 
 /** Always answers: a check that throws, hangs or makes no sense counts as unavailable. */
-export const availabilityOf = ({ availability$, provider }: Engine): Observable<ProviderAvailability> =>
+export const availabilityOf = ({ availability$, provider }: ProviderPort): Observable<ProviderAvailability> =>
   availability$.pipe(
     timeout({
       first: CHECK_TIMEOUT_MS,
@@ -89,7 +89,7 @@ function choose(answers: readonly (Answer | undefined)[]): Found | undefined {
   };
 }
 
-export const detect = (engines: readonly Engine[]): Observable<Found> =>
+export const detect = (engines: readonly ProviderPort[]): Observable<Found> =>
   combineLatest(
     engines.map((engine) =>
       availabilityOf(engine).pipe(

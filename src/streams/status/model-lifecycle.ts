@@ -16,13 +16,13 @@ import { word, WordedError } from "../../shared/wording";
 import { brokenReply } from "../broken-reply";
 import { isCached } from "./detection";
 import { deadline } from "../../shared/operators/deadline";
-import type { Engine } from "../provider-port";
-import { NoFallback, type Supply } from "../provider-source";
+import type { ProviderPort } from "../provider-port";
+import { NoFallback, type ProviderSource } from "../provider-source";
 import { phaseOf, type State } from "./reducer";
-import type { Store } from "./status-store";
+import type { StatusStore } from "./status-store";
 import { redetect, transfer } from "./prepare-model";
 
-export interface Lifecycle extends Supply {
+export interface Lifecycle extends ProviderSource {
   /** Gets the model ready. All who overlap share one download, and any one of them cancels it by leaving. */
   readonly prepare$: Observable<never>;
   /** Counts as a reply under way for as long as it is subscribed. */
@@ -42,7 +42,7 @@ const isSettled = ({ detecting, changes }: State): boolean => !detecting && chan
 const wasInterrupted = ({ found }: State): boolean =>
   found?.availability.state === "needs-download" && found.availability.interrupted === true;
 
-export function createLifecycle(store: Store): Lifecycle {
+export function createLifecycle(store: StatusStore): Lifecycle {
   const cancel$ = new Subject<void>();
   const changing$ = new Subject<void>();
 
@@ -58,7 +58,7 @@ export function createLifecycle(store: Store): Lifecycle {
   }
 
   /** `failure` is that of a load that this same caller waited for. */
-  function acquire(dropped?: Engine, failure?: unknown): Observable<Engine> {
+  function acquire(dropped?: ProviderPort, failure?: unknown): Observable<ProviderPort> {
     return store.when(isSettled).pipe(
       switchMap((state) => {
         const phase = phaseOf(state);

@@ -17,13 +17,13 @@ import {
 import { causeOf, sentenceOf } from "../../shared/wording/cause";
 import { WordedError } from "../../shared/wording";
 import { alike, isCached, type Found } from "./detection";
-import type { Engine, Progress } from "../provider-port";
-import type { Store } from "./status-store";
+import type { ProviderPort, Progress } from "../provider-port";
+import type { StatusStore } from "./status-store";
 
 /** A download has its Cancel button, but nothing would end a load that hangs. */
 const LOAD_STALL_MS = 300_000;
 
-export const load = ({ load$ }: Engine): Observable<Progress> =>
+export const load = ({ load$ }: ProviderPort): Observable<Progress> =>
   load$.pipe(
     timeout({
       each: LOAD_STALL_MS,
@@ -37,17 +37,17 @@ const advance = (reached: Progress, { progress, stage = reached.stage }: Progres
   stage,
 });
 
-const detected = (store: Store): Observable<never> =>
+const detected = (store: StatusStore): Observable<never> =>
   store.when(({ detecting }) => !detecting).pipe(ignoreElements());
 
-export const redetect = (store: Store): Observable<never> =>
+export const redetect = (store: StatusStore): Observable<never> =>
   defer(() => {
     store.dispatch({ type: "detect" });
     return detected(store);
   });
 
 /** Downloads the model, or loads it if it is stored. It is cancelled when its last subscriber leaves. */
-export function transfer(store: Store, engine: Engine, cached: boolean): Observable<never> {
+export function transfer(store: StatusStore, engine: ProviderPort, cached: boolean): Observable<never> {
   const state = cached ? "loading" : "downloading";
   // After a fault that detection explains, such as a stored model that is gone, its finding beats a Retry button.
   const mayBeExplained = () => cached || Boolean(engine.provider.broken);

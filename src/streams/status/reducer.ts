@@ -3,7 +3,7 @@ import type { Sentence } from "../../shared/wording";
 import type { AdapterStatus } from "../../types/widget";
 import { unavailable } from "../../shared/availability";
 import { alike, isCached, type Found } from "./detection";
-import type { Engine, Progress } from "../provider-port";
+import type { ProviderPort, Progress } from "../provider-port";
 
 /** A download or a load from disk. */
 export interface Transfer extends Progress {
@@ -15,7 +15,7 @@ export interface Transfer extends Progress {
 export interface State {
   readonly found?: Found;
   /** The engine whose models are on offer. */
-  readonly picker?: Engine;
+  readonly picker?: ProviderPort;
   /** Stands for the detection under way. A new one replaces it. */
   readonly detecting?: symbol;
   readonly transfer?: Transfer;
@@ -29,7 +29,7 @@ export type Event =
   | { type: "detect" | "cancelled" | "dispose" }
   | { type: "detected"; found: Found }
   | { type: "progress"; transfer: Transfer }
-  | { type: "transferred"; engine: Engine }
+  | { type: "transferred"; engine: ProviderPort }
   | { type: "failed"; error?: Sentence }
   | { type: "reply" | "change"; by: 1 | -1 };
 

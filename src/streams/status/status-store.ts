@@ -19,11 +19,11 @@ import {
 import { currentWording, type Wording } from "../../shared/wording";
 import type { LocalStatus } from "../../types/status";
 import { detect } from "./detection";
-import type { Engine } from "../provider-port";
+import type { ProviderPort } from "../provider-port";
 import { choicesOf, hideAdditions, statusOf } from "./public-status";
 import { INITIAL, isDisposed, reduce, type Event, type State } from "./reducer";
 
-export interface Store {
+export interface StatusStore {
   state(): State;
   status(): LocalStatus;
   /** The adapter's `wording`, as it is now. */
@@ -49,7 +49,10 @@ function orNothing<T>(read: () => T): T | undefined {
 }
 
 /** Folds every event into one state, and derives the status from it. Nothing is asked before `start`. */
-export function createStore(engines: readonly Engine[], given?: Parameters<typeof currentWording>[0]): Store {
+export function createStatusStore(
+  engines: readonly ProviderPort[],
+  given?: Parameters<typeof currentWording>[0],
+): StatusStore {
   const wording = () => orNothing(() => currentWording(given));
   const events$ = new Subject<Event>();
   const states$ = new BehaviorSubject(INITIAL);
