@@ -35,7 +35,7 @@ test.each([
       <local-agent model="/model/" debug></local-agent>`);
     });
     const profile = await mkdtemp(join(tmpdir(), "local-agent-cdn-"));
-    const browser = await launchProfile(profile, { args: [LOOPBACK_ONLY] });
+    const browser = await launchProfile(profile, { program: "shell", args: [LOOPBACK_ONLY] });
     onTestFinished(async () => {
       await browser.close();
       for (const server of [cdn, host]) server.close();
