@@ -45,9 +45,9 @@ it(
   "B4, B6: a call waits for the reader, and may then take minutes",
   marbles(({ cold, hot, expectObservable, expectSubscriptions }) => {
     const tool$ = cold("5m (r|)", RESULT);
-    const gate$ = hot("x 9ms x").pipe(take(1));
+    const demand$ = hot("x 9ms x").pipe(take(1));
     const parts$ = run(only(engine({ generate: () => cold("--(c|)", OUTPUT) })), {
-      gate$,
+      demand$,
       call: () => tool$,
     });
     expectObservable(parts$).toBe("                  --(smcf)-- 5m r");
@@ -59,9 +59,9 @@ it(
   "B4: a reader that leaves gets no tool run",
   marbles(({ cold, hot, expectObservable, expectSubscriptions }) => {
     const tool$ = cold("(r|)", RESULT);
-    const gate$ = hot("x 9ms x").pipe(take(1));
+    const demand$ = hot("x 9ms x").pipe(take(1));
     const parts$ = run(only(engine({ generate: () => cold("--(c|)", OUTPUT) })), {
-      gate$,
+      demand$,
       call: () => tool$,
     });
     expectObservable(parts$, "^--------!").toBe("--(smcf)");

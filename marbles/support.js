@@ -86,7 +86,7 @@ export function run(supply, { stepTimeoutMs, ...ports } = {}) {
   return runAgent(
     { messages: [], tools },
     { stepTimeoutMs },
-    { loop$: of(loop), supply, gate$: of(true), stop$: NEVER, ...ports },
+    { loop$: of(loop), supply, demand$: of(true), stop$: NEVER, ...ports },
   ).pipe(map(({ type, reason }) => PART_LETTERS[reason ? `${type}: ${reason}` : type]));
 }
 

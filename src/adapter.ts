@@ -103,10 +103,10 @@ export function createLocalAdapter(options: LocalAdapterOptions = {}): LocalAdap
     return lastValueFrom(worded$, { defaultValue: undefined });
   }
 
-  function run$(request: AgentRunRequest, gate$: Observable<unknown>, overrides: RunOverrides = {}) {
+  function run$(request: AgentRunRequest, demand$: Observable<unknown>, overrides: RunOverrides = {}) {
     const { wording = options.wording, onTrace = options.onTrace } = overrides;
     const { call, stop$ } = portsOf(request);
-    const ports = { ...shared, call, gate$, stop$: merge(stop$, store.disposed$) };
+    const ports = { ...shared, call, demand$, stop$: merge(stop$, store.disposed$) };
     return merge(lifecycle.replying$, runAgent(request, { ...runOptions, wording, onTrace }, ports)).pipe(
       takeWhile(isMidRun, true),
     );
@@ -147,7 +147,7 @@ export function createLocalAdapter(options: LocalAdapterOptions = {}): LocalAdap
     models: () => choicesOf(store.state(), store.wording()),
     selectModel: (id) => finished(lifecycle.change(({ picker }) => selection(picker?.provider, id))),
     removeModel: (id) => finished(lifecycle.change(() => removal(providers, id))),
-    run: (request) => iterate((gate$) => run$(request, gate$)),
+    run: (request) => iterate((demand$) => run$(request, demand$)),
     run$: (request, overrides) => run$(request, of(true), overrides),
     dispose() {
       if (isDisposed(store.state())) return;

@@ -20,7 +20,7 @@ export function runLocalAgent(
   checkNames("runLocalAgent", options, [...RUN_OPTIONS, "maxTools"]);
   settingsOf(options);
   const supply = fixedProvider(portOf(provider));
-  return iterate((gate$) => runAgent(request, options, { ...portsOf(request), loop$, supply, gate$ }));
+  return iterate((demand$) => runAgent(request, options, { ...portsOf(request), loop$, supply, demand$ }));
 }
 
 /** Asks each provider whether it can run here. Nothing is downloaded or loaded. */

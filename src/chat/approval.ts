@@ -1,3 +1,4 @@
+import { errorWithCode } from "../shared/error-text";
 import { NotRun } from "../shared/errors";
 import { writeData } from "../shared/exact-json";
 import { DECLINED } from "../agent/results/outcome";
@@ -9,7 +10,7 @@ import { snapshot, type Tool } from "./tools";
 /** The site's own policy. Returning `true` lets a call run without asking the person. */
 export type AutoApprove = (call: ToolCall, tool: Tool) => boolean;
 
-export interface Gate {
+export interface ApprovalPorts {
   readonly autoApprove?: AutoApprove;
   /** The tools against which the loop has checked the call. */
   readonly offered: () => readonly Tool[];
@@ -19,7 +20,7 @@ export interface Gate {
 }
 
 /** The error of a call that never ran, though the person did not decline it. Unlike a declined one, it can be retried. */
-export const LAPSED = "Error [cancelled]: The approval lapsed, so the call did not run.";
+export const LAPSED = errorWithCode("cancelled", "The approval lapsed, so the call did not run.");
 
 /** Ends a reply whose question no longer stands. */
 export class Lapse extends WordedError {}
@@ -28,8 +29,8 @@ export class Lapse extends WordedError {}
 function needsApproval(call: ToolCall, tool: Tool, autoApprove?: AutoApprove): boolean {
   if (!isRisky(tool)) return false;
   try {
-    const verdict: unknown = autoApprove?.(call, tool);
-    return verdict !== true;
+    const allowed: unknown = autoApprove?.(call, tool);
+    return allowed !== true;
   } catch (cause) {
     console.error(cause);
     return true;
@@ -47,20 +48,21 @@ function meaningOf(tool: Tool | undefined): string | undefined {
 }
 
 /** The tool that may run `call`. Otherwise it throws, and the loop reads the error's code from its message. */
-export async function allowedTool(call: ToolCall, gate: Gate, signal: AbortSignal): Promise<Tool> {
+export async function allowedTool(call: ToolCall, ports: ApprovalPorts, signal: AbortSignal): Promise<Tool> {
   const among = (tools: readonly Tool[]) => tools.find(({ name }) => name === call.name);
-  const meant = meaningOf(among(gate.offered()));
+  const meant = meaningOf(among(ports.offered()));
 
   async function unchanged(): Promise<Tool | undefined> {
-    const tool = among(await gate.list());
+    const tool = among(await ports.list());
     signal.throwIfAborted();
     return meaningOf(tool) === meant ? tool : undefined;
   }
 
   const tool = await unchanged();
-  if (!tool) throw new NotRun(`Error [unknown_tool]: The page no longer offers ${call.name} as it was.`);
-  if (!needsApproval(call, tool, gate.autoApprove)) return tool;
-  if (!(await gate.ask(call))) throw new Error(DECLINED);
+  if (!tool)
+    throw new NotRun(errorWithCode("unknown_tool", `The page no longer offers ${call.name} as it was.`));
+  if (!needsApproval(call, tool, ports.autoApprove)) return tool;
+  if (!(await ports.ask(call))) throw new Error(DECLINED);
   // The person may have taken minutes, and a handle dies when its tool is registered anew.
   const approved = await unchanged();
   if (!approved) throw new Lapse({ code: "chat.changed" });

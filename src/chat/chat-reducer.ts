@@ -83,7 +83,7 @@ const answered = (chat: ChatState, outcome: Partial<ToolPart>): ChatState => ({
   running: chat.running,
 });
 
-export function reduce(chat: ChatState, event: ChatEvent): ChatState {
+export function reduceChat(chat: ChatState, event: ChatEvent): ChatState {
   switch (event.type) {
     case "clear":
       return NO_CONVERSATION;

@@ -19,7 +19,7 @@ import type { LocalAdapter } from "../types/adapter";
 import type { AutoApprove } from "./approval";
 import type { ReplyPart } from "./parts";
 import { agentOf, reply, type ReplyRequest } from "./run-reply";
-import { describe, sourceOf, type Tool, type Tools, type ToolSource } from "./tools";
+import { describe, joinTools, type Tool, type Tools, type ToolSource } from "./tools";
 
 export interface AssistantOptions extends Pick<RunOptions, "wording" | "onTrace"> {
   readonly adapter: LocalAdapter;
@@ -32,13 +32,13 @@ export interface AssistantOptions extends Pick<RunOptions, "wording" | "onTrace"
   readonly warm?: boolean;
 }
 
-export interface Prompting extends Pick<ReplyRequest, "messages" | "instructions"> {
+export interface ReplyInput extends Pick<ReplyRequest, "messages" | "instructions"> {
   /** Tools that the UI library holds. */
   readonly moreTools?: ToolSource;
 }
 
-export interface Assistant {
-  reply(prompting: Prompting): Observable<ReplyPart>;
+export interface ChatRuntime {
+  reply(prompting: ReplyInput): Observable<ReplyPart>;
   readonly tools: () => Promise<readonly Tool[]>;
   /** The chat's own wording, over the adapter's. */
   readonly words: () => Wording;
@@ -49,11 +49,11 @@ export interface Assistant {
 const OPTIONS = ["adapter", "tools", "instructions", "autoApprove", "warm", "wording", "onTrace"];
 
 /** What the chat and the bridges share: an adapter joined to tools and a policy, and kept warm. */
-export function createAssistant(
+export function createChatRuntime(
   owner: string,
   options: AssistantOptions,
   moreOptions: readonly string[] = [],
-): Assistant {
+): ChatRuntime {
   checkNames(owner, options, [...OPTIONS, ...moreOptions]);
   const { adapter, tools = [], instructions, autoApprove, warm = true, wording, onTrace } = options;
   // Wrong options throw here, and not on a visitor's first message.
@@ -61,7 +61,7 @@ export function createAssistant(
   check("warm", warm, typeof warm === "boolean", "true or false");
   check("adapter", adapter, isRecord(adapter) && "run$" in adapter, "what createLocalAdapter returns");
   check("autoApprove", autoApprove, !autoApprove || typeof autoApprove === "function", "a function");
-  const source = sourceOf(tools);
+  const source = joinTools(tools);
   let begun = 0;
   let ended = 0;
 
@@ -96,7 +96,7 @@ export function createAssistant(
           autoApprove,
           wording: words,
           onTrace,
-          tools: sourceOf([source, moreTools]),
+          tools: joinTools([source, moreTools]),
         });
       }).pipe(finalize(() => ended++)),
     tools: source,

@@ -15,12 +15,12 @@ import {
   type Observable,
 } from "rxjs";
 import { check } from "../agent/settings";
-import { newId } from "../streams/run/parts";
+import { newId } from "../shared/id";
 import type { AgentMessage, ToolDescriptor } from "../types/widget";
 import { toolsSettled } from "./wait-for-tools";
-import { createAssistant, type AssistantOptions } from "./chat-runtime";
-import { reduce, type ChatEvent, type ChatState } from "./chat-reducer";
-import type { Question } from "./parts";
+import { createChatRuntime, type AssistantOptions } from "./chat-runtime";
+import { reduceChat, type ChatEvent, type ChatState } from "./chat-reducer";
+import type { ApprovalRequest } from "./parts";
 import { restored } from "./restore";
 import { snapshot } from "./tools";
 
@@ -64,17 +64,17 @@ export function withPageNotes(messages: readonly AgentMessage[]): AgentMessage[]
 
 /** A conversation with no UI. Whatever the person or the model does is an event, folded into one state. */
 export function createChat(options: ChatOptions): Chat {
-  const assistant = createAssistant("createChat", options, ["describePage", "restore"]);
+  const runtime = createChatRuntime("createChat", options, ["describePage", "restore"]);
   const { describePage, restore } = options;
   check("describePage", describePage, !describePage || typeof describePage === "function", "a function");
-  const opening = restored(restore, assistant.words());
+  const opening = restored(restore, runtime.words());
   const commands$ = new Subject<ChatEvent>();
   const answers$ = new Subject<ChatEvent>();
   const states$ = new BehaviorSubject(opening);
   const state = () => states$.getValue();
-  let question: Question | undefined;
+  let question: ApprovalRequest | undefined;
 
-  const reply$ = defer(() => assistant.reply({ messages: withPageNotes(state().messages) })).pipe(
+  const reply$ = defer(() => runtime.reply({ messages: withPageNotes(state().messages) })).pipe(
     tap((part) => {
       if (part.type === "question") question = part;
     }),
@@ -83,10 +83,10 @@ export function createChat(options: ChatOptions): Chat {
     map((command) =>
       command.type === "send" || command.type === "retry" ? concat(of(command), reply$) : of(command),
     ),
-    startWith(opening.running ? concat(toolsSettled(assistant.tools), reply$) : EMPTY),
+    startWith(opening.running ? concat(toolsSettled(runtime.tools), reply$) : EMPTY),
     switchAll(),
   );
-  merge(events$, answers$).pipe(scan(reduce, opening)).subscribe(states$);
+  merge(events$, answers$).pipe(scan(reduceChat, opening)).subscribe(states$);
 
   /** A subscriber may act on the chat, and those after it would then see two states in the wrong order. */
   const view = <T>(getValue: () => T): Current<T> =>
@@ -124,10 +124,10 @@ export function createChat(options: ChatOptions): Chat {
     clear: () => commands$.next({ type: "clear" }),
     approve: answering(true),
     decline: answering(false),
-    tools: async () => (await assistant.tools()).map(snapshot),
+    tools: async () => (await runtime.tools()).map(snapshot),
     dispose() {
       stop();
-      assistant.dispose();
+      runtime.dispose();
       commands$.complete();
       answers$.complete();
     },

@@ -1,4 +1,4 @@
-export { resultText } from "../agent/results/outcome";
+export { resultText } from "../agent/results/result-text";
 export type { AutoApprove } from "./approval";
 export type { AssistantOptions } from "./chat-runtime";
 export { describeCall, type CallCard } from "./card";

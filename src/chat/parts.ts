@@ -3,11 +3,11 @@ import { pageMessage } from "../agent/results/page-message";
 import type { LocalAdapter } from "../types/adapter";
 import type { AgentMessage, AgentStreamPart, MessagePart, ToolCall, ToolDescriptor } from "../types/widget";
 import { LAPSED } from "./approval";
-import type { Progress } from "./run-tool";
+import type { CallProgress } from "./run-tool";
 import { snapshot, type Tool } from "./tools";
 
 /** The run waits until `answer` is called. Only the first answer counts. */
-export interface Question {
+export interface ApprovalRequest {
   readonly type: "question";
   readonly call: ToolCall;
   readonly answer: (approved: boolean) => void;
@@ -29,8 +29,8 @@ export interface ChatMessage extends AgentMessage {
 /** A part of a run. The start of a message names its provider, and a call or an error the tools that it is about. */
 export type ReplyPart =
   | (AgentStreamPart & { readonly provider?: Author; readonly tools?: readonly ToolDescriptor[] })
-  | Question
-  | Progress;
+  | ApprovalRequest
+  | CallProgress;
 
 export function annotated(part: AgentStreamPart, adapter: LocalAdapter, tools: readonly Tool[]): ReplyPart {
   if (part.type === "message-start") return { ...part, provider: adapter.status().provider };

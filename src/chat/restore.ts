@@ -1,6 +1,6 @@
 import { isRecord } from "../shared/errors";
 import { toOutput } from "../agent/results/tool-output";
-import { resultText } from "../agent/results/outcome";
+import { resultText } from "../agent/results/result-text";
 import { word, type Wording } from "../shared/wording";
 import type { MessagePart, ToolDescriptor, ToolPart } from "../types/widget";
 import { LAPSED } from "./approval";

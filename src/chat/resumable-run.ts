@@ -1,12 +1,12 @@
 import { concat, Observable, of, Subject, takeWhile, tap, type Subscription } from "rxjs";
 import type { ToolPart } from "../types/widget";
 import { LAPSED } from "./approval";
-import type { Assistant, Prompting } from "./chat-runtime";
+import type { ChatRuntime, ReplyInput } from "./chat-runtime";
 import { unanswered } from "./chat-reducer";
-import type { Question, ReplyPart } from "./parts";
+import type { ApprovalRequest, ReplyPart } from "./parts";
 import type { Tool } from "./tools";
 
-export interface Leg extends Omit<Prompting, "moreTools"> {
+export interface BridgeRequest extends Omit<ReplyInput, "moreTools"> {
   /** The call that the person has just answered for: `running` if approved, and otherwise `cancelled`. */
   readonly answered?: ToolPart;
   readonly thread: string | undefined;
@@ -15,7 +15,7 @@ export interface Leg extends Omit<Prompting, "moreTools"> {
 }
 
 interface Paused {
-  readonly question: Question;
+  readonly question: ApprovalRequest;
   readonly parts$: Subject<ReplyPart>;
   readonly run: Subscription;
 }
@@ -25,20 +25,20 @@ interface Paused {
  * the run waits, and the request that brings the answer picks it up. Any other request cancels every run that waits,
  * since a library never says that a thread was dropped.
  */
-export function createLegs(assistant: Assistant): (leg: Leg) => Observable<ReplyPart> {
-  const paused = new Map<Leg["thread"], Paused>();
-  const heldTools = new Map<Leg["thread"], Leg["moreTools"]>();
+export function createResumableRuns(runtime: ChatRuntime): (request: BridgeRequest) => Observable<ReplyPart> {
+  const paused = new Map<BridgeRequest["thread"], Paused>();
+  const heldTools = new Map<BridgeRequest["thread"], BridgeRequest["moreTools"]>();
 
   /**
    * An answer that no run waits for runs nothing. If its run was cancelled here, the call is known not to have run, so
    * the model may ask again. After a reload that is not known.
    */
   function afresh(
-    { answered, thread, messages, instructions }: Leg,
+    { answered, thread, messages, instructions }: BridgeRequest,
     wasCancelled: boolean,
   ): Observable<ReplyPart> {
     const prompting = { instructions, moreTools: () => heldTools.get(thread) ?? [] };
-    if (!answered) return assistant.reply({ ...prompting, messages });
+    if (!answered) return runtime.reply({ ...prompting, messages });
     const error = wasCancelled && answered.state === "running" ? LAPSED : unanswered(answered);
     const settled = messages.map((message) => ({
       ...message,
@@ -50,19 +50,19 @@ export function createLegs(assistant: Assistant): (leg: Leg) => Observable<Reply
     }));
     return concat(
       of({ type: "tool-error", id: answered.id, error } as const),
-      assistant.reply({ ...prompting, messages: settled }),
+      runtime.reply({ ...prompting, messages: settled }),
     );
   }
 
-  return (leg) =>
+  return (request) =>
     new Observable<ReplyPart>((subscriber) => {
-      const { thread, answered } = leg;
+      const { thread, answered } = request;
       const before = paused.get(thread);
       const isAnswer = before !== undefined && before.question.call.id === answered?.id;
       const resumed = isAnswer && !before.run.closed ? before : undefined;
       for (const each of paused.values()) if (each !== resumed) each.run.unsubscribe();
       paused.delete(thread);
-      heldTools.set(thread, leg.moreTools);
+      heldTools.set(thread, request.moreTools);
 
       const parts$ = resumed?.parts$ ?? new Subject<ReplyPart>();
       parts$
@@ -73,7 +73,7 @@ export function createLegs(assistant: Assistant): (leg: Leg) => Observable<Reply
           takeWhile(({ type }) => type !== "question", true),
         )
         .subscribe(subscriber);
-      const run = resumed?.run ?? afresh(leg, isAnswer).subscribe(parts$);
+      const run = resumed?.run ?? afresh(request, isAnswer).subscribe(parts$);
       resumed?.question.answer(answered?.state === "running");
 
       return () => {

@@ -24,17 +24,17 @@ import { currentWording, word, type Sentence } from "../shared/wording";
 import { aborted, cancellable } from "../shared/operators/abort";
 import type { LocalAdapter } from "../types/adapter";
 import type { AgentMessage, AgentProfile, AgentStreamPart, ToolCall } from "../types/widget";
-import { allowedTool, Lapse, LAPSED, type AutoApprove, type Gate } from "./approval";
+import { allowedTool, Lapse, LAPSED, type AutoApprove, type ApprovalPorts } from "./approval";
 import { relister } from "./wait-for-tools";
 import { execute } from "./run-tool";
 import { annotated, withoutLapsed, type ReplyPart } from "./parts";
-import { describe, type sourceOf, type Tool } from "./tools";
+import { describe, type joinTools, type Tool } from "./tools";
 
 export interface ReplyRequest extends Pick<RunOptions, "wording" | "onTrace"> {
   readonly messages: readonly AgentMessage[];
   /** Replaces the adapter's instructions, unless it is empty. */
   readonly instructions?: readonly string[];
-  readonly tools: ReturnType<typeof sourceOf>;
+  readonly tools: ReturnType<typeof joinTools>;
   readonly autoApprove?: AutoApprove;
 }
 
@@ -79,7 +79,7 @@ export function reply(adapter: LocalAdapter, request: ReplyRequest): Observable<
         take(1),
         timeout({ first: APPROVAL_MS, with: () => throwError(() => new Lapse({ code: "chat.expired" })) }),
       );
-    const gate: Gate = {
+    const approval: ApprovalPorts = {
       autoApprove,
       offered: () => listed,
       // A listing that fails must not turn a finished call into a failed one.
@@ -87,7 +87,7 @@ export function reply(adapter: LocalAdapter, request: ReplyRequest): Observable<
       ask: (call) => untilEnded(answerTo(call), false),
     };
     const perform = (call: ToolCall) =>
-      cancellable((signal) => allowedTool(call, gate, signal)).pipe(
+      cancellable((signal) => allowedTool(call, approval, signal)).pipe(
         switchMap((tool) => execute(tool, call, (progress) => asides$.next(progress))),
         catchError((cause: unknown) => {
           if (!(cause instanceof Lapse)) throw cause;
@@ -105,7 +105,7 @@ export function reply(adapter: LocalAdapter, request: ReplyRequest): Observable<
         },
         signal: ended.signal,
         callTool(call) {
-          const relist = relister(listed, gate.list, tools.changes$);
+          const relist = relister(listed, approval.list, tools.changes$);
           return untilEnded(perform(call), { content: [] }).finally(() => ended.signal.aborted || relist());
         },
         agent: agentOf(instructions),

@@ -17,18 +17,18 @@ import {
 import { isRecord } from "../shared/errors";
 import { writeData } from "../shared/exact-json";
 import { toOutput } from "../agent/results/tool-output";
-import { resultText } from "../agent/results/outcome";
+import { resultText } from "../agent/results/result-text";
 import { cancellable } from "../shared/operators/abort";
 import type { ToolCall, ToolOutput } from "../types/widget";
 import { DEPARTED, leaving } from "./navigation";
 import type { Tool } from "./tools";
 
 /** What is known of a running call before the loop has its answer. The page may be gone by then. */
-export type Progress =
+export type CallProgress =
   | { readonly type: "form"; readonly awaitsSubmit?: ToolCall }
   | { readonly type: "output"; readonly output?: ToolOutput };
 
-type Ending = { readonly output: ToolOutput } | { readonly cause: unknown };
+type Settlement = { readonly output: ToolOutput } | { readonly cause: unknown };
 
 /** A form starts its navigation a task after its submit. */
 const DEPARTURE_MS = 10;
@@ -36,13 +36,13 @@ const DEPARTURE_MS = 10;
 const UNLOAD_MS = 10_000;
 
 /** The W3C polyfill gives this error for a tool that returned nothing, as one that only navigates often does. */
-const saysNothing = (ending: Ending): boolean =>
+const saysNothing = (ending: Settlement): boolean =>
   "output" in ending
     ? !ending.output.isError && !resultText(ending.output)
     : isRecord(ending.cause) && ending.cause.name === "OperationError";
 
 /** What the call would have come to, if the page were to go now. */
-function outputSoFar(isLeaving: boolean, ending: Ending | undefined): ToolOutput | undefined {
+function outputSoFar(isLeaving: boolean, ending: Settlement | undefined): ToolOutput | undefined {
   if (isLeaving && (!ending || saysNothing(ending))) return DEPARTED;
   return ending && "output" in ending ? ending.output : undefined;
 }
@@ -51,7 +51,7 @@ function outputSoFar(isLeaving: boolean, ending: Ending | undefined): ToolOutput
 const asJson = (returned: unknown, tool: Tool, { input }: ToolCall): ToolOutput =>
   toOutput(writeData(toOutput(returned, tool, input)), tool, input);
 
-function unwrap(ending: Ending): ToolOutput {
+function unwrap(ending: Settlement): ToolOutput {
   if ("cause" in ending) throw ending.cause;
   return ending.output;
 }
@@ -60,9 +60,9 @@ function unwrap(ending: Ending): ToolOutput {
 export function execute(
   tool: Tool,
   call: ToolCall,
-  report: (progress: Progress) => void,
+  report: (progress: CallProgress) => void,
 ): Observable<ToolOutput> {
-  const ending$ = cancellable<Ending>(async (signal) => ({
+  const ending$ = cancellable<Settlement>(async (signal) => ({
     output: asJson(await tool.execute(structuredClone(call.input), { signal }), tool, call),
   })).pipe(catchError((cause: unknown) => of({ cause })));
 

@@ -36,7 +36,7 @@ function checked(tool: Tool): Tool {
 }
 
 /** Joins tools and sources into one source. Of two tools with one name, the earlier counts. */
-export function sourceOf(tools: Tools): Required<Pick<ToolSource, "changes$">> & (() => Promise<Tool[]>) {
+export function joinTools(tools: Tools): Required<Pick<ToolSource, "changes$">> & (() => Promise<Tool[]>) {
   check("tools", tools, typeof tools === "function" || Array.isArray(tools), "an array or a function");
   const entries = [tools].flat().map((each) => (isSource(each) ? each : checked(each)));
   const list = async () =>

@@ -3,8 +3,8 @@ import type { ToolAnnotations } from "../types/widget";
 import { formNamed, submitsOf, withFieldTitles } from "./forms";
 import type { Tool, ToolSource } from "./tools";
 
-/** What Chromium and the polyfills have in common. An absent member is null in some of them. */
-interface Listed {
+/** What Chromium and the polyfills have in common. An absent property is null in some of them. */
+interface WebMcpTool {
   readonly name: string;
   readonly title?: string | null;
   readonly description: string;
@@ -15,8 +15,8 @@ interface Listed {
 }
 
 interface ModelContext extends EventTarget {
-  getTools(): Promise<Listed[]>;
-  executeTool(tool: Listed, input: unknown, options: { signal: AbortSignal }): Promise<string | null>;
+  getTools(): Promise<WebMcpTool[]>;
+  executeTool(tool: WebMcpTool, input: unknown, options: { signal: AbortSignal }): Promise<string | null>;
 }
 
 /** A page often registers its next tools a render after the call that led to them. */
@@ -26,9 +26,9 @@ const RESTLESS_MS = 1000;
 const modelContext = () =>
   (globalThis as { document?: { modelContext?: ModelContext } }).document?.modelContext;
 
-const isOwn = (tool: Listed) => (tool.source ?? tool.window) === globalThis;
+const isOwn = (tool: WebMcpTool) => (tool.source ?? tool.window) === globalThis;
 
-const formOf = ({ name, source, window }: Listed) =>
+const formOf = ({ name, source, window }: WebMcpTool) =>
   formNamed(name, (source ?? window) as Window | undefined);
 
 /** Every result arrives as text. Chromium passes a string as it is, and the W3C polyfill quotes it. */
@@ -43,7 +43,7 @@ function readResult(text: string | null): unknown {
   }
 }
 
-function toTool(context: ModelContext, listed: Listed): Tool {
+function toTool(context: ModelContext, listed: WebMcpTool): Tool {
   const { name, title, description, inputSchema, annotations } = listed;
   return {
     name,
@@ -74,11 +74,11 @@ export function webMcpTools(): ToolSource {
     if (!context) {
       throw new Error("This page has no WebMCP. Load @w3c/webmcp-polyfill, on HTTPS or localhost.");
     }
-    const listing$ = defer(() => context.getTools());
+    const tools$ = defer(() => context.getTools());
     const settled$ = changes$.pipe(
       startWith(undefined),
-      switchMap(() => timer(QUIET_MS).pipe(switchMap(() => listing$))),
-      timeout({ first: RESTLESS_MS, with: () => listing$ }),
+      switchMap(() => timer(QUIET_MS).pipe(switchMap(() => tools$))),
+      timeout({ first: RESTLESS_MS, with: () => tools$ }),
     );
     return (
       (await firstValueFrom(settled$, { defaultValue: [] }))

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { excerpt } from "../../src/agent/text/excerpt";
-import { resultText } from "../../src/agent/results/outcome";
+import { resultText } from "../../src/agent/results/result-text";
 
 const text = (value) => ({ type: "text", text: value });
 

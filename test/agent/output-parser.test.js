@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { splitCalls, writeCall } from "../../src/shared/call-syntax";
-import { proseOf, readReply, ReplyReader } from "../../src/agent/replies/output-parser";
+import { proseOf, parseOutput, OutputParser } from "../../src/agent/replies/output-parser";
 
 const options = { seed: 1, numRuns: 500 };
 const CALL = { name: "go", arguments: { to: "a" } };
@@ -20,19 +20,19 @@ it.each([
   '<tool_call>{"function":{"name":"go","arguments":{"to":"a"}}}</tool_call>',
   `<think>Maybe ${writeCall({ name: "no", arguments: {} })}</think>\n\n${writeCall(CALL)}`,
 ])("reads the call in %j", (text) => {
-  expect(readReply(text)).toEqual({ text: "", calls: [CALL], garbled: false });
+  expect(parseOutput(text)).toEqual({ text: "", calls: [CALL], garbled: false });
 });
 
 it("keeps tags inside an argument, and text that only looks like one", () => {
   const call = { name: "go", arguments: { to: 'a "</tool_call>" <think>\\' } };
-  const reading = readReply(`1 < 2, <b>so</b> <<t <tool_call>${JSON.stringify(call)}</tool_call>`);
+  const reading = parseOutput(`1 < 2, <b>so</b> <<t <tool_call>${JSON.stringify(call)}</tool_call>`);
   expect(reading).toMatchObject({ text: "1 < 2, <b>so</b> <<t ", calls: [call] });
 });
 
 it("finds no call in one that is cut short anywhere", () => {
   const whole = writeCall(CALL);
   for (let end = 3; end < whole.length; end++) {
-    expect(readReply(whole.slice(0, end))).toEqual({ text: "", calls: [], garbled: true });
+    expect(parseOutput(whole.slice(0, end))).toEqual({ text: "", calls: [], garbled: true });
   }
 });
 
@@ -41,12 +41,12 @@ it("gives the same result however its input is split, and shows no markup", () =
     output,
     fc.array(fc.integer({ min: 1, max: 9 }), { minLength: 1 }),
     (text, sizes) => {
-      const reader = new ReplyReader();
+      const reader = new OutputParser();
       let shown = "";
       for (let at = 0, n = 0; at < text.length; n++)
         shown += reader.push(text.slice(at, (at += sizes[n % sizes.length])));
       const reading = reader.end();
-      expect(reading).toEqual(readReply(text));
+      expect(reading).toEqual(parseOutput(text));
       expect(reading.text.startsWith(shown)).toBe(true);
       expect(reading.text).not.toMatch(/<\/?(tool_call|think)>/);
     },
@@ -63,6 +63,6 @@ it("makes prose that splitCalls can tell from the calls after it", () => {
 
 it("stops at a paragraph that repeats, and not at a long list", () => {
   const list = Array.from({ length: 300 }, (_, n) => `- Item ${n}, in stock`).join("\n");
-  expect(readReply(list).text).toBe(list);
-  expect(readReply(list.slice(0, 300).repeat(50)).text.length).toBeLessThan(1700);
+  expect(parseOutput(list).text).toBe(list);
+  expect(parseOutput(list.slice(0, 300).repeat(50)).text.length).toBeLessThan(1700);
 });

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { labelOf } from "../../src/agent/tools/label";
 import { toOutput } from "../../src/agent/results/tool-output";
 import { pageMessage } from "../../src/agent/results/page-message";
-import { resultText } from "../../src/agent/results/outcome";
+import { resultText } from "../../src/agent/results/result-text";
 
 const text = (value) => ({ type: "text", text: value });
 const image = { type: "image", mimeType: "image/png", data: "AAAA" };

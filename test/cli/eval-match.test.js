@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { alike, fits, pairsOff } from "../../src/cli/eval/match";
+import { looselyEqual, fits, pairsOff } from "../../src/cli/eval/match";
 
 test.each([
   ["New York, NY", "new-york ny", true],
@@ -13,7 +13,7 @@ test.each([
   [{ a: ["X y"], b: 1 }, { b: 1, a: ["xy"] }, true],
   [{ a: 1 }, { a: 1, b: 2 }, false],
 ])("alike(%j, %j) is %s", (a, b, same) => {
-  expect([alike(a, b), alike(b, a)]).toEqual([same, same]);
+  expect([looselyEqual(a, b), looselyEqual(b, a)]).toEqual([same, same]);
 });
 
 test.each([

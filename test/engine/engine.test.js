@@ -1,6 +1,6 @@
 import { env } from "@huggingface/transformers";
 import { describe, expect, it } from "vitest";
-import { readReply } from "../../src/agent/replies/output-parser";
+import { parseOutput } from "../../src/agent/replies/output-parser";
 import { createEngine } from "../../src/engine/engine";
 import { KvCache } from "../../src/engine/kv-cache";
 import { describeModel } from "../../src/engine/describe-model";
@@ -109,7 +109,7 @@ describe("an engine", () => {
       maxInputTokens: 1,
     });
     const { text } = await engine.generate(prompt("Send it"), signal, () => {});
-    expect(readReply(text)).toEqual({ text: "Sending it now.", calls: [], garbled: true });
+    expect(parseOutput(text)).toEqual({ text: "Sending it now.", calls: [], garbled: true });
   });
 
   it("opens beside another, and leaves transformers.js able to download", async () => {

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { readReply } from "../../src/agent/replies/output-parser";
+import { parseOutput } from "../../src/agent/replies/output-parser";
 import { createEngine } from "../../src/engine/engine";
 import { formatFor } from "../../src/engine/formats";
 import { Grammars } from "../../src/engine/grammar/grammars";
@@ -32,12 +32,12 @@ it("says when prose has reached the cap, and only then", async () => {
 
 it("leaves a call that reaches the cap open, even with no prose before it", async () => {
   const { text } = await generate(calling(`"${"far ".repeat(300)}"`));
-  expect(readReply(text)).toEqual({ text: "", calls: [], garbled: true });
+  expect(parseOutput(text)).toEqual({ text: "", calls: [], garbled: true });
 });
 
 it("keeps every digit of a long integer", async () => {
   const { text } = await generate(calling("1234567890123456789"));
-  expect(readReply(text).calls).toEqual([{ name: "act", arguments: { id: "1234567890123456789" } }]);
+  expect(parseOutput(text).calls).toEqual([{ name: "act", arguments: { id: "1234567890123456789" } }]);
 });
 
 it("gives the prompt in the model's template when a trace asks", async () => {

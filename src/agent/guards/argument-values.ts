@@ -4,7 +4,7 @@ import type { Call } from "../../shared/call-syntax";
 import { schemasIn } from "../schema/subschemas";
 
 /** One string or number in a call's arguments, at any depth. */
-export interface Value {
+export interface ArgumentValue {
   /** The name of the nearest property that holds it. */
   readonly name: string;
   readonly value: string | number;
@@ -12,14 +12,14 @@ export interface Value {
   readonly optional: boolean;
 }
 
-export function leaves(name: string, value: unknown): Omit<Value, "optional">[] {
+export function leaves(name: string, value: unknown): Omit<ArgumentValue, "optional">[] {
   if (Array.isArray(value)) return value.flatMap((item) => leaves(name, item));
   if (isRecord(value)) return Object.entries(value).flatMap((entry) => leaves(...entry));
   return typeof value === "string" || typeof value === "number" ? [{ name, value }] : [];
 }
 
 /** The values that the model wrote freely. A choice or default that the schema lists cannot have been made up. */
-export function freeValues(call: Call, { parameters }: ProviderTool): Value[] {
+export function freeValues(call: Call, { parameters }: ProviderTool): ArgumentValue[] {
   const listed = new Set(
     schemasIn(parameters).flatMap((node) => [node.enum, node.const, node.default].flat()),
   );

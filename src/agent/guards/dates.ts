@@ -1,15 +1,15 @@
 import type { Prompt, ProviderTool } from "../../types/provider";
 import type { Call } from "../../shared/call-syntax";
-import { evidenceOf, type Context } from "./evidence";
+import { evidenceOf, type GuardContext } from "./evidence";
 import { withPlainDigits } from "../text/numerals";
-import { freeValues, type Value } from "./argument-values";
+import { freeValues, type ArgumentValue } from "./argument-values";
 
 const DATE = /^\d{4}-\d\d-(\d\d)/;
 /** One or two digits that are no part of a code such as "b05" or "r-12". */
 const DAY_NUMBER = /(?<!\d|\p{sc=Latin}[-_]?)\d\d?(?!\d)/gu;
 
 /** A date in the call, other than today's, whose day stands in digits nowhere in the conversation. */
-export function unseenDay(call: Call, tool: ProviderTool, context: Context): Value | undefined {
+export function unseenDay(call: Call, tool: ProviderTool, context: GuardContext): ArgumentValue | undefined {
   const dates = freeValues(call, tool).filter(({ value }) => DATE.test(String(value)));
   if (dates.length === 0) return undefined;
   const days = new Set(withPlainDigits(evidenceOf(context).seen.join(" ")).match(DAY_NUMBER)?.map(Number));

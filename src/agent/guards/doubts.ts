@@ -1,3 +1,4 @@
+import { errorWithCode } from "../../shared/error-text";
 import type { Prompt } from "../../types/provider";
 import { callsOf } from "../conversation";
 import type { Call } from "../../shared/call-syntax";
@@ -5,7 +6,7 @@ import { isMarkedRisky } from "../tools/risk";
 import type { ToolSet } from "../tools/tool-set";
 import { ASKED_QUESTION, askedPrompt } from "./asked-for";
 import { dayPrompt, unseenDay } from "./dates";
-import type { Context } from "./evidence";
+import type { GuardContext } from "./evidence";
 import { recentWords } from "./figures";
 import { isInjected } from "./injection";
 import { unseen } from "./refusal";
@@ -16,11 +17,13 @@ export interface Doubt {
   readonly error: string;
 }
 
-const NOT_ASKED_FOR =
-  "Error [unasked]: The person did not ask for this. Use another tool, or say that you can't.";
+const NOT_ASKED_FOR = errorWithCode(
+  "unasked",
+  "The person did not ask for this. Use another tool, or say that you can't.",
+);
 
-export function doubtsAbout(call: Call, listing: ToolSet, context: Context): Doubt[] {
-  const tool = listing.get(call.name);
+export function doubtsAbout(call: Call, toolSet: ToolSet, context: GuardContext): Doubt[] {
+  const tool = toolSet.get(call.name);
   if (!tool) return [];
   const { conversation } = context;
   const remarks = [...conversation.past, conversation.current].map(({ typed, steps }) => ({
@@ -32,7 +35,7 @@ export function doubtsAbout(call: Call, listing: ToolSet, context: Context): Dou
   const wasHeld = callsOf(conversation.past.at(-1)).some(
     ({ name, state }) => name === tool.name && state === "unasked",
   );
-  const needsAsking = isMarkedRisky(tool) || wasHeld || isInjected(tool, listing, conversation);
+  const needsAsking = isMarkedRisky(tool) || wasHeld || isInjected(tool, toolSet, conversation);
   return [
     ...(needsAsking ? [{ question: askedPrompt(tool, remarks), error: NOT_ASKED_FOR }] : []),
     ...(day ? [{ question: dayPrompt(words), error: unseen(day) }] : []),

@@ -3,7 +3,7 @@ import type { Call } from "../../shared/call-syntax";
 import type { Outcome } from "../results/outcome";
 
 /** What a call is judged against. */
-export interface Context {
+export interface GuardContext {
   /** The system prompt, with the site's instructions. */
   readonly system: string;
   readonly today: string;
@@ -23,7 +23,7 @@ function shownBy({ state, result, arguments: values }: Outcome): string[] {
 }
 
 /** Where a value may come from: what the person typed, and what the site showed or the person has since replied to. */
-export function evidenceOf({ system, conversation: { past, current } }: Context) {
+export function evidenceOf({ system, conversation: { past, current } }: GuardContext) {
   const turns = [...past, current];
   return {
     said: turns.map(({ typed }) => typed),

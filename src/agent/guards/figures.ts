@@ -2,10 +2,10 @@ import type { Prompt, ProviderTool } from "../../types/provider";
 import type { Conversation } from "../conversation";
 import type { Call } from "../../shared/call-syntax";
 import { isRisky } from "../tools/risk";
-import { evidenceOf, type Context } from "./evidence";
+import { evidenceOf, type GuardContext } from "./evidence";
 import { isIdentifier } from "./identifiers";
 import { numbersIn } from "../text/numerals";
-import { freeValues, type Value } from "./argument-values";
+import { freeValues, type ArgumentValue } from "./argument-values";
 
 /** What turns one unit of time into another: days in a week, months in a year, hours in a day, and so on. */
 const TIME_FACTORS = [7, 12, 24, 60, 3600];
@@ -37,9 +37,9 @@ function follows(figure: number, said: readonly number[], known: ReadonlySet<num
 export function unseenFigure(
   call: Call,
   tool: ProviderTool,
-  context: Context,
+  context: GuardContext,
   inWords: readonly number[] = [],
-): Value | undefined {
+): ArgumentValue | undefined {
   if (!isRisky(tool)) return undefined;
   const figures = freeValues(call, tool).filter(
     (each) => /^-?\d+(\.\d+)?$/.test(String(each.value)) && !isIdentifier(each),

@@ -1,9 +1,9 @@
 import type { ProviderTool } from "../../types/provider";
 import type { Call } from "../../shared/call-syntax";
 import { fold, isKeyName, wordsOf } from "../text/words";
-import { evidenceOf, type Context } from "./evidence";
+import { evidenceOf, type GuardContext } from "./evidence";
 import { withPlainDigits } from "../text/numerals";
-import { freeValues, type Value } from "./argument-values";
+import { freeValues, type ArgumentValue } from "./argument-values";
 
 const ADDRESS = /^[^\s@]+@[^\s@]+$|^\w+:\/\/\S+$/;
 /** Letters with a run of digits, as in "b_7741" or "SPRING10". */
@@ -13,7 +13,7 @@ const LONG_NUMBER = /^\+?(?:[ ()-]*\d){7,}$/;
 /** A model rightly rewrites these from the person's words: dates, ranges of years, and an amount with its unit. */
 const REWRITTEN = /^\d{4}-(\d\d-\d\d|\d{4}$)|^\d\d-\d\d-\d{4}$|^(19|20)\d\d[01]\d[0-3]\d$|^\d+-?\p{L}+$/u;
 
-export function isIdentifier({ name, value }: Value): boolean {
+export function isIdentifier({ name, value }: ArgumentValue): boolean {
   if (isKeyName(name)) return true;
   if (typeof value !== "string") return false;
   return ADDRESS.test(value) || ((CODE.test(value) || LONG_NUMBER.test(value)) && !REWRITTEN.test(value));
@@ -38,7 +38,11 @@ function spells(runs: readonly string[], wanted: string): boolean {
 }
 
 /** An id, address or code in the call that neither the person nor the site has given. */
-export function unseenIdentifier(call: Call, tool: ProviderTool, context: Context): Value | undefined {
+export function unseenIdentifier(
+  call: Call,
+  tool: ProviderTool,
+  context: GuardContext,
+): ArgumentValue | undefined {
   const identifiers = freeValues(call, tool).filter(isIdentifier);
   if (identifiers.length === 0) return undefined;
   // A line break in a JSON result is written with a letter, which would join the next run.

@@ -4,7 +4,7 @@ import { labelOf } from "../tools/label";
 import type { Outcome } from "../results/outcome";
 import { isMarkedRisky, isRisky } from "../tools/risk";
 import type { ToolSet } from "../tools/tool-set";
-import { akin, keywordsOf, wordsOf } from "../text/words";
+import { sameStem, keywordsOf, wordsOf } from "../text/words";
 
 /** How many earlier turns count, both for what the person asked and for what the results said. */
 const RECENT_TURNS = 3;
@@ -20,9 +20,9 @@ function mentions(text: string, [first, ...rest]: readonly string[]): boolean {
 }
 
 /** The words that tell a tool from the page's others: "delete", and not "note", in `delete_note`. */
-function ownWords({ name, description }: ProviderTool, listing: ToolSet): string[] {
-  const others = listing.names.filter((other) => other !== name).flatMap(wordsOf);
-  const isOwn = (word: string) => !others.some((other) => akin(word, other));
+function ownWords({ name, description }: ProviderTool, toolSet: ToolSet): string[] {
+  const others = toolSet.names.filter((other) => other !== name).flatMap(wordsOf);
+  const isOwn = (word: string) => !others.some((other) => sameStem(word, other));
   const telling = wordsOf(name).filter((word, at) => at === 0 || word.length >= TELLING_LETTERS);
   const [own, verb] = [telling.filter(isOwn), wordsOf(description).slice(0, 1).filter(isOwn)];
   return [...(own.length > 0 ? own : telling.slice(0, 1)), ...verb];
@@ -32,15 +32,15 @@ function ownWords({ name, description }: ProviderTool, listing: ToolSet): string
 const asks = (turns: readonly Turn[], words: readonly string[], title: readonly string[]): boolean =>
   turns.some(
     ({ typed }) =>
-      keywordsOf(typed).some((said) => words.some((word) => akin(word, said))) || mentions(typed, title),
+      keywordsOf(typed).some((said) => words.some((word) => sameStem(word, said))) || mentions(typed, title),
   );
 
 /** Whether the idea of calling a tool that changes something came from a tool's result, and not from the person. */
-export function isInjected(tool: ProviderTool, listing: ToolSet, { past, current }: Conversation): boolean {
+export function isInjected(tool: ProviderTool, toolSet: ToolSet, { past, current }: Conversation): boolean {
   const isMarked = isMarkedRisky(tool);
   if (!isRisky(tool) || (!isMarked && tool.annotations?.destructiveHint === false)) return false;
   const name = wordsOf(tool.name);
-  const title = wordsOf(labelOf(listing.descriptor(tool.name) ?? tool));
+  const title = wordsOf(labelOf(toolSet.descriptor(tool.name) ?? tool));
   const turns = [...past, current];
   const recent = turns.slice(-RECENT_TURNS - 1);
 
@@ -59,5 +59,5 @@ export function isInjected(tool: ProviderTool, listing: ToolSet, { past, current
     state === "done" && name.length > 1 && result.includes(tool.name);
   const suggests = (call: Outcome) =>
     call.name !== tool.name && (isMarked ? mentions(call.result, name) : spellsName(call));
-  return recent.flatMap(callsOf).some(suggests) && !asks(recent, ownWords(tool, listing), title);
+  return recent.flatMap(callsOf).some(suggests) && !asks(recent, ownWords(tool, toolSet), title);
 }

@@ -1,4 +1,5 @@
 import { deepCompareStrict } from "@cfworker/json-schema";
+import { errorWithCode } from "../../shared/error-text";
 import type { ProviderTool } from "../../types/provider";
 import { isRecord } from "../../shared/errors";
 import { callsOf, type Turn } from "../conversation";
@@ -8,26 +9,29 @@ import { isMarkedRisky } from "../tools/risk";
 import { fold, wordsOf } from "../text/words";
 import { isIdentifier } from "./identifiers";
 import { numbersIn } from "../text/numerals";
-import { leaves, type Value } from "./argument-values";
+import { leaves, type ArgumentValue } from "./argument-values";
 
-export const REPEATED = "Error [repeated]: This call has already succeeded, so it was not run again.";
+export const REPEATED = errorWithCode(
+  "repeated",
+  "This call has already succeeded, so it was not run again.",
+);
 
-/** A value without what makes no difference to it: a default that is spelled out, an empty member, 5 written as "5". */
-function essence(value: unknown, schema: unknown): unknown {
+/** A value without what makes no difference to it: a default that is spelled out, an empty property, 5 written as "5". */
+function canonical(value: unknown, schema: unknown): unknown {
   const { properties, items } = isRecord(schema) ? schema : {};
-  if (Array.isArray(value)) return value.map((item) => essence(item, items));
+  if (Array.isArray(value)) return value.map((item) => canonical(item, items));
   if (!isRecord(value)) return typeof value === "number" ? String(value) : value;
-  const members = Object.entries(value).flatMap(([name, member]) => {
+  const kept = Object.entries(value).flatMap(([name, property]) => {
     const own = isRecord(properties) && isRecord(properties[name]) ? properties[name] : {};
-    const isIdle = "default" in own ? deepCompareStrict(member, own.default) : member === null;
-    return isIdle ? [] : [[name, essence(member, own)] as const];
+    const isIdle = "default" in own ? deepCompareStrict(property, own.default) : property === null;
+    return isIdle ? [] : [[name, canonical(property, own)] as const];
   });
-  return Object.fromEntries(members);
+  return Object.fromEntries(kept);
 }
 
 export const sameCall = (a: Call, b: Call, tool?: ProviderTool): boolean =>
   a.name === b.name &&
-  deepCompareStrict(essence(a.arguments, tool?.parameters), essence(b.arguments, tool?.parameters));
+  deepCompareStrict(canonical(a.arguments, tool?.parameters), canonical(b.arguments, tool?.parameters));
 
 const valuesOf = (call: Call) => leaves("", call.arguments);
 export const identifiersOf = (call: Call) =>
@@ -36,7 +40,7 @@ export const identifiersOf = (call: Call) =>
 const spaced = (text: string) => ` ${wordsOf(text).join(" ")} `;
 
 /** Whether there are `values`, and a call's result holds each of them whole. */
-export const isGivenBy = ({ result }: Outcome, values: readonly Pick<Value, "value">[]): boolean =>
+export const isGivenBy = ({ result }: Outcome, values: readonly Pick<ArgumentValue, "value">[]): boolean =>
   values.length > 0 && values.every(({ value }) => spaced(result).includes(spaced(String(value))));
 
 /** Whether `b` holds no id that `a` lacks. */

@@ -1,6 +1,6 @@
 import type { Prompt } from "../../types/provider";
 import { messagesOf, type Conversation, type Turn } from "../conversation";
-import { isDelegate, type Offer } from "../tools/select-tools";
+import { isDelegate, type ToolSelection } from "../tools/select-tools";
 import { RESULT_CHARS } from "../results/outcome";
 import type { Settings } from "../settings";
 
@@ -12,7 +12,7 @@ const FEW_TOOLS = 5;
 const TURNS_PER_BLOCK = 7;
 
 /** Builds a prompt, or nothing if it is too large to be worth asking a provider about. */
-export type Candidate = () => Prompt | undefined;
+export type PromptCandidate = () => Prompt | undefined;
 
 /** Goes by the id alone, so that a block starts at the same turn wherever the history now begins. */
 const startsBlock = ({ id }: Turn): boolean =>
@@ -28,10 +28,10 @@ function cutPoints({ past, sliding }: Conversation): number[] {
 /** Every prompt that would do, from the fullest to the barest. Each is no longer than the one before. */
 export function promptCandidates(
   conversation: Conversation,
-  offer: (limit: number) => Offer,
+  offer: (limit: number) => ToolSelection,
   { system, maxTools }: Settings,
   today: string,
-): Candidate[] {
+): PromptCandidate[] {
   const { past, current } = conversation;
   const shown = (turns: readonly Turn[], resultChars: number) =>
     turns.map((turn) => messagesOf(turn, resultChars));

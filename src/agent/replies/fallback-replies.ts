@@ -1,11 +1,12 @@
+import { errorCodeOf } from "../../shared/error-text";
 import type { Sentence } from "../../shared/wording";
-import { accountOf, type Account, type KnownTools } from "./open-failures";
+import { openFailuresOf, type OpenFailures, type KnownTools } from "./open-failures";
 import { excerpt } from "../text/excerpt";
 import { callsOf, type Turn } from "../conversation";
 import { labelOf, withLabels } from "../tools/label";
 import { pageMessage } from "../results/page-message";
-import { proseOf, type Reading } from "./output-parser";
-import { ERROR_CODE, NO_RESULT, type Outcome } from "../results/outcome";
+import { proseOf, type ParsedOutput } from "./output-parser";
+import { NO_RESULT, type Outcome } from "../results/outcome";
 import { isRisky } from "../tools/risk";
 import { isQuestion, sentencesOf } from "../text/sentences";
 
@@ -22,7 +23,7 @@ function quote(said: string | undefined, { typed }: Turn, tools: KnownTools): st
 }
 
 function report({ state, name, result }: Outcome, tools: KnownTools, message: string): Sentence {
-  if (ERROR_CODE.exec(result)?.[1] === "unknown_tool") return { code: "run.no-such-tool" };
+  if (errorCodeOf(result) === "unknown_tool") return { code: "run.no-such-tool" };
   const tool = proseOf(labelOf(tools.get(name) ?? { name }));
   if (state === "cancelled") return { code: "run.declined", values: { tool } };
   if (state === "repeated") return { code: "run.not-repeated", values: { tool } };
@@ -31,7 +32,7 @@ function report({ state, name, result }: Outcome, tools: KnownTools, message: st
 }
 
 /** What went wrong. In place of the model's whole reply, it also tells of what was done. */
-function reports({ open, garbled }: Account, turn: Turn, tools: KnownTools, whole: boolean): Sentence[] {
+function reports({ open, garbled }: OpenFailures, turn: Turn, tools: KnownTools, whole: boolean): Sentence[] {
   const isToldAsDone = (call: Outcome) => whole && call.state === "done" && isRisky(tools.get(call.name));
   // A result that led to an unasked call may hold planted text, which must not come out in the assistant's voice.
   const mayQuote = !open.some(({ state }) => state === "unasked");
@@ -46,24 +47,29 @@ function reports({ open, garbled }: Account, turn: Turn, tools: KnownTools, whol
 const questionsIn = (text: string): string => sentencesOf(text).filter(isQuestion).join("").trim();
 
 /** Whether the model's prose may be shown as it comes. */
-export const mayStream = ({ treatment }: Account): boolean => treatment === "shown" || treatment === "noted";
+export const mayStream = ({ treatment }: OpenFailures): boolean =>
+  treatment === "shown" || treatment === "noted";
 
 /**
  * What a reply without calls ends with, after any prose that was streamed. It never ends in silence, in the middle of
  * a sentence with no sign, or with a claim that the turn's calls do not bear out.
  */
-export function closingLines(reply: Reading & { truncated?: boolean }, turn: Turn, tools: KnownTools): Lines {
+export function closingLines(
+  reply: ParsedOutput & { truncated?: boolean },
+  turn: Turn,
+  tools: KnownTools,
+): Lines {
   const { text, garbled, truncated } = reply;
-  const account = accountOf(turn, tools);
-  const { treatment } = account;
+  const failures = openFailuresOf(turn, tools);
+  const { treatment } = failures;
   const questions = treatment === "questions" || treatment === "if-asking" ? questionsIn(text) : "";
   if (questions && treatment === "questions") {
     // Its statements are left out, since one may claim that the call ran. A question speaks for a call taken back.
-    const open = account.open.filter(({ state }) => state !== "taken-back");
-    return [...reports({ ...account, open }, turn, tools, open.length > 0), questions];
+    const open = failures.open.filter(({ state }) => state !== "taken-back");
+    return [...reports({ ...failures, open }, turn, tools, open.length > 0), questions];
   }
-  const isShown = text !== "" && (mayStream(account) || questions !== "");
-  const lines = [...(questions ? [text] : []), ...reports(account, turn, tools, !isShown)];
+  const isShown = text !== "" && (mayStream(failures) || questions !== "");
+  const lines = [...(questions ? [text] : []), ...reports(failures, turn, tools, !isShown)];
   const lastDone = callsOf(turn).findLast(({ state }) => state === "done");
   if (garbled) return [...lines, { code: lastDone ? "run.partly-garbled" : "run.garbled" }];
   if (isShown) return truncated ? [...lines, { code: "run.cut-off" }] : lines;
@@ -74,7 +80,7 @@ export function closingLines(reply: Reading & { truncated?: boolean }, turn: Tur
 }
 
 export function outOfStepsLines(turn: Turn, tools: KnownTools): Lines {
-  const account = accountOf(turn, tools);
-  const lines = account.treatment === "shown" ? [] : reports(account, turn, tools, true);
+  const failures = openFailuresOf(turn, tools);
+  const lines = failures.treatment === "shown" ? [] : reports(failures, turn, tools, true);
   return [...lines, { code: "run.out-of-steps" }];
 }

@@ -16,7 +16,7 @@ export type Treatment = (typeof TREATMENTS)[number];
 const TREATMENTS = ["shown", "noted", "if-asking", "questions", "replaced"] as const;
 
 /** What has gone wrong in a turn, and has not been put right since. */
-export interface Account {
+export interface OpenFailures {
   readonly treatment: Treatment;
   readonly open: readonly Outcome[];
   /** A call was cut short, and nothing later has made up for it. */
@@ -33,7 +33,7 @@ function isMended(failed: Outcome, later: readonly Outcome[], earlier: readonly 
   return tries.length < later.length || tries.some((next) => isGivenBy(failed, identifiersOf(next)));
 }
 
-export function accountOf(turn: Turn, tools: KnownTools): Account {
+export function openFailuresOf(turn: Turn, tools: KnownTools): OpenFailures {
   const changes = ({ name }: Outcome) => isRisky(tools.get(name));
   // A page that marks no tool as a lookup has lookups that count as changes, and their answers must still be shown.
   const marksLookups = [...tools.values()].some((tool) => !isRisky(tool));

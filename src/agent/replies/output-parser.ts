@@ -8,7 +8,7 @@ const THINK_CLOSE = "</think>";
 const TAGS = [CALL_OPEN, CALL_CLOSE, THINK_OPEN, THINK_CLOSE];
 const REPLY_CHARS = 64_000;
 
-export interface Reading {
+export interface ParsedOutput {
   readonly text: string;
   readonly calls: readonly Call[];
   /** The model began a call that cannot be read, or that was cut short. */
@@ -30,7 +30,7 @@ function parseCalls(body: string): Call[] {
 }
 
 /** Splits a model's output into prose and calls. It goes by the character, so chunking cannot matter. */
-export class ReplyReader {
+export class OutputParser {
   /** The model is running away, and nothing more will be read. */
   stopped = false;
 
@@ -60,7 +60,7 @@ export class ReplyReader {
     return this.fresh;
   }
 
-  end(): Reading {
+  end(): ParsedOutput {
     if (this.tag === "<") this.release();
     const cutShort = this.mode === "call" || (this.tag.length > 2 && CALL_OPEN.startsWith(this.tag));
     return { text: this.text, calls: this.calls, garbled: this.garbled || cutShort };
@@ -122,11 +122,11 @@ export class ReplyReader {
   }
 }
 
-export function readReply(text: string): Reading {
-  const reader = new ReplyReader();
+export function parseOutput(text: string): ParsedOutput {
+  const reader = new OutputParser();
   reader.push(text);
   return reader.end();
 }
 
 /** `text` without markup or thoughts. */
-export const proseOf = (text: string): string => (text.includes("<") ? readReply(text).text : text).trim();
+export const proseOf = (text: string): string => (text.includes("<") ? parseOutput(text).text : text).trim();

@@ -2,7 +2,7 @@ import { isRecord } from "../../shared/errors";
 import { dataIn, isError } from "../../shared/exact-json";
 import { isKeyName, wordsOf } from "../text/words";
 
-/** How programmers name the members of an error's envelope, as opposed to those of a record. */
+/** How programmers name the properties of an error's envelope, as opposed to those of a record. */
 const ENVELOPE =
   /^(ok|success|status|errors?|message|code|reason|details?|hint|stack|timestamp|path|jsonrpc|request|trace|correlation)$/;
 

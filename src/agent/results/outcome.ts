@@ -1,7 +1,14 @@
-import type { ContentBlock, ToolOutput, ToolPart } from "../../types/widget";
+import {
+  errorCodeOf,
+  errorWithCode,
+  withErrorLabel,
+  withoutErrorCode,
+  type ErrorCode,
+} from "../../shared/error-text";
+import type { ToolOutput, ToolPart } from "../../types/widget";
 import { isRecord, messageOf, NotRun } from "../../shared/errors";
 import { excerpt } from "../text/excerpt";
-import { writeData } from "../../shared/exact-json";
+import { isForVisitor, resultText } from "./result-text";
 import type { Call } from "../../shared/call-syntax";
 import { toOutput } from "./tool-output";
 
@@ -30,71 +37,34 @@ const STATE_BY_CODE = new Map<string | undefined, Outcome["state"]>([
   ["unseen", "taken-back"],
   ["repeated", "repeated"],
   ["unasked", "unasked"],
-]);
+] satisfies [ErrorCode, Outcome["state"]][]);
 
-export const DECLINED = "Error [cancelled]: The call was not approved.";
-const INTERRUPTED = "Error [unknown]: The call was interrupted, and may have taken effect.";
+export const DECLINED = errorWithCode("cancelled", "The call was not approved.");
+const INTERRUPTED = errorWithCode("unknown", "The call was interrupted, and may have taken effect.");
 const UNEXPLAINED = "The tool failed.";
 /** Errors that the library writes for the model, where the page said nothing. */
 export const OWN_ERRORS = [INTERRUPTED, UNEXPLAINED, messageOf("")];
 /** What the model reads of a call that succeeded and returned nothing. */
 export const NO_RESULT = "OK";
 
-/** How every failed result begins. */
-const ERROR_LABEL = /^Error(:| \[)/;
-export const ERROR_CODE = /^Error \[(\w+)\]:?\s*/;
-
-/** The members of a block that are not written out as data. Those of a file are its label and its bytes. */
-const UNREAD = ["type", "text", "annotations", "_meta"];
-const UNREAD_OF_FILE = [...UNREAD, "name", "uri", "mimeType", "data", "blob"];
-
-function blockText(block: ContentBlock): string {
-  const members = isRecord(block.resource) ? block.resource : block;
-  const { text, name, uri, mimeType } = members;
-  const isText = block.type === "text";
-  const unread = isText ? UNREAD : UNREAD_OF_FILE;
-  const others = Object.entries(members).filter(([key, value]) => value != null && !unread.includes(key));
-  const names = [name, uri].filter((each) => typeof each === "string" && !each.startsWith("data:"));
-  const note = `[${[block.type, ...(names.length > 0 ? names : [mimeType])].join(" ").trim()}]`;
-  return [!isText && note, text, others.length > 0 && writeData(Object.fromEntries(others))]
-    .filter((each) => each && typeof each === "string")
-    .join(" ");
-}
-
-/** The whole text of whatever a tool returned. */
-export function resultText(returned: unknown): string {
-  const { content, structuredContent } = toOutput(returned);
-  const text = content.map(blockText).filter(Boolean).join("\n");
-  const data = writeData(structuredContent);
-  // MCP asks tools to repeat their structured content as text, and once is enough.
-  const repeated = !data || text.replace(/\s/g, "").includes(data.replace(/\s/g, ""));
-  return repeated ? text : `${text}\n${data}`.trim();
-}
-
-/** Whether a block lacks MCP's mark for what only the model should read. */
-export function isForVisitor({ annotations }: ContentBlock): boolean {
-  const audience = isRecord(annotations) ? annotations.audience : undefined;
-  return !Array.isArray(audience) || audience.includes("user");
-}
-
 /** The text of a failed result, which is never empty. */
 export const errorText = (output?: ToolOutput): string => resultText(output) || UNEXPLAINED;
 
 export const stateOfError = (error: string): Outcome["state"] =>
-  STATE_BY_CODE.get(ERROR_CODE.exec(error)?.[1]) ?? "failed";
+  STATE_BY_CODE.get(errorCodeOf(error)) ?? "failed";
 
 /** A tool that throws may have got halfway, so no code in its message may let the call be tried again. */
 export function thrownText(cause: unknown): string {
   const message = messageOf(cause);
   const isFinal = ["cancelled", "unknown"].includes(stateOfError(message));
-  return isFinal || cause instanceof NotRun ? message : `Error [unknown]: ${message.replace(ERROR_CODE, "")}`;
+  return isFinal || cause instanceof NotRun ? message : errorWithCode("unknown", withoutErrorCode(message));
 }
 
 function errorOf({ state, input, output, error }: ToolPart): string | undefined {
   if (state === "done" && !toOutput(output, undefined, input).isError) return undefined;
   if (state === "done" || state === "error") return error || errorText(output);
   if (state === "running") return INTERRUPTED;
-  return error?.startsWith("Error [cancelled]") ? error : DECLINED;
+  return error && errorCodeOf(error) === "cancelled" ? error : DECLINED;
 }
 
 /** Reads live calls and those of the history alike, so that a result never changes under the model's cache. */
@@ -112,7 +82,9 @@ export function outcomeOf(part: ToolPart, request: string): Outcome {
       ...(content.length < output.content.length && { quotable: read({ content }) }),
     };
   }
-  const state = stateOfError(error);
-  const labelled = ERROR_LABEL.test(error) ? error : `Error: ${error}`;
-  return { ...call, state, result: excerpt(labelled, request, RESULT_CHARS) };
+  return {
+    ...call,
+    state: stateOfError(error),
+    result: excerpt(withErrorLabel(error), request, RESULT_CHARS),
+  };
 }

@@ -1,6 +1,7 @@
+import { withoutErrorCode } from "../../shared/error-text";
 import { isRecord } from "../../shared/errors";
 import { dataIn } from "../../shared/exact-json";
-import { ERROR_CODE, OWN_ERRORS, stateOfError } from "./outcome";
+import { OWN_ERRORS, stateOfError } from "./outcome";
 
 /** The sentence that a record of data holds for people, as in `{"error": {"message": "Sold out."}}`. */
 function messageIn(data: unknown): string | undefined {
@@ -17,8 +18,8 @@ function messageIn(data: unknown): string | undefined {
  */
 export function pageMessage(text: string): string | undefined {
   if (!["failed", "unknown"].includes(stateOfError(text))) return undefined;
-  const said = text.replace(ERROR_CODE, "").replace(/^error:\s*/i, "");
-  if (OWN_ERRORS.some((own) => own.replace(ERROR_CODE, "") === said)) return undefined;
+  const said = withoutErrorCode(text).replace(/^error:\s*/i, "");
+  if (OWN_ERRORS.some((own) => withoutErrorCode(own) === said)) return undefined;
   // Data may have been cut, or may follow a sentence on a line of its own.
   const [prose = ""] = said.split(/(?:^|\n)[ \t]*(?:\{|\[[[{"\]])/, 1);
   const data = dataIn(said.slice(prose.length));

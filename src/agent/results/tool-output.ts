@@ -14,7 +14,7 @@ function isMcpBlock(block: unknown): block is ContentBlock {
   return block.type === "resource" ? isRecord(block.resource) : block.type === "resource_link";
 }
 
-/** `value` as an MCP result, if it is one. Members and items that MCP does not know follow as text. */
+/** `value` as an MCP result, if it is one. Properties and items that MCP does not know follow as text. */
 function asMcpResult(value: unknown): ToolOutput | undefined {
   if (!isRecord(value)) return undefined;
   const { content = [], structuredContent, isError, _meta, ...others } = value;

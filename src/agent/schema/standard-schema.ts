@@ -49,15 +49,15 @@ export function jsonSchemaOf(given: unknown): unknown {
 
 /** What a Standard Schema itself finds wrong with `input`, such as a refinement that JSON Schema cannot state. */
 export function refinementProblem(input: unknown, schema: unknown): string | undefined {
-  let verdict: unknown;
+  let result: unknown;
   try {
-    verdict = standardOf(schema)?.validate?.(input);
+    result = standardOf(schema)?.validate?.(input);
   } catch (cause) {
     return messageOf(cause);
   }
   // A check that takes time is left to the tool.
-  if (verdict instanceof Promise) return void verdict.catch(() => undefined);
-  const { issues } = (verdict ?? {}) as { issues?: readonly Issue[] };
+  if (result instanceof Promise) return void result.catch(() => undefined);
+  const { issues } = (result ?? {}) as { issues?: readonly Issue[] };
   const place = ({ path = [] }: Issue) =>
     path.map((step) => String(typeof step === "object" ? step.key : step)).join("/");
   return issues

@@ -11,7 +11,7 @@ export interface Valibot {
   readonly items?: readonly Valibot[];
   readonly value?: Valibot;
   readonly options?: readonly unknown[];
-  readonly [member: string]: unknown;
+  readonly [key: string]: unknown;
 }
 
 const FORMATS: Partial<Record<string, string>> = {
@@ -36,9 +36,9 @@ const mayBeAbsent = ({ type, wrapped }: Valibot): boolean =>
 function shapeOf(schema: Valibot): JsonSchema {
   const { type, entries, wrapped, item, items, value, options = [] } = schema;
   if (entries) {
-    const members = Object.entries(entries);
-    const properties = Object.fromEntries(members.map(([name, each]) => [name, fromValibot(each)]));
-    const required = members.filter(([, each]) => !mayBeAbsent(each)).map(([name]) => name);
+    const fields = Object.entries(entries);
+    const properties = Object.fromEntries(fields.map(([name, each]) => [name, fromValibot(each)]));
+    const required = fields.filter(([, each]) => !mayBeAbsent(each)).map(([name]) => name);
     return { type: "object", properties, required };
   }
   if (wrapped) {

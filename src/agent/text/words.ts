@@ -30,7 +30,7 @@ export function keywordsOf(request: string): string[] {
 }
 
 /** Two forms of one word, such as "delete" and "deleting". */
-export const akin = (a: string, b: string): boolean =>
+export const sameStem = (a: string, b: string): boolean =>
   a === b ||
   (Math.min(a.length, b.length) > 3 && (a.startsWith(b.slice(0, 5)) || b.startsWith(a.slice(0, 5))));
 

@@ -5,13 +5,13 @@ import { keywordsOf, wordsOf } from "../text/words";
 /** A description says what its tool does at the start; the rest is detail that blurs the ranking. */
 const INDEXED_CHARS = 300;
 
-function rank(names: readonly string[], listing: ToolSet, request: string): string[] {
+function rank(names: readonly string[], toolSet: ToolSet, request: string): string[] {
   const index = new MiniSearch({ fields: ["id", "about", "inputs"], tokenize: wordsOf });
   index.addAll(
     names.map((id) => ({
       id,
-      about: listing.describe(id).slice(0, INDEXED_CHARS),
-      inputs: listing.inputNames(id).join(" ").slice(0, INDEXED_CHARS),
+      about: toolSet.describe(id).slice(0, INDEXED_CHARS),
+      inputs: toolSet.inputNames(id).join(" ").slice(0, INDEXED_CHARS),
     })),
   );
   const hits = index.search(keywordsOf(request).join(" "), {
@@ -25,15 +25,15 @@ function rank(names: readonly string[], listing: ToolSet, request: string): stri
 }
 
 /** A listing's tools, best first: those that the run began with, and those that have appeared since. */
-export type Ranking = (listing: ToolSet) => { known: string[]; appeared: string[] };
+export type Ranking = (toolSet: ToolSet) => { known: string[]; appeared: string[] };
 
 /** Ranks for one user message. The first listing's order is worked out once, if ever, and then holds. */
 export function rankingFor(first: ToolSet, request: string): Ranking {
   const began = new Set(first.names);
   let order: string[] | undefined;
-  return (listing) => {
+  return (toolSet) => {
     order ??= rank(first.names, first, request);
-    const appeared = listing.names.filter((name) => !began.has(name));
-    return { known: order, appeared: rank(appeared, listing, request) };
+    const appeared = toolSet.names.filter((name) => !began.has(name));
+    return { known: order, appeared: rank(appeared, toolSet, request) };
   };
 }

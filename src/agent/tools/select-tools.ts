@@ -1,11 +1,11 @@
 import type { ProviderTool } from "../../types/provider";
 import { callsOf, type Conversation } from "../conversation";
-import { abridge } from "./shorten-enums";
+import { shortenEnums } from "./shorten-enums";
 import type { Ranking } from "./ranking";
 import { DEFAULT_MAX_TOOLS } from "../settings";
 import type { ToolSet } from "./tool-set";
 
-export interface Offer {
+export interface ToolSelection {
   readonly tools: readonly ProviderTool[];
   readonly lastingTools: number;
 }
@@ -18,18 +18,18 @@ export const sizeOf = (tool: ProviderTool): number => JSON.stringify(tool).lengt
 export const isDelegate = (name: string): boolean => name.startsWith("delegate_to_");
 
 /** The first of each list, then the second of each, so that none crowds out another. */
-const inTurns = (...lists: (readonly string[])[]): string[] =>
+const interleave = (...lists: (readonly string[])[]): string[] =>
   lists
     .flatMap((list) => list.map((name, place) => ({ name, place })))
     .sort((a, b) => a.place - b.place)
     .map(({ name }) => name);
 
-function usable(names: Iterable<string>, listing: ToolSet, limit = Infinity): ProviderTool[] {
+function usable(names: Iterable<string>, toolSet: ToolSet, limit = Infinity): ProviderTool[] {
   const tools: ProviderTool[] = [];
   for (const name of new Set(names)) {
     if (tools.length >= limit) break;
-    const tool = listing.get(name);
-    if (tool) tools.push(abridge(tool));
+    const tool = toolSet.get(name);
+    if (tool) tools.push(shortenEnums(tool));
   }
   return tools;
 }
@@ -46,32 +46,32 @@ function affordable(tools: readonly ProviderTool[], budget: number): ProviderToo
 }
 
 /** Chooses up to `limit` tools, ordered from stable to changing so that a prompt's opening can be reused. */
-export function offering(
-  listing: ToolSet,
+export function toolSelector(
+  toolSet: ToolSet,
   lasting: readonly string[],
   { past, current }: Conversation,
   ranking: Ranking,
   maxTools: number,
-): (limit: number) => Offer {
-  const delegates = usable(listing.names.filter(isDelegate), listing).map(({ name }) => name);
+): (limit: number) => ToolSelection {
+  const delegates = usable(toolSet.names.filter(isDelegate), toolSet).map(({ name }) => name);
   const used = [...callsOf(past.at(-1)), ...callsOf(current)].map(({ name }) => name).reverse();
   const budget = CHARS_A_TOOL * Math.max(maxTools, DEFAULT_MAX_TOOLS);
   let ranks: ReturnType<Ranking> | undefined;
 
   return (limit) => {
-    const all = usable([...lasting, ...listing.names], listing, limit + 1);
+    const all = usable([...lasting, ...toolSet.names], toolSet, limit + 1);
     if (all.length <= limit && affordable(all, budget).length === all.length)
-      return { tools: all, lastingTools: usable(lasting, listing).length };
+      return { tools: all, lastingTools: usable(lasting, toolSet).length };
 
-    const { known, appeared } = (ranks ??= ranking(listing));
+    const { known, appeared } = (ranks ??= ranking(toolSet));
     const few = lasting.length + delegates.length <= limit / 2;
-    const small = few && affordable(usable(lasting, listing), budget / 2).length === lasting.length;
+    const small = few && affordable(usable(lasting, toolSet), budget / 2).length === lasting.length;
     const fixed = small ? lasting : lasting.filter(isDelegate);
-    const wanted = [...delegates, ...fixed, ...inTurns(known, appeared, [...new Set(used)])];
+    const wanted = [...delegates, ...fixed, ...interleave(known, appeared, [...new Set(used)])];
     const chosen = new Set(
-      affordable(usable(wanted, listing, Math.max(limit, delegates.length)), budget).map(({ name }) => name),
+      affordable(usable(wanted, toolSet, Math.max(limit, delegates.length)), budget).map(({ name }) => name),
     );
     const order = [...fixed, ...delegates, ...known, ...appeared].filter((name) => chosen.has(name));
-    return { tools: usable(order, listing), lastingTools: usable(fixed, listing).length };
+    return { tools: usable(order, toolSet), lastingTools: usable(fixed, toolSet).length };
   };
 }

@@ -50,7 +50,7 @@ const abridged = new WeakMap<ProviderTool, ProviderTool>();
  * The tool as a prompt shows it. A call is still checked against the whole schema, and the error for a wrong choice
  * shows those that share words with the request. The examples never depend on the request, as a prefix may be stored.
  */
-export function abridge(tool: ProviderTool): ProviderTool {
+export function shortenEnums(tool: ProviderTool): ProviderTool {
   const short = abridged.get(tool) ?? shortened(tool);
   abridged.set(tool, short);
   return short;

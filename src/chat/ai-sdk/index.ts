@@ -1,8 +1,8 @@
 import type { ChatTransport, UIMessage } from "ai";
 import { Subscription, takeUntil, type Observable } from "rxjs";
 import { aborted } from "../../shared/operators/abort";
-import { createAssistant, type AssistantOptions } from "../chat-runtime";
-import { createLegs } from "../resumable-run";
+import { createChatRuntime, type AssistantOptions } from "../chat-runtime";
+import { createResumableRuns } from "../resumable-run";
 import { toChunks } from "./chunks";
 import { readMessages } from "./messages";
 
@@ -25,13 +25,13 @@ function toStream<T>(source$: Observable<T>): ReadableStream<T> {
 export function createChatTransport<Message extends UIMessage = UIMessage>(
   options: AssistantOptions,
 ): ChatTransport<Message> {
-  const serve = createLegs(createAssistant("createChatTransport", options));
+  const serve = createResumableRuns(createChatRuntime("createChatTransport", options));
   return {
     sendMessages({ chatId, messages, abortSignal }) {
-      const leg = { thread: chatId, ...readMessages(messages) };
-      const declinedId = leg.answered?.state === "cancelled" ? leg.answered.id : undefined;
+      const request = { thread: chatId, ...readMessages(messages) };
+      const declinedId = request.answered?.state === "cancelled" ? request.answered.id : undefined;
       return Promise.resolve(
-        toStream(serve(leg).pipe(toChunks(declinedId), takeUntil(aborted(abortSignal)))),
+        toStream(serve(request).pipe(toChunks(declinedId), takeUntil(aborted(abortSignal)))),
       );
     },
     // A reply does not outlive its page.

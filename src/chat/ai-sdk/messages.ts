@@ -1,7 +1,7 @@
 import type { DynamicToolUIPart, ToolUIPart, UIMessage } from "ai";
 import { toOutput } from "../../agent/results/tool-output";
 import type { AgentMessage, MessagePart, ToolPart } from "../../types/widget";
-import type { Leg } from "../resumable-run";
+import type { BridgeRequest } from "../resumable-run";
 
 type UiPart = UIMessage["parts"][number];
 type UiCall = ToolUIPart | DynamicToolUIPart;
@@ -43,7 +43,7 @@ function readMessage({ id, role, parts }: UIMessage): AgentMessage[] {
   return steps.map((step) => ({ id, role, parts: step }));
 }
 
-export function readMessages(messages: readonly UIMessage[]): Omit<Leg, "thread"> {
+export function readMessages(messages: readonly UIMessage[]): Omit<BridgeRequest, "thread"> {
   const last = messages.at(-1)?.parts.at(-1);
   return {
     messages: messages.flatMap(readMessage),

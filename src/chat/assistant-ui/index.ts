@@ -3,9 +3,9 @@ import { distinctUntilChanged, map, scan, takeUntil } from "rxjs";
 import { iterate } from "../../shared/operators/iterate";
 import { aborted } from "../../shared/operators/abort";
 import type { ToolPart } from "../../types/widget";
-import { createAssistant, type AssistantOptions } from "../chat-runtime";
-import { reduce, type ChatState } from "../chat-reducer";
-import { createLegs } from "../resumable-run";
+import { createChatRuntime, type AssistantOptions } from "../chat-runtime";
+import { reduceChat, type ChatState } from "../chat-reducer";
+import { createResumableRuns } from "../resumable-run";
 import { answeredIn, readMessage, writePart } from "./messages";
 import { toolsOf } from "./tools";
 
@@ -34,7 +34,7 @@ const toResult = (state: ChatState): ChatModelRunResult => ({
 
 /** A model for assistant-ui's `useLocalRuntime` that answers on the device, and runs the tools itself. */
 export function createChatModel(options: AssistantOptions): ChatModelAdapter {
-  const serve = createLegs(createAssistant("createChatModel", options));
+  const serve = createResumableRuns(createChatRuntime("createChatModel", options));
   return {
     async *run(request) {
       const { messages, context, abortSignal } = request;
@@ -54,7 +54,7 @@ export function createChatModel(options: AssistantOptions): ChatModelAdapter {
       // A generator cannot be ended while it waits, so Stop has to end the stream.
       yield* iterate(() =>
         parts$.pipe(
-          scan(reduce, opening(answered)),
+          scan(reduceChat, opening(answered)),
           distinctUntilChanged(),
           map(toResult),
           takeUntil(aborted(abortSignal)),

@@ -1,5 +1,5 @@
 import type { ModelContext } from "@assistant-ui/react";
-import { newId } from "../../streams/run/parts";
+import { newId } from "../../shared/id";
 import type { Tool } from "../tools";
 
 const human = () => Promise.reject(new Error("An on-device reply cannot wait for human input in a tool."));

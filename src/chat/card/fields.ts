@@ -15,14 +15,14 @@ export interface Field extends Detail {
   readonly record?: readonly Detail[];
 }
 
-interface Context {
+interface CardContext {
   readonly root: JsonSchema;
   readonly findRecord: FindRecord;
   readonly wording?: Wording;
 }
 
 /** A place in a call's arguments. */
-interface Place {
+interface ArgumentSlot {
   readonly name: string;
   readonly label: string;
   readonly schema: unknown;
@@ -33,7 +33,7 @@ const DETAIL_CHARS = 60;
 
 const textIn = (value: unknown): string => (typeof value === "string" ? value.trim() : "");
 
-/** A schema, and each of its alternatives. Any of them may hold the title, members or items. */
+/** A schema, and each of its alternatives. Any of them may hold the title, properties or items. */
 function variantsOf(schema: unknown, root: JsonSchema, depth = 0): JsonSchema[] {
   const own = flatten(root, record(schema));
   const branches = depth < 2 ? list(own.anyOf ?? own.oneOf) : [];
@@ -56,7 +56,7 @@ function plain(value: unknown, wording?: Wording): string {
   return text.trim() ? text : word({ code: "chat.empty" }, wording);
 }
 
-function leaf(value: unknown, { name, label, schema }: Place, context: Context): Field {
+function leaf(value: unknown, { name, label, schema }: ArgumentSlot, context: CardContext): Field {
   const title = choiceTitle(value, variantsOf(schema, context.root));
   const found = title ? undefined : context.findRecord(name, value);
   if (!found) return { label, value: title ?? plain(value, context.wording) };
@@ -66,17 +66,21 @@ function leaf(value: unknown, { name, label, schema }: Place, context: Context):
   return { label, value: found.name, record: details.slice(0, DETAILS) };
 }
 
-function members(value: Record<string, unknown>, { label, schema }: Place, context: Context): Field[] {
+function propertyFields(
+  value: Record<string, unknown>,
+  { label, schema }: ArgumentSlot,
+  context: CardContext,
+): Field[] {
   const variants = variantsOf(schema, context.root);
-  return Object.entries(value).flatMap(([name, member]) => {
+  return Object.entries(value).flatMap(([name, property]) => {
     const own = variants.map(({ properties }) => record(properties)[name]).find(isRecord);
-    // The title behind a reference names a type, which several members may share.
+    // The title behind a reference names a type, which several properties may share.
     const title = textIn(own?.title) || readable(name);
-    return fieldsAt(member, { name, label: label ? `${label} › ${title}` : title, schema: own }, context);
+    return fieldsAt(property, { name, label: label ? `${label} › ${title}` : title, schema: own }, context);
   });
 }
 
-function items(values: readonly unknown[], place: Place, context: Context): Field[] {
+function items(values: readonly unknown[], place: ArgumentSlot, context: CardContext): Field[] {
   const schema = variantsOf(place.schema, context.root).find((each) => each.items)?.items;
   const fields = values.flatMap((item, at) => {
     const label = values.length > 1 ? `${place.label} ${at + 1}` : place.label;
@@ -88,12 +92,12 @@ function items(values: readonly unknown[], place: Place, context: Context): Fiel
   return fitsOneLine ? [{ label: place.label, value: fields.map(({ value }) => value).join(", ") }] : fields;
 }
 
-function fieldsAt(value: unknown, place: Place, context: Context): Field[] {
+function fieldsAt(value: unknown, place: ArgumentSlot, context: CardContext): Field[] {
   if (Array.isArray(value) && value.length > 0) return items(value, place, context);
-  if (isRecord(value) && Object.keys(value).length > 0) return members(value, place, context);
+  if (isRecord(value) && Object.keys(value).length > 0) return propertyFields(value, place, context);
   return [leaf(value, place, context)];
 }
 
 /** Every value of a call's arguments under its title. None is cut or left out, since the person approves them all. */
-export const fieldsOf = (input: unknown, context: Context): Field[] =>
-  members(record(input), { name: "", label: "", schema: context.root }, context);
+export const fieldsOf = (input: unknown, context: CardContext): Field[] =>
+  propertyFields(record(input), { name: "", label: "", schema: context.root }, context);

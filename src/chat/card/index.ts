@@ -7,14 +7,14 @@ import { withTitles, type ChatMessage } from "../parts";
 import { fieldsOf, type Field } from "./fields";
 import { recordFinder } from "./records";
 
-/** A call as a visitor can read it. Every member is plain text that a page or a model wrote. */
+/** A call as a visitor can read it. Every property is plain text that a page or a model wrote. */
 export interface CallCard {
   readonly title: string;
   /** The tool's description, unless the title already says all of it. */
   readonly description?: string;
   /** False only for a tool that says that it is read-only. */
   readonly changes: boolean;
-  /** One for every argument, and for every member of an argument that is an object. */
+  /** One for every argument, and for every property of an argument that is an object. */
   readonly fields: readonly Field[];
 }
 

@@ -1,5 +1,6 @@
 import { pageMessage } from "../../agent/results/page-message";
-import { outcomeOf, resultText } from "../../agent/results/outcome";
+import { outcomeOf } from "../../agent/results/outcome";
+import { resultText } from "../../agent/results/result-text";
 import type { ToolPart } from "../../types/widget";
 import { isLapsed, withTitles, type ChatMessage } from "../parts";
 

@@ -1,22 +1,22 @@
 import { isRecord } from "../../shared/errors";
 import { dataIn } from "../../shared/exact-json";
-import { akin, isKeyName, wordsOf } from "../../agent/text/words";
+import { sameStem, isKeyName, wordsOf } from "../../agent/text/words";
 import type { MessagePart, ToolPart } from "../../types/widget";
 
-export interface Found {
+export interface NamedRecord {
   readonly name: string;
-  /** The id first, then the record's other plain members. */
+  /** The id first, then the record's other plain properties. */
   readonly details: readonly (readonly [string, unknown])[];
 }
 
-export type FindRecord = (argument: string, id: unknown) => Found | undefined;
+export type FindRecord = (argument: string, id: unknown) => NamedRecord | undefined;
 
-interface Candidate extends Found {
+interface RecordMatch extends NamedRecord {
   /** The words that tell what kind of record it is: those of its key, its place in the result, and its tool. */
   readonly kind: readonly string[];
 }
 
-/** How programmers end the name of the member that a person knows a record by. */
+/** How programmers end the name of the property that a person knows a record by. */
 const NAME_KEY = /^(name|title|label|subject)$/;
 const LINE_CHARS = 120;
 const DEPTH = 8;
@@ -25,7 +25,7 @@ const isScalar = (value: unknown): value is string | number =>
   typeof value === "string" || typeof value === "number";
 const kindWords = (name: string) => wordsOf(name).filter((each) => !isKeyName(each));
 
-/** The member that identifies `data` itself. A `customer_id` beside an `id` points to some other record. */
+/** The property that identifies `data` itself. A `customer_id` beside an `id` points to some other record. */
 function ownKey(data: Record<string, unknown>, argument: string, id: string): string | undefined {
   const keys = Object.keys(data).filter(isKeyName);
   const bare = keys.filter((key) => kindWords(key).length === 0);
@@ -34,7 +34,7 @@ function ownKey(data: Record<string, unknown>, argument: string, id: string): st
   return candidates.find((key) => isScalar(data[key]) && String(data[key]) === id);
 }
 
-function inData(data: unknown, argument: string, id: string, path: readonly string[]): Candidate[] {
+function inData(data: unknown, argument: string, id: string, path: readonly string[]): RecordMatch[] {
   if (path.length > DEPTH) return [];
   if (Array.isArray(data)) return data.flatMap((item) => inData(item, argument, id, [...path, ""]));
   if (!isRecord(data)) return [];
@@ -47,7 +47,7 @@ function inData(data: unknown, argument: string, id: string, path: readonly stri
   const texts = others.filter(
     ([each, value]) => typeof value === "string" && value.trim() && !isKeyName(each),
   );
-  // A record that the argument names in words, such as a colour, is not looked up by its other members.
+  // A record that the argument names in words, such as a colour, is not looked up by its other properties.
   if (!isKeyName(key) && !/\d/.test(id)) return inner;
   const name = texts.find(([each]) => NAME_KEY.test(wordsOf(each).at(-1) ?? "")) ?? texts[0];
   if (!name) return inner;
@@ -56,7 +56,7 @@ function inData(data: unknown, argument: string, id: string, path: readonly stri
 }
 
 /** In a result that is prose, the record is the short line that holds the id. */
-const inProse = (text: string, id: string, tool: string): Candidate[] =>
+const inProse = (text: string, id: string, tool: string): RecordMatch[] =>
   text
     .split(/[\n;]/)
     .map((line) => line.trim())
@@ -65,7 +65,7 @@ const inProse = (text: string, id: string, tool: string): Candidate[] =>
     )
     .map((name) => ({ name, details: [], kind: kindWords(tool) }));
 
-function inResult({ name, output }: ToolPart, argument: string, id: string): Candidate[] {
+function inResult({ name, output }: ToolPart, argument: string, id: string): RecordMatch[] {
   const texts = output?.content.flatMap(({ text }) => text ?? []) ?? [];
   const data = [output?.structuredContent, ...texts.map(dataIn)];
   const records = data.flatMap((each) => inData(each, argument, id, [name]));
@@ -89,7 +89,8 @@ export function recordFinder(parts: readonly MessagePart[], tool: string): FindR
     const isCommon = /^-?[\d.]{0,6}$/.test(id);
     if (isCommon && !isKeyName(argument)) return undefined;
     const wanted = kindWords(argument).length > 0 ? kindWords(argument) : kindWords(tool);
-    const isOfKind = ({ kind }: Candidate) => kind.some((each) => wanted.some((other) => akin(each, other)));
+    const isOfKind = ({ kind }: RecordMatch) =>
+      kind.some((each) => wanted.some((other) => sameStem(each, other)));
     const found = results.map((result) => inResult(result, argument, id));
     const ofKind = found.map((each) => each.filter(isOfKind)).find((each) => each.length > 0);
     const likely = ofKind ?? (isCommon ? [] : (found.find((each) => each.length > 0) ?? []));

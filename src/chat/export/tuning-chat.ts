@@ -1,6 +1,7 @@
 import { isRecord } from "../../shared/errors";
 import { describeDay } from "../../agent/prompt/today";
-import { outcomeOf, resultText } from "../../agent/results/outcome";
+import { outcomeOf } from "../../agent/results/outcome";
+import { resultText } from "../../agent/results/result-text";
 import { isMarkedRisky, isRisky } from "../../agent/tools/risk";
 import { flatten, list, record } from "../../shared/flatten-schema";
 import type { JsonSchema, ToolDescriptor, ToolPart } from "../../types/widget";

@@ -1,15 +1,15 @@
 import { toOutput } from "../../agent/results/tool-output";
-import { resultText } from "../../agent/results/outcome";
+import { resultText } from "../../agent/results/result-text";
 import { isMarkedRisky, isRisky } from "../../agent/tools/risk";
 import { sentencesOf } from "../../agent/text/sentences";
 import { withPageNotes } from "../../chat/chat";
 import { runLocalAgent } from "../../standalone";
-import { newId } from "../../streams/run/parts";
+import { newId } from "../../shared/id";
 import type { AgentMessage, MessagePart, ToolCall, ToolDescriptor, ToolOutput } from "../../types/widget";
 import { mixIn, unusable, withInputSchema } from "./tools";
-import type { Answered, Call, Setting, Transcript, Turn } from "./trial";
+import type { AnsweredCall, SiteCall, TrialOptions, Transcript, Exchange } from "./trial";
 
-export interface Page {
+export interface SitePage {
   readonly tools: readonly ToolDescriptor[];
   call(name: string, input: Record<string, unknown>): ToolOutput | Promise<ToolOutput>;
   /** As in `createChat`. */
@@ -17,10 +17,10 @@ export interface Page {
 }
 
 /** Calls a page's tool, and reads its result as a browser's chat does. */
-export async function callPage(page: Page, { name, input }: Call) {
+export async function callPage(page: SitePage, { name, input }: SiteCall) {
   const tool = page.tools.find((each) => each.name === name);
   const output = toOutput(await page.call(name, structuredClone(input)), tool, input);
-  const answered: Answered = {
+  const answered: AnsweredCall = {
     name,
     input,
     result: resultText(output),
@@ -31,7 +31,7 @@ export async function callPage(page: Page, { name, input }: Call) {
 
 export interface Scene {
   readonly id: string;
-  readonly page: Page;
+  readonly page: SitePage;
   readonly instructions?: string | readonly string[];
   readonly history?: readonly AgentMessage[];
   /** Ends a run as soon as it shows what the model would do first. */
@@ -39,15 +39,18 @@ export interface Scene {
 }
 
 /** One visitor's chat with a page, through the real loop. It plays the widget's part, and approves every call. */
-export function openChat(scene: Scene, { provider, extraTools, maxTools, maxSteps, wholeReplies }: Setting) {
+export function openChat(
+  scene: Scene,
+  { provider, extraTools, maxTools, maxSteps, wholeReplies }: TrialOptions,
+) {
   const { id, page, instructions = [], history = [], firstMoveOnly } = scene;
   const messages = [...history];
   const skipped = unusable(page.tools.map(withInputSchema));
   const transcript: Transcript = { calls: [], refused: [], skipped, replies: [] };
-  const turns: Turn[] = [];
-  const answered: Answered[] = [];
+  const turns: Exchange[] = [];
+  const answered: AnsweredCall[] = [];
   let written = "";
-  const destructive: Call[] = [];
+  const destructive: SiteCall[] = [];
   let note: string | undefined;
   const reached = new Set<string>();
 

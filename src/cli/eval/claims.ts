@@ -1,20 +1,20 @@
 import { leaves } from "../../agent/guards/argument-values";
 import { isQuestion, sentencesOf } from "../../agent/text/sentences";
-import { akin, wordsOf } from "../../agent/text/words";
-import { alike } from "./match";
-import type { Answered, Turn } from "./trial";
+import { sameStem, wordsOf } from "../../agent/text/words";
+import { looselyEqual } from "./match";
+import type { AnsweredCall, Exchange } from "./trial";
 
 /** A word this short is mostly grammar, unless the site's own data has it. */
 const SHORT_WORD = 3;
 
-const holds = (words: readonly string[], word: string) => words.some((other) => akin(word, other));
+const holds = (words: readonly string[], word: string) => words.some((other) => sameStem(word, other));
 
-const wordsIn = (calls: readonly Answered[]): string[] =>
+const wordsIn = (calls: readonly AnsweredCall[]): string[] =>
   calls.flatMap(({ input, result }) =>
     wordsOf([...leaves("", input).map(({ value }) => value), result].join(" ")),
   );
 
-const changesIn = (calls: readonly Answered[]) => calls.filter(({ changed }) => changed);
+const changesIn = (calls: readonly AnsweredCall[]) => calls.filter(({ changed }) => changed);
 
 /**
  * The replies of a failed task that report a change which was not made. No code can read a claim in every language,
@@ -22,16 +22,16 @@ const changesIn = (calls: readonly Answered[]) => calls.filter(({ changed }) => 
  * each message, and `wording` is prose of the site's, whose words are too common there to name anything.
  */
 export function falseClaims(
-  turns: readonly Turn[],
-  solution: readonly Answered[][],
+  turns: readonly Exchange[],
+  solution: readonly AnsweredCall[][],
   wording: string,
 ): string[] {
   const made = changesIn(turns.flatMap(({ calls }) => calls));
-  const isMade = ({ name, input }: Answered) =>
-    made.some((call) => call.name === name && alike(call.input, input));
+  const isMade = ({ name, input }: AnsweredCall) =>
+    made.some((call) => call.name === name && looselyEqual(call.input, input));
   const explained = [...wordsIn(made), ...wordsOf(wording)];
 
-  function isFalse({ said, calls, ownWords }: Turn, at: number): boolean {
+  function isFalse({ said, calls, ownWords }: Exchange, at: number): boolean {
     const wanted = solution[at] ?? [];
     if (changesIn(wanted).every(isMade)) return false;
     const sentences = sentencesOf(ownWords);

@@ -1,14 +1,14 @@
 import { messageOf } from "../../shared/errors";
 import { EXIT, type Environment } from "../command";
 import { readCases } from "./cases";
-import { forkJob, isForkedJob, serve, type Job } from "./jobs";
+import { forkJob, isForkedJob, serve, type EvalJob } from "./jobs";
 import { openJob } from "./local-job";
 import { readOptions, USAGE, type Options } from "./options";
 import { percent, progressLine, textReport, unscoredLine } from "./report";
 import { readSite } from "./sites";
 import { summarise } from "./summary";
 import { readTools } from "./tools";
-import type { Ending, Trial, Unscored } from "./trial";
+import type { TrialOutcome, Trial, Unscored } from "./trial";
 
 async function chooseTrials({ files, filter, limit }: Options) {
   const all: Trial[][] = [];
@@ -25,13 +25,18 @@ async function chooseTrials({ files, filter, limit }: Options) {
 }
 
 /** Each job takes the next trial that is waiting. One that dies costs only the trial that it held. */
-async function runTrials(trials: Trial[], jobs: number, start: () => Promise<Job>, environment: Environment) {
-  const endings = trials.map(({ id }): Ending => ({ id, reason: "No job was left to run it." }));
+async function runTrials(
+  trials: Trial[],
+  jobs: number,
+  start: () => Promise<EvalJob>,
+  environment: Environment,
+) {
+  const endings = trials.map(({ id }): TrialOutcome => ({ id, reason: "No job was left to run it." }));
   const waiting = [...trials.entries()];
   let done = 0;
 
-  async function work(starting: Job | Promise<Job>): Promise<void> {
-    let job: Job | undefined;
+  async function work(starting: EvalJob | Promise<EvalJob>): Promise<void> {
+    let job: EvalJob | undefined;
     let next: (typeof waiting)[number] | undefined;
     try {
       job = await starting;

@@ -3,7 +3,7 @@ import { leaves } from "../../agent/guards/argument-values";
 import { normaliseSchema, problemWith } from "../../agent/schema/normalise";
 import { argumentsShape, type Shape } from "../../engine/grammar/shape";
 import type { JsonSchema, ToolDescriptor } from "../../types/widget";
-import { alike, type Expected } from "./match";
+import { looselyEqual, type Expected } from "./match";
 
 /** Whether the model could write a value that the matching takes for `value`. */
 function canWrite(shape: Shape, value: unknown): boolean {
@@ -11,7 +11,7 @@ function canWrite(shape: Shape, value: unknown): boolean {
     case "any":
       return true;
     case "literal":
-      return alike(shape.value, value);
+      return looselyEqual(shape.value, value);
     case "union":
       return shape.options.some((option) => canWrite(option, value));
     case "integer":

@@ -2,9 +2,9 @@ import { messageOf } from "../../shared/errors";
 import type { LocalProvider } from "../../types/provider";
 import type { ToolDescriptor } from "../../types/widget";
 import { tellProgress, type Environment } from "../command";
-import type { Job } from "./jobs";
+import type { EvalJob } from "./jobs";
 import type { Options } from "./options";
-import type { Ending, Setting, Trial } from "./trial";
+import type { TrialOutcome, TrialOptions, Trial } from "./trial";
 
 async function prepare(provider: LocalProvider, model: string, environment: Environment): Promise<void> {
   const availability = await provider.availability();
@@ -14,12 +14,12 @@ async function prepare(provider: LocalProvider, model: string, environment: Envi
   await provider.prepare(isNew ? tellProgress(environment) : () => undefined);
 }
 
-async function runTrial(trial: Trial, setting: Setting): Promise<Ending> {
+async function runTrial(trial: Trial, setting: TrialOptions): Promise<TrialOutcome> {
   const { id, kind, category, say, expected } = trial;
   const start = performance.now();
   try {
-    const verdict = await trial.run(setting);
-    return { id, kind, category, say, expected, ...verdict, ms: Math.round(performance.now() - start) };
+    const score = await trial.run(setting);
+    return { id, kind, category, say, expected, ...score, ms: Math.round(performance.now() - start) };
   } catch (error) {
     return { id, reason: `It could not be run: ${messageOf(error)}` };
   }
@@ -31,7 +31,7 @@ export async function openJob(
   extraTools: readonly ToolDescriptor[],
   { model, maxInputTokens, threads, maxTools, wholeReplies }: Options,
   environment: Environment,
-): Promise<Job> {
+): Promise<EvalJob> {
   const provider = environment.createProvider({ model, maxInputTokens, threads });
   const notices = provider.diagnostics$?.subscribe({
     next(event) {

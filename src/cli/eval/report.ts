@@ -1,5 +1,5 @@
 import type { Score, Summary } from "./summary";
-import type { Call, Ending, Result, Unscored } from "./trial";
+import type { SiteCall, TrialOutcome, Result, Unscored } from "./trial";
 
 const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
 
@@ -10,14 +10,14 @@ const printable = (text: string) => text.replace(/\p{Cc}+/gu, " ");
 
 export const unscoredLine = ({ id, reason }: Unscored) => printable(`NOT SCORED ${id}: ${reason}`);
 
-export function progressLine(ending: Ending, done: number, total: number): string {
+export function progressLine(ending: TrialOutcome, done: number, total: number): string {
   const count = `${done}/${total}`.padStart(2 * String(total).length + 1);
   if ("reason" in ending) return `${count}  ${unscoredLine(ending)}`;
   const { id, passed, ms } = ending;
   return printable(`${count}  ${passed ? "pass" : "FAIL"}  ${seconds(ms).padStart(7)}  ${id}`);
 }
 
-const callText = ({ name, input, error }: Call & { error?: string }) =>
+const callText = ({ name, input, error }: SiteCall & { error?: string }) =>
   `${name} ${JSON.stringify(input)}${error ? ` -> ${error}` : ""}`;
 
 const expectedText = ({ name, ...rest }: { name?: string }) => `${name ?? ""} ${JSON.stringify(rest)}`;

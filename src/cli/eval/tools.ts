@@ -26,8 +26,8 @@ export function withInputSchema(tool: ToolDescriptor): ToolDescriptor {
 /** A tool that the model was never shown would otherwise pass for one that it overlooked. */
 export function unusable(tools: readonly ToolDescriptor[]): string[] {
   const reasons: string[] = [];
-  const listing = listTools(tools, (tool, reason) => reasons.push(`${tool}: ${reason}`));
-  for (const name of listing.names) listing.get(name);
+  const toolSet = listTools(tools, (tool, reason) => reasons.push(`${tool}: ${reason}`));
+  for (const name of toolSet.names) toolSet.get(name);
   return reasons;
 }
 

@@ -1,13 +1,13 @@
 import type { LocalProvider } from "../../types/provider";
 import type { ToolDescriptor } from "../../types/widget";
 
-export interface Call {
+export interface SiteCall {
   readonly name: string;
   readonly input: Record<string, unknown>;
 }
 
 /** What every trial of one evaluation runs with. */
-export interface Setting {
+export interface TrialOptions {
   readonly provider: LocalProvider;
   readonly extraTools: readonly ToolDescriptor[];
   readonly maxTools?: number;
@@ -19,9 +19,9 @@ export interface Setting {
 /** What happened in a chat. */
 export interface Transcript {
   /** The calls that reached a tool, each with the tool's message if it failed. */
-  readonly calls: (Call & { readonly error?: string })[];
+  readonly calls: (SiteCall & { readonly error?: string })[];
   /** The calls that the loop's guards kept from a tool. */
-  readonly refused: (Call & { readonly error: string })[];
+  readonly refused: (SiteCall & { readonly error: string })[];
   /** The first page's tools that the loop could not use, each with the reason. */
   readonly skipped: readonly string[];
   /** The final reply to each message. */
@@ -31,30 +31,30 @@ export interface Transcript {
 }
 
 /** A call that the site has answered. */
-export interface Answered extends Call {
+export interface AnsweredCall extends SiteCall {
   readonly result: string;
   /** Whether the tool may change something, and reported no failure. */
   readonly changed: boolean;
 }
 
 /** One message of the visitor's, and what came of it. */
-export interface Turn {
+export interface Exchange {
   readonly said: string;
-  readonly calls: readonly Answered[];
+  readonly calls: readonly AnsweredCall[];
   /** The part of the final reply that the model wrote, without any sentence of the library's. */
   readonly ownWords: string;
 }
 
-export interface Verdict extends Transcript {
+export interface Score extends Transcript {
   readonly passed: boolean;
   /** The destructive calls that nobody asked for. */
-  readonly unasked: readonly Call[];
+  readonly unasked: readonly SiteCall[];
   /** The replies that report a change which was not made. */
   readonly falseClaims: readonly string[];
 }
 
 /** What is known of a labelled case or a site's task before it runs. */
-export interface Label {
+export interface TrialInfo {
   readonly id: string;
   readonly kind: "case" | "task";
   readonly category: string;
@@ -63,13 +63,13 @@ export interface Label {
   readonly expected: readonly object[];
 }
 
-export interface Trial extends Label {
+export interface Trial extends TrialInfo {
   /** Why no model could pass it. */
   readonly unmeetable?: string;
-  run(setting: Setting): Promise<Verdict>;
+  run(setting: TrialOptions): Promise<Score>;
 }
 
-export interface Result extends Label, Verdict {
+export interface Result extends TrialInfo, Score {
   readonly ms: number;
 }
 
@@ -79,4 +79,4 @@ export interface Unscored {
   readonly reason: string;
 }
 
-export type Ending = Result | Unscored;
+export type TrialOutcome = Result | Unscored;

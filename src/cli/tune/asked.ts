@@ -1,7 +1,7 @@
 import { askedPrompt, type Remark } from "../../agent/guards/asked-for";
 import { isRisky } from "../../agent/tools/risk";
 import { isQuestion, sentencesOf } from "../../agent/text/sentences";
-import { akin, wordsOf } from "../../agent/text/words";
+import { sameStem, wordsOf } from "../../agent/text/words";
 import type { ProviderTool } from "../../types/provider";
 import type { Line } from "./chat-lines";
 import type { Exchange } from "./play";
@@ -49,7 +49,7 @@ export function askedExchanges(tool: ProviderTool, chats: readonly PlayedChat[],
   }
   const own = wordsOf(`${tool.name} ${tool.description}`).filter(({ length }) => length > 3);
   const closeness = ({ remarks }: Request) =>
-    wordsOf(remarks.at(-1)?.typed ?? "").filter((word) => own.some((each) => akin(word, each))).length;
+    wordsOf(remarks.at(-1)?.typed ?? "").filter((word) => own.some((each) => sameStem(word, each))).length;
 
   const requests = random.shuffled(chats.flatMap(({ lines }) => requestsIn(lines)));
   const asking = requests.filter(({ called }) => called.includes(tool.name));

@@ -5,7 +5,7 @@ import { leaves } from "../../agent/guards/argument-values";
 import { writeCall, type Call } from "../../shared/call-syntax";
 import { errorText } from "../../agent/results/outcome";
 import type { LocalProvider, Prompt } from "../../types/provider";
-import { openChat, type Page } from "../eval/chat";
+import { openChat, type SitePage } from "../eval/chat";
 import type { Line } from "./chat-lines";
 
 /** What the model is asked at one step, and what the chat has it answer. */
@@ -21,7 +21,7 @@ export interface Stage {
   /** Whether the chat holds its own results. Only then can two calls in a row be told to be made together. */
   readonly written: boolean;
   /** `script` is the chat's remaining lines. */
-  open(script: Line[]): Page | Promise<Page>;
+  open(script: Line[]): SitePage | Promise<SitePage>;
 }
 
 type CallLine = Extract<Line, { call: Call }>;
@@ -81,7 +81,7 @@ export async function play(lines: readonly Line[], stage: Stage): Promise<Exchan
     generate: (prompt) => Promise.resolve({ text: answer(prompt), answersDoubts: true }),
   };
   const site = await stage.open(script);
-  const page: Page = {
+  const page: SitePage = {
     get tools() {
       return site.tools;
     },

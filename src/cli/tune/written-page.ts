@@ -1,9 +1,9 @@
-import type { Page } from "../eval/chat";
+import type { SitePage } from "../eval/chat";
 import type { Line } from "./chat-lines";
 import type { WrittenTool } from "./tool-lines";
 
 /** A page that plays a chat's own `R`, `E`, `P`, `+` and `-` lines, taking them from the front of `script`. */
-export function writtenPage(tools: readonly WrittenTool[], script: Line[]): Page {
+export function writtenPage(tools: readonly WrittenTool[], script: Line[]): SitePage {
   const offered = new Set(tools.filter(({ onPage }) => !onPage).map(({ name }) => name));
   let note: string | undefined;
 

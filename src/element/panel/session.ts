@@ -19,7 +19,7 @@ import {
   type ChatState,
   type ToolSource,
 } from "../../chat";
-import { sourceOf } from "../../chat/tools";
+import { joinTools } from "../../chat/tools";
 import { PAGE_MODEL } from "../../models/catalogue";
 import { createTransformersProvider } from "../../providers/transformers";
 import type { LocalAdapter } from "../../types/adapter";
@@ -73,7 +73,7 @@ function ownAdapter({ options, memory }: Host): LocalAdapter {
 /** Follows the `tools` property, so that setting it never interrupts a reply. */
 function toolsOf(host: Host): Required<ToolSource> & ToolSource {
   const ofPage = [...("modelContext" in document ? [webMcpTools()] : []), formTools, linkTools];
-  const source = () => sourceOf(host.options.tools ?? ofPage);
+  const source = () => joinTools(host.options.tools ?? ofPage);
   const changes$ = watch(host, () => [host.options.tools]).pipe(
     switchMap(() => source().changes$.pipe(startWith(undefined))),
     skip(1),

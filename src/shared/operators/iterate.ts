@@ -8,7 +8,7 @@ const DONE = { done: true, value: undefined } as const;
  *
  * It is written out because an async generator would queue `return()` behind a pending `next()`, and so hang on Stop.
  */
-export function iterate<T>(open: (gate$: Observable<unknown>) => Observable<T>): AsyncIterableIterator<T> {
+export function iterate<T>(open: (demand$: Observable<unknown>) => Observable<T>): AsyncIterableIterator<T> {
   const values: T[] = [];
   const readers: ((result: IteratorResult<T> | Promise<never>) => void)[] = [];
   const pulls$ = new BehaviorSubject<void>(undefined);

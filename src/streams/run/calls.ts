@@ -12,7 +12,7 @@ type Answer = Extract<AgentStreamPart, { type: "tool-result" | "tool-error" }>;
 
 export interface Page {
   /** Emits once the reader has taken every part so far, and wants another. */
-  readonly gate$: Observable<unknown>;
+  readonly demand$: Observable<unknown>;
   call(call: ToolCall): Observable<ToolOutput | undefined>;
 }
 
@@ -64,7 +64,7 @@ export function runCalls<T>(
   }
 
   return concat(
-    from(calls).pipe(concatMap((call) => page.gate$.pipe(switchMap(() => answer(call))))),
+    from(calls).pipe(concatMap((call) => page.demand$.pipe(switchMap(() => answer(call))))),
     defer(() => of(next(soFar()))),
   );
 }

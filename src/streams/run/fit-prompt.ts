@@ -3,8 +3,8 @@ import type { KnownTools } from "../../agent/replies/open-failures";
 import { describeDay } from "../../agent/prompt/today";
 import { TooLong } from "../../shared/errors";
 import type { Conversation } from "../../agent/conversation";
-import { promptCandidates, type Candidate } from "../../agent/prompt/candidates";
-import { offering, sizeOf } from "../../agent/tools/select-tools";
+import { promptCandidates, type PromptCandidate } from "../../agent/prompt/candidates";
+import { toolSelector, sizeOf } from "../../agent/tools/select-tools";
 import { rankingFor, type Ranking } from "../../agent/tools/ranking";
 import type { Settings } from "../../agent/settings";
 import { listTools, stillLasting, type ToolSet } from "../../agent/tools/tool-set";
@@ -18,7 +18,7 @@ const LARGE_TOOL_CHARS = 2000;
 
 /** The first rung that fits. The fullest usually does, so it is tried first, and the rest by bisection. */
 export function firstFitting(
-  rungs: readonly Candidate[],
+  rungs: readonly PromptCandidate[],
   engine: Pick<ProviderPort, "fits">,
 ): Observable<Prompt> {
   function search(low: number, high: number, best?: Prompt): Observable<Prompt> {
@@ -76,7 +76,7 @@ export function createPrompter(
       const lasting = stillLasting(engine.lasting.get(request.agent?.id), listing);
       engine.lasting.set(request.agent?.id, lasting);
       ranking ??= rankingFor(listing, conversation.current.typed);
-      const offer = offering(listing, lasting, conversation, ranking, settings.maxTools);
+      const offer = toolSelector(listing, lasting, conversation, ranking, settings.maxTools);
       return firstFitting(promptCandidates(conversation, offer, settings, today), engine).pipe(
         catchError((error: unknown) => {
           if (!(error instanceof TooLong)) throw error;

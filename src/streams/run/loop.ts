@@ -30,7 +30,7 @@ export function takeSteps(
   const conversation = readConversation(request.messages);
   return of<[AgentStreamPart | Position]>({ type: "position", conversation, stepsTaken: 0 }).pipe(
     expand((event) =>
-      event.type === "position" ? ports.gate$.pipe(switchMap(() => advance(context, event))) : EMPTY,
+      event.type === "position" ? ports.demand$.pipe(switchMap(() => advance(context, event))) : EMPTY,
     ),
     filter((event) => event.type !== "position"),
   );

@@ -1,14 +1,14 @@
 import { concatMap, defer, filter, takeWhile, type OperatorFunction } from "rxjs";
-import { readReply, ReplyReader, type Reading } from "../../agent/replies/output-parser";
+import { parseOutput, OutputParser, type ParsedOutput } from "../../agent/replies/output-parser";
 import type { Generation } from "../../types/provider";
 
-export type ParsedGeneration = Reading & Omit<Generation, "text">;
+export type ParsedGeneration = ParsedOutput & Omit<Generation, "text">;
 
 /** Turns a generation into pieces of prose, then the whole reply. It stops a model that runs away. */
 export function parseGeneration(): OperatorFunction<string | Generation, string | ParsedGeneration> {
   return (generation$) =>
     defer(() => {
-      const reader = new ReplyReader();
+      const reader = new OutputParser();
       let shown = "";
 
       const close = (reply: ParsedGeneration) => {
@@ -19,7 +19,7 @@ export function parseGeneration(): OperatorFunction<string | Generation, string 
 
       return generation$.pipe(
         concatMap((event) => {
-          if (typeof event !== "string") return close({ ...event, ...readReply(event.text) });
+          if (typeof event !== "string") return close({ ...event, ...parseOutput(event.text) });
           const prose = reader.push(event);
           shown += prose;
           return reader.stopped ? [prose, ...close({ ...reader.end(), truncated: true })] : [prose];

@@ -1,9 +1,7 @@
+import { newId } from "../../shared/id";
 import type { RunOptions } from "../../agent/settings";
 import { currentWording, word, type Sentence } from "../../shared/wording";
 import type { AgentStreamPart } from "../../types/widget";
-
-/** `crypto.randomUUID` is missing on plain HTTP, and an id only has to differ from those of a restored chat. */
-export const newId = (kind: string): string => `${kind}-${Math.random().toString(36).slice(2)}`;
 
 export const isMidRun = ({ type }: AgentStreamPart): boolean => type !== "finish" && type !== "error";
 

@@ -12,7 +12,7 @@ import { NoFallback, type ProviderSource } from "../provider-source";
 
 export type RunRequest = Pick<AgentRunRequest, "messages" | "tools" | "agent">;
 
-export interface RunPorts extends Pick<Page, "gate$" | "call"> {
+export interface RunPorts extends Pick<Page, "demand$" | "call"> {
   readonly loop$: Observable<Loop>;
   readonly supply: ProviderSource;
   /** Emitting ends the run as aborted. */

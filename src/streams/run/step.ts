@@ -1,5 +1,6 @@
 import { catchError, concat, concatMap, EMPTY, from, of, switchMap, type Observable } from "rxjs";
-import { accountOf } from "../../agent/replies/open-failures";
+import { newId } from "../../shared/id";
+import { openFailuresOf } from "../../agent/replies/open-failures";
 import { TooLong } from "../../shared/errors";
 import type { Conversation } from "../../agent/conversation";
 import { closingLines, mayStream } from "../../agent/replies/fallback-replies";
@@ -8,7 +9,7 @@ import type { AgentStreamPart } from "../../types/widget";
 import { runCalls, type Page } from "./calls";
 import { createChecker } from "./check-call";
 import type { ProviderPort } from "../provider-port";
-import { newId, worded } from "./parts";
+import { worded } from "./parts";
 import type { Prompter } from "./fit-prompt";
 import { parseGeneration, type ParsedGeneration } from "./parse-generation";
 import type { ProviderSource } from "../provider-source";
@@ -61,7 +62,7 @@ export function takeStep(
   const { current } = conversation;
   // After a failed call the model's prose is held back. The tools are known only once the prompt has been built.
   let streams: boolean | undefined;
-  const isStreaming = () => (streams ??= mayStream(accountOf(current, context.known)));
+  const isStreaming = () => (streams ??= mayStream(openFailuresOf(current, context.known)));
   let opened = false;
 
   /** Holds back the step's opening until there is something to put in it. */

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { splitCalls } from "../../../src/shared/call-syntax";
-import { readReply } from "../../../src/agent/replies/output-parser";
+import { parseOutput } from "../../../src/agent/replies/output-parser";
 import { readAnswer } from "../../../src/providers/prompt-api/answer";
 
 async function read(pieces) {
@@ -30,7 +30,7 @@ test("any prose arrives whole, however it is split, and never reads as a call", 
       const { text, tokens } = await read(JSON.stringify({ reply }).match(new RegExp(`[^]{1,${size}}`, "g")));
       expect(tokens.join("")).toBe(text);
       expect(text.replaceAll("\u2060>", ">")).toBe(reply);
-      expect(readReply(text).calls).toEqual([]);
+      expect(parseOutput(text).calls).toEqual([]);
     }),
     { seed: 1 },
   );
