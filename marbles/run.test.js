@@ -1,6 +1,6 @@
 import { last, map, take } from "rxjs";
 import { it } from "vitest";
-import { drawn, engine, inTurn, LOOP, marbles, only, OUTPUT, RESULT, run } from "./support";
+import { drawn, port, inTurn, LOOP, marbles, only, OUTPUT, RESULT, run } from "./support";
 
 it(
   "A14, B2, B5: a step opens with its first part, and its calls run one at a time after it",
@@ -10,7 +10,7 @@ it(
     ({ cold, expectObservable, expectSubscriptions }) => {
       const [calls$, answer$] = [cold("--(d|)", OUTPUT), cold("--w------(t|)", OUTPUT)];
       const tool$ = cold("8ms (r|)", RESULT);
-      const parts$ = run(only(engine({ generate: inTurn(calls$, answer$) })), { call: () => tool$ });
+      const parts$ = run(only(port({ generate: inTurn(calls$, answer$) })), { call: () => tool$ });
       expectObservable(parts$).toBe("                    --(smccf)-r-------r-(smt)--(fF|)");
       expectSubscriptions(calls$.subscriptions).toBe("   ^-!");
       expectSubscriptions(tool$.subscriptions).toBe(["   --^-------!", "10ms ^-------!"]);
@@ -23,7 +23,7 @@ it(
   "A15: one deadline covers the generation, however much it says",
   drawn("deadline", ["run", "generation"], ({ cold, expectObservable, expectSubscriptions }) => {
     const generation$ = cold("                             -w-----w-w-w-w", OUTPUT);
-    const parts$ = run(only(engine({ generate: () => generation$ })), { stepTimeoutMs: 10 });
+    const parts$ = run(only(port({ generate: () => generation$ })), { stepTimeoutMs: 10 });
     expectObservable(parts$).toBe("                        -(smt)-t-t(E|)");
     expectSubscriptions(generation$.subscriptions).toBe("  ^---------!");
   }),
@@ -33,10 +33,10 @@ it(
   "A15, B8: generations take turns, and the wait does not count",
   marbles(({ cold, expectObservable, expectSubscriptions }) => {
     const generation$ = cold("----(t|)", OUTPUT);
-    const supply = only(engine({ generate: () => generation$ }));
-    expectObservable(run(supply, { stepTimeoutMs: 5 })).toBe(" ----(smtfF|)");
-    expectObservable(run(supply), "                            ^-!").toBe("");
-    expectObservable(run(supply, { stepTimeoutMs: 5 })).toBe(" --------(smtfF|)");
+    const providers = only(port({ generate: () => generation$ }));
+    expectObservable(run(providers, { stepTimeoutMs: 5 })).toBe(" ----(smtfF|)");
+    expectObservable(run(providers), "                            ^-!").toBe("");
+    expectObservable(run(providers, { stepTimeoutMs: 5 })).toBe(" --------(smtfF|)");
     expectSubscriptions(generation$.subscriptions).toBe(["     ^---!", "----^---!"]);
   }),
 );
@@ -46,7 +46,7 @@ it(
   marbles(({ cold, hot, expectObservable, expectSubscriptions }) => {
     const tool$ = cold("5m (r|)", RESULT);
     const demand$ = hot("x 9ms x").pipe(take(1));
-    const parts$ = run(only(engine({ generate: () => cold("--(c|)", OUTPUT) })), {
+    const parts$ = run(only(port({ generate: () => cold("--(c|)", OUTPUT) })), {
       demand$,
       call: () => tool$,
     });
@@ -60,7 +60,7 @@ it(
   marbles(({ cold, hot, expectObservable, expectSubscriptions }) => {
     const tool$ = cold("(r|)", RESULT);
     const demand$ = hot("x 9ms x").pipe(take(1));
-    const parts$ = run(only(engine({ generate: () => cold("--(c|)", OUTPUT) })), {
+    const parts$ = run(only(port({ generate: () => cold("--(c|)", OUTPUT) })), {
       demand$,
       call: () => tool$,
     });
@@ -74,7 +74,7 @@ it(
   drawn("abort", ["run", "generation"], ({ cold, expectObservable, expectSubscriptions }) => {
     const generation$ = cold("                             -w-------w", OUTPUT);
     const stop$ = cold("                                   -------x");
-    expectObservable(run(only(engine({ generate: () => generation$ })), { stop$ })).toBe("-(smt)-(A|)");
+    expectObservable(run(only(port({ generate: () => generation$ })), { stop$ })).toBe("-(smt)-(A|)");
     expectSubscriptions(generation$.subscriptions).toBe("  ^------!");
   }),
 );
@@ -84,7 +84,7 @@ it(
   marbles(({ cold, expectObservable, expectSubscriptions }) => {
     const tool$ = cold("20ms (r|)", RESULT);
     const stop$ = cold("                             ----------x");
-    const parts$ = run(only(engine({ generate: () => cold("-(d|)", OUTPUT) })), { stop$, call: () => tool$ });
+    const parts$ = run(only(port({ generate: () => cold("-(d|)", OUTPUT) })), { stop$, call: () => tool$ });
     expectObservable(parts$).toBe("                  -(smccf)--(A|)");
     expectSubscriptions(tool$.subscriptions).toBe("  -^--------!");
   }),
@@ -98,13 +98,13 @@ it(
       cold("8ms (t|)", OUTPUT),
       cold("--(t|)", OUTPUT),
     ];
-    const supply = only(engine({ generate: inTurn(outer$, inner$, after$) }));
+    const providers = only(port({ generate: inTurn(outer$, inner$, after$) }));
     const call = () =>
-      run(supply).pipe(
+      run(providers).pipe(
         last(),
         map(() => RESULT.r),
       );
-    expectObservable(run(supply, { call })).toBe("    --(smcf)--r-(smtfF|)");
+    expectObservable(run(providers, { call })).toBe("    --(smcf)--r-(smtfF|)");
     expectSubscriptions(outer$.subscriptions).toBe("  ^-!");
     expectSubscriptions(inner$.subscriptions).toBe("  --^-------!");
     expectSubscriptions(after$.subscriptions).toBe("  ----------^-!");
@@ -114,8 +114,10 @@ it(
 it(
   "A15: the wait for the loop's code does not count",
   marbles(({ cold, expectObservable }) => {
-    const supply = only(engine({ generate: () => cold("--(t|)", OUTPUT) }));
-    expectObservable(run(supply, { loop$: cold("8ms (l|)", LOOP), stepTimeoutMs: 3 })).toBe("10ms (smtfF|)");
+    const providers = only(port({ generate: () => cold("--(t|)", OUTPUT) }));
+    expectObservable(run(providers, { loop$: cold("8ms (l|)", LOOP), stepTimeoutMs: 3 })).toBe(
+      "10ms (smtfF|)",
+    );
   }),
 );
 
@@ -123,7 +125,7 @@ it(
   "B12: an abort does not wait for the loop's code",
   marbles(({ cold, expectObservable, expectSubscriptions }) => {
     const loop$ = cold("                                                     ------(l|)", LOOP);
-    expectObservable(run(only(engine()), { loop$, stop$: cold("---x") })).toBe("---(A|)");
+    expectObservable(run(only(port()), { loop$, stop$: cold("---x") })).toBe("---(A|)");
     expectSubscriptions(loop$.subscriptions).toBe("                          ^--!");
   }),
 );
@@ -131,6 +133,6 @@ it(
 it(
   "B3: a loop that fails to load ends the run with one error",
   marbles(({ cold, expectObservable }) => {
-    expectObservable(run(only(engine()), { loop$: cold("--#") })).toBe("--(E|)");
+    expectObservable(run(only(port()), { loop$: cold("--#") })).toBe("--(E|)");
   }),
 );

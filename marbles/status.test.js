@@ -1,7 +1,7 @@
 import { defer, throwError } from "rxjs";
 import { describe, it } from "vitest";
 import { WordedError } from "../src/shared/wording";
-import { ANSWERS, drawn, engine, inTurn, marbles, OUTPUT, run, system } from "./support";
+import { ANSWERS, drawn, port, inTurn, marbles, OUTPUT, run, system } from "./support";
 
 const PROGRESS = { p: { progress: 0.5 } };
 
@@ -11,10 +11,7 @@ describe("detection", () => {
     marbles(({ cold, expectObservable, expectSubscriptions }) => {
       const first$ = cold("  --(n|)", ANSWERS);
       const second$ = cold(" -----(c|)", ANSWERS);
-      const { status$, detect$ } = system(
-        engine({ availability$: first$ }),
-        engine({ availability$: second$ }),
-      );
+      const { status$, detect$ } = system(port({ availability$: first$ }), port({ availability$: second$ }));
       expectObservable(detect$, "                       --^").toBe("");
       expectSubscriptions(first$.subscriptions).toBe("  --^-!");
       expectSubscriptions(second$.subscriptions).toBe(" --^----!");
@@ -27,8 +24,8 @@ describe("detection", () => {
     marbles(({ cold, expectObservable, expectSubscriptions }) => {
       const slow$ = cold("-");
       const { status$, detect$ } = system(
-        engine({ availability$: cold("--(a|)", ANSWERS) }),
-        engine({ availability$: slow$ }),
+        port({ availability$: cold("--(a|)", ANSWERS) }),
+        port({ availability$: slow$ }),
       );
       expectObservable(detect$).toBe("");
       expectSubscriptions(slow$.subscriptions).toBe(" ^-!");
@@ -40,7 +37,7 @@ describe("detection", () => {
     "A5: gives up on a check that never answers",
     marbles(({ cold, expectObservable, expectSubscriptions }) => {
       const silent$ = cold("-");
-      const { status$, detect$ } = system(engine({ availability$: silent$ }), engine());
+      const { status$, detect$ } = system(port({ availability$: silent$ }), port());
       expectObservable(detect$).toBe("");
       expectSubscriptions(silent$.subscriptions).toBe(" ^ 9999ms !");
       expectObservable(status$).toBe("                  l 9999ms r");
@@ -49,7 +46,7 @@ describe("detection", () => {
 });
 
 describe("a download", () => {
-  const needing = (cold, download$) => system(engine({ availability$: cold("-(n|)", ANSWERS), download$ }));
+  const needing = (cold, download$) => system(port({ availability$: cold("-(n|)", ANSWERS), download$ }));
 
   it(
     "A7: waits for consent, and is shared",
@@ -108,7 +105,7 @@ describe("a stored model", () => {
         const load$ = cold("--p---|", PROGRESS);
         const generation$ = cold("--(t|)", OUTPUT);
         const { status$, detect$, lifecycle } = system(
-          engine({ availability$: cold("-(c|)", ANSWERS), load$, generate: () => generation$ }),
+          port({ availability$: cold("-(c|)", ANSWERS), load$, generate: () => generation$ }),
         );
         expectObservable(detect$).toBe("");
         expectObservable(run(lifecycle, { stepTimeoutMs: 3 }), "---^").toBe("11ms (smtfF|)");
@@ -123,7 +120,7 @@ describe("a stored model", () => {
     "B12: stops loading when the last run that waits for it is aborted",
     marbles(({ cold, expectObservable, expectSubscriptions }) => {
       const load$ = cold("-");
-      const { lifecycle } = system(engine({ availability$: cold("-(c|)", ANSWERS), load$ }));
+      const { lifecycle } = system(port({ availability$: cold("-(c|)", ANSWERS), load$ }));
       expectObservable(run(lifecycle, { stop$: cold("---x") })).toBe("   ---(A|)");
       expectObservable(run(lifecycle, { stop$: cold("-----x") })).toBe(" -----(A|)");
       expectSubscriptions(load$.subscriptions).toBe("                    -^---!");
@@ -134,7 +131,7 @@ describe("a stored model", () => {
     "A11: gives up on a load that makes no progress",
     marbles(({ cold, expectObservable, expectSubscriptions }) => {
       const load$ = cold("-");
-      const { lifecycle } = system(engine({ availability$: cold("(c|)", ANSWERS), load$ }));
+      const { lifecycle } = system(port({ availability$: cold("(c|)", ANSWERS), load$ }));
       expectObservable(run(lifecycle)).toBe("5m (E|)");
       expectSubscriptions(load$.subscriptions).toBe("^ 299999ms !");
     }),
@@ -144,13 +141,13 @@ describe("a stored model", () => {
 it(
   "A12, A14: when an engine breaks, the next one answers, and no empty step is left",
   marbles(({ cold, expectObservable, expectSubscriptions }) => {
-    const breaking = engine({
+    const breaking = port({
       availability$: defer(inTurn(cold("-(a|)", ANSWERS), cold("-(u|)", ANSWERS))),
       generate: () => throwError(() => new Error((breaking.provider.broken = "No GPU."))),
     });
     const load$ = cold("---|");
     const generation$ = cold("--(t|)", OUTPUT);
-    const next = engine({ availability$: cold("--(c|)", ANSWERS), load$, generate: () => generation$ });
+    const next = port({ availability$: cold("--(c|)", ANSWERS), load$, generate: () => generation$ });
     expectObservable(run(system(breaking, next).lifecycle)).toBe(" --------(smtfF|)");
     expectSubscriptions(load$.subscriptions).toBe("                ---^--!");
     expectSubscriptions(generation$.subscriptions).toBe("          ------^-!");

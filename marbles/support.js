@@ -1,4 +1,4 @@
-import { EMPTY, ignoreElements, map, NEVER, of } from "rxjs";
+import { ignoreElements, map, NEVER, of } from "rxjs";
 import { TestScheduler } from "rxjs/testing";
 import { expect } from "vitest";
 import { writeCall } from "../src/shared/call-syntax";
@@ -31,11 +31,11 @@ export const OUTPUT = {
 export const LOOP = { l: loop };
 export const RESULT = { r: { content: [] } };
 
-export const engine = (ports) => ({
+export const port = (ports) => ({
   provider: { id: "engine", label: "Engine" },
   availability$: of(ANSWERS.a),
   changes$: NEVER,
-  inUse$: EMPTY,
+  inUse$: NEVER,
   queue: createQueue(),
   lasting: new Map(),
   fits: () => of(true),
@@ -81,16 +81,16 @@ const PART_LETTERS = {
 };
 
 /** A run, as one letter for each part. */
-export function run(supply, { stepTimeoutMs, ...ports } = {}) {
+export function run(providers, { stepTimeoutMs, ...ports } = {}) {
   const tools = [{ name: "look", annotations: { readOnlyHint: true } }];
   return runAgent(
     { messages: [], tools },
     { stepTimeoutMs },
-    { loop$: of(loop), supply, demand$: of(true), stop$: NEVER, ...ports },
+    { loop$: of(loop), providers, demand$: of(true), stop$: NEVER, ...ports },
   ).pipe(map(({ type, reason }) => PART_LETTERS[reason ? `${type}: ${reason}` : type]));
 }
 
-export const only = (one) => ({ acquire: () => of(one) });
+export const only = (one) => ({ acquire: () => of({ type: "port", port: one }) });
 
 const nameOf = (letters) => (letter) => Object.keys(letters).find((name) => letters[name] === letter);
 

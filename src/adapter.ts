@@ -16,7 +16,8 @@ import {
   takeWhile,
   type Observable,
 } from "rxjs";
-import { check, checkNames, RUN_OPTIONS, settingsOf } from "./agent/settings";
+import { RUN_OPTIONS, settingsOf } from "./agent/settings";
+import { check, checkNames } from "./shared/options";
 import { checkProviders, defaultProviders } from "./defaults";
 import { word, WordedError } from "./shared/wording";
 import { portOf, safely } from "./streams/provider-port";
@@ -72,7 +73,11 @@ export function createLocalAdapter(options: LocalAdapterOptions = {}): LocalAdap
   const store = createStatusStore(engines, options.wording);
   const lifecycle = createLifecycle(store);
   const reported$ = new Subject<Diagnostic>();
-  const shared = { loop$, supply: lifecycle, report: (diagnostic: Diagnostic) => reported$.next(diagnostic) };
+  const shared = {
+    loop$,
+    providers: lifecycle,
+    report: (diagnostic: Diagnostic) => reported$.next(diagnostic),
+  };
 
   const fallbacks$ = store.state$.pipe(
     map(({ found }) => found?.engine?.provider),

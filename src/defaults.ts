@@ -1,5 +1,5 @@
 import { isRecord } from "./shared/errors";
-import { check } from "./agent/settings";
+import { check } from "./shared/options";
 import { createPromptApiProvider } from "./providers/prompt-api";
 import { createTransformersProvider } from "./providers/transformers";
 import type { LocalAdapterOptions } from "./types/adapter";

@@ -1,12 +1,12 @@
 export { createLocalAdapter } from "./adapter";
-export type { RunOptions } from "./agent/settings";
 export { DEFAULT_MODEL, PAGE_MODEL } from "./models/catalogue";
 export { createPromptApiProvider } from "./providers/prompt-api";
-export { createTransformersProvider, type TransformersProviderOptions } from "./providers/transformers";
+export { createTransformersProvider } from "./providers/transformers";
 export { ENGLISH, word, type Sentence, type SentenceCode, type Wording } from "./shared/wording";
 export { detectLocalProviders, runLocalAgent } from "./standalone";
 export type * from "./types/adapter";
 export type * from "./types/diagnostic";
+export type * from "./types/options";
 export type * from "./types/provider";
 export type * from "./types/trace";
 export type * from "./types/widget";

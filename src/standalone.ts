@@ -1,5 +1,7 @@
 import { forkJoin, lastValueFrom, map } from "rxjs";
-import { checkNames, RUN_OPTIONS, settingsOf, type RunOptions } from "./agent/settings";
+import { RUN_OPTIONS, settingsOf } from "./agent/settings";
+import type { RunOptions } from "./types/options";
+import { checkNames } from "./shared/options";
 import { defaultProviders } from "./defaults";
 import { availabilityOf } from "./streams/status/detection";
 import { portOf } from "./streams/provider-port";
@@ -19,8 +21,8 @@ export function runLocalAgent(
   // Wrong options throw here, as they do for an adapter.
   checkNames("runLocalAgent", options, [...RUN_OPTIONS, "maxTools"]);
   settingsOf(options);
-  const supply = fixedProvider(portOf(provider));
-  return iterate((demand$) => runAgent(request, options, { ...portsOf(request), loop$, supply, demand$ }));
+  const providers = fixedProvider(portOf(provider));
+  return iterate((demand$) => runAgent(request, options, { ...portsOf(request), loop$, providers, demand$ }));
 }
 
 /** Asks each provider whether it can run here. Nothing is downloaded or loaded. */

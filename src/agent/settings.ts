@@ -1,22 +1,8 @@
-import { ENGLISH, type Wording } from "../shared/wording";
-import type { TraceEvent } from "../types/trace";
+import { ENGLISH } from "../shared/wording";
+import { check } from "../shared/options";
+import type { RunOptions } from "../types/options";
 import type { AgentProfile } from "../types/widget";
 import { isRecord } from "../shared/errors";
-
-export interface RunOptions {
-  /** Replaces sentences that the library words. A function is read each time, so that the language can change. */
-  readonly wording?: Wording | (() => Wording);
-  /** Goes into the system prompt, under "About this site". */
-  readonly instructions?: string;
-  /** Model steps for one user message. 6 by default. */
-  readonly maxSteps?: number;
-  /** The limit on one generation. 60,000 by default. */
-  readonly stepTimeoutMs?: number;
-  /** How many tools one prompt offers. 20 by default. */
-  readonly maxTools?: number;
-  /** Takes each prompt, output, call and refusal, with its timing. They hold the visitor's text. */
-  readonly onTrace?: (event: TraceEvent) => void;
-}
 
 /** The options that an adapter shares with `runLocalAgent`, which also takes `maxTools`. */
 export const RUN_OPTIONS = ["wording", "instructions", "maxSteps", "stepTimeoutMs", "onTrace"] as const;
@@ -34,22 +20,6 @@ const ROLE = "You are this website's assistant. Use a tool when the request need
 
 /** A timer given a longer delay fires at once. */
 const LONGEST_DELAY_MS = 2 ** 31 - 1;
-
-export function check(name: string, value: unknown, valid: boolean, expected: string): void {
-  if (valid) return;
-  const shown = typeof value === "number" ? String(value) : JSON.stringify(value);
-  throw new TypeError(`${name} must be ${expected}, but it is ${shown}.`);
-}
-
-/** Throws if `options` is no object, or sets a name that `owner` does not know, such as a misspelt one. */
-export function checkNames(owner: string, options: unknown, known: readonly string[]): void {
-  check(`The options of ${owner}`, options, isRecord(options), "an object");
-  const [unknown] =
-    Object.entries(options as object).find(([name, value]) => value !== undefined && !known.includes(name)) ??
-    [];
-  if (unknown !== undefined)
-    throw new TypeError(`${owner} has no option ${JSON.stringify(unknown)}. It takes ${known.join(", ")}.`);
-}
 
 function checkWording(wording: RunOptions["wording"]): void {
   if (wording === undefined || typeof wording === "function") return;

@@ -13,7 +13,9 @@ import {
   type Observable,
 } from "rxjs";
 import { isRecord } from "../shared/errors";
-import { check, checkNames, settingsOf, type RunOptions } from "../agent/settings";
+import { settingsOf } from "../agent/settings";
+import type { RunOptions } from "../types/options";
+import { check, checkNames } from "../shared/options";
 import { currentWording, type Wording } from "../shared/wording";
 import type { LocalAdapter } from "../types/adapter";
 import type { AutoApprove } from "./approval";

@@ -14,7 +14,7 @@ import {
   tap,
   type Observable,
 } from "rxjs";
-import { check } from "../agent/settings";
+import { check } from "../shared/options";
 import { newId } from "../shared/id";
 import type { AgentMessage, ToolDescriptor } from "../types/widget";
 import { toolsSettled } from "./wait-for-tools";

@@ -19,7 +19,7 @@ import {
   type MonoTypeOperatorFunction,
 } from "rxjs";
 import { messageOf } from "../shared/errors";
-import type { RunOptions } from "../agent/settings";
+import type { RunOptions } from "../types/options";
 import { currentWording, word, type Sentence } from "../shared/wording";
 import { aborted, cancellable } from "../shared/operators/abort";
 import type { LocalAdapter } from "../types/adapter";

@@ -1,6 +1,6 @@
 import { merge, type Observable } from "rxjs";
 import { isRecord } from "../shared/errors";
-import { check } from "../agent/settings";
+import { check } from "../shared/options";
 import { jsonSchemaOf } from "../agent/schema/standard-schema";
 import type { ToolAnnotations, ToolDescriptor } from "../types/widget";
 

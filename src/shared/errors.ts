@@ -21,3 +21,8 @@ export class TooLong extends WordedError {}
 
 /** Thrown by the library's own `callTool` before a tool has begun. Any other throw may have come halfway through one. */
 export class NotRun extends Error {}
+
+/** Words the failure of a dynamic `import()` for a visitor. */
+export function codeNotLoaded(cause: unknown): never {
+  throw new WordedError({ code: "status.no-code" }, { cause });
+}

@@ -1,7 +1,6 @@
 import type { Observable } from "rxjs";
-import type { RunOptions } from "../agent/settings";
-import type { TransformersProviderOptions } from "../providers/transformers";
-import type { Wording } from "../shared/wording";
+import type { RunOptions, TransformersProviderOptions } from "./options";
+import type { Wording } from "./wording";
 import type { Diagnostic } from "./diagnostic";
 import type { LocalModelChoice, LocalProvider } from "./provider";
 import type { LocalStatus } from "./status";

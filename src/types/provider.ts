@@ -1,5 +1,5 @@
 import type { Observable } from "rxjs";
-import type { Sentence } from "../shared/wording";
+import type { Sentence } from "./wording";
 import type { Diagnostic } from "./diagnostic";
 import type { JsonSchema, ModelChoice, ToolAnnotations, Usage } from "./widget";
 

@@ -1,4 +1,4 @@
-import type { Sentence, SentenceCode } from "../shared/wording";
+import type { Sentence, SentenceCode } from "./wording";
 import type { LocalProvider, Stage } from "./provider";
 import type { AdapterStatus } from "./widget";
 

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
 import { messageOf } from "../../shared/errors";
-import { check } from "../../agent/settings";
+import { check } from "../../shared/options";
 import { PAGE_MODEL } from "../../models/catalogue";
 
 export const USAGE = `Usage: local-agent eval FILE... --model MODEL [options]

@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
 import { isRecord, messageOf } from "../../shared/errors";
-import { check } from "../../agent/settings";
+import { check } from "../../shared/options";
 import { callPage, openChat, type SitePage } from "./chat";
 import { falseClaims } from "./claims";
 import { looselyEqual } from "./match";

@@ -1,9 +1,8 @@
 import { createRequire } from "node:module";
 import { defer, Subject } from "rxjs";
 import { messageOf } from "../../shared/errors";
-import { check, checkNames } from "../../agent/settings";
+import { checkOptions, COUNT, isText, type Rules } from "../../shared/options";
 import { DEFAULT_MODEL } from "../../models/catalogue";
-import { checkOptions } from "../transformers/options";
 import { DOWNLOAD_SHARE, rising, spanOf } from "../transformers/progress";
 import { toPromise } from "../../shared/operators/to-promise";
 import type { Diagnostic } from "../../types/diagnostic";
@@ -24,6 +23,13 @@ export interface NodeProviderOptions {
   readonly cacheDir?: string;
 }
 
+const OPTION_RULES: Rules<NodeProviderOptions> = {
+  model: ["a hub id or a folder's path", isText],
+  maxInputTokens: COUNT,
+  threads: COUNT,
+  cacheDir: ["a folder's path", (value) => typeof value === "string"],
+};
+
 const PEER = "@huggingface/transformers";
 
 export function requirePeer(): void {
@@ -36,16 +42,8 @@ export function requirePeer(): void {
 
 /** Runs the browser's engine in this process, on onnxruntime-node. */
 export function createNodeProvider(options: NodeProviderOptions = {}): LocalProvider {
-  checkNames("createNodeProvider", options, ["model", "maxInputTokens", "threads", "cacheDir"]);
+  checkOptions("createNodeProvider", options, OPTION_RULES);
   const { model = DEFAULT_MODEL, maxInputTokens, threads, cacheDir } = options;
-  check("model", model, typeof model === "string" && model.trim() !== "", "a hub id or a folder's path");
-  check(
-    "threads",
-    threads,
-    threads === undefined || (Number.isInteger(threads) && threads > 0),
-    "a whole number of 1 or more",
-  );
-  checkOptions({ maxInputTokens });
   const diagnostics$ = new Subject<Diagnostic>();
   let engine: Engine | undefined;
   const takeTurn = createMutex();

@@ -1,6 +1,6 @@
 import { word, WordedError } from "../../shared/wording";
 import { needsDownload, unavailable } from "../../shared/availability";
-import { codeNotLoaded } from "../../streams/run/lazy-loop";
+import { codeNotLoaded } from "../../shared/errors";
 import type { Generation, GenerateRequest, LocalProvider, ProviderAvailability } from "../../types/provider";
 import { checkModel, startSession, type SessionOptions } from "./language-model";
 import { createSessions } from "./sessions";

@@ -4,7 +4,7 @@ import type { Sentence } from "../../shared/wording";
 import type { Device, Dtype } from "../../types/diagnostic";
 import type { Health } from "./fault-policy";
 import { memoryLimit, tooLarge } from "./memory";
-import type { TransformersProviderOptions } from "./options";
+import type { TransformersProviderOptions } from "../../types/options";
 
 export interface Hardware {
   readonly gpu?: { readonly f16: boolean; readonly software: boolean; readonly maxBuffer: number };

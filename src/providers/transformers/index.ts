@@ -2,25 +2,25 @@ import { asyncScheduler, concatMap, defer, merge, type Observable, observeOn } f
 import { WordedError } from "../../shared/wording";
 import { announceChange, storeChanges$ } from "../../storage/changes";
 import { readManifest, removeSource } from "../../storage/database";
-import { codeNotLoaded } from "../../streams/run/lazy-loop";
+import { codeNotLoaded } from "../../shared/errors";
 import type { LocalModelChoice, LocalProvider } from "../../types/provider";
 import { describeModel } from "../../models/catalogue";
 import { storedDtype } from "../../worker/protocol";
 import { HEALTHY } from "./fault-policy";
 import { forgetInterruption, wasInterrupted } from "./interruption";
 import type { Operations } from "./operations";
-import { checkOptions, offeredModels, type TransformersProviderOptions } from "./options";
+import { checkOptions } from "../../shared/options";
+import { offeredModels, OPTION_RULES } from "./options";
+import type { TransformersProviderOptions } from "../../types/options";
 import { toPromise } from "../../shared/operators/to-promise";
 import { createSizes } from "./sizes";
 import { createSupervisor } from "./supervisor";
 import { createSurvey, isPlan, type Plan } from "./load-plan";
 import { toAvailability, toChoice } from "./availability";
 
-export type { TransformersProviderOptions } from "./options";
-
 /** Runs a model in a worker, on WebGPU or WebAssembly, and keeps its files in IndexedDB. */
 export function createTransformersProvider(options: TransformersProviderOptions = {}): LocalProvider {
-  checkOptions(options);
+  checkOptions("createTransformersProvider", options, OPTION_RULES);
   const { first, ids } = offeredModels(options);
   const sizes = createSizes();
   const survey = createSurvey(options, sizes.sizeOf);

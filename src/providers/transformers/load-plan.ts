@@ -14,7 +14,7 @@ import { createStoreReader } from "./storage-reader";
 import { type Hardware, probeHardware, type Target, targetsFor, whyNoBuffer } from "./device";
 import type { Health } from "./fault-policy";
 import { largestModel, whyNoRoom } from "./memory";
-import type { TransformersProviderOptions } from "./options";
+import type { TransformersProviderOptions } from "../../types/options";
 import type { SizeOf } from "./sizes";
 
 /** How a model would run here, and what stands between it and running. */

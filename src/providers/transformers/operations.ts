@@ -20,7 +20,7 @@ import type { Command, Done, Results, Setup } from "../../worker/protocol";
 import { folderUrl } from "../../models/catalogue";
 import { givenUp } from "./fault-policy";
 import { marked } from "./load-mark";
-import type { TransformersProviderOptions } from "./options";
+import type { TransformersProviderOptions } from "../../types/options";
 import { HungError, openPort } from "./worker-client";
 import { DOWNLOAD_SHARE, rising, spanOf } from "./progress";
 import type { Supervisor } from "./supervisor";

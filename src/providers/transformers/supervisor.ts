@@ -3,7 +3,7 @@ import { WordedError } from "../../shared/wording";
 import type { Diagnostic } from "../../types/diagnostic";
 import { type Command, type Request, type Setup, technical, type WorkerError } from "../../worker/protocol";
 import { afterFault, givenUp, HEALTHY, MAX_CRASHES } from "./fault-policy";
-import type { TransformersProviderOptions } from "./options";
+import type { TransformersProviderOptions } from "../../types/options";
 import type { Answer, openPort, Port } from "./worker-client";
 
 /** Bundlers find the worker by this exact form. The path is the one that it has in the built package. */

@@ -1,5 +1,5 @@
 import { defer, fromEvent, NEVER, Observable, of } from "rxjs";
-import { check } from "../../agent/settings";
+import { check } from "../options";
 
 /** Emits when `signal` aborts, and at once if it already has. */
 export const aborted = (signal: AbortSignal | undefined): Observable<unknown> =>

@@ -1,21 +1,12 @@
-import { CHAT } from "./chat";
-import { REPLIES } from "./replies";
-import { STATUS } from "./status";
+import { CHAT } from "../../types/sentences/chat";
+import { REPLIES } from "../../types/sentences/replies";
+import { STATUS } from "../../types/sentences/status";
+import type { Sentence, Values, Wording } from "../../types/wording";
+
+export type * from "../../types/wording";
 
 /** Every sentence that the library shows a visitor, by its code. `{name}` marks where a value goes. */
 export const ENGLISH = { ...REPLIES, ...STATUS, ...CHAT };
-
-export type SentenceCode = keyof typeof ENGLISH;
-/** Sentences that take the place of the English ones. */
-export type Wording = Readonly<Partial<Record<SentenceCode, string>>>;
-/** What goes into a sentence. A value that is itself a sentence is put into the same language. */
-export type Values = Readonly<Record<string, string | number | Sentence>>;
-
-/** A sentence before it is put into a language. It is plain data, so it can cross from the worker. */
-export interface Sentence {
-  readonly code: SentenceCode;
-  readonly values?: Values;
-}
 
 export const fill = (template: string, values: Values = {}, wording?: Wording): string =>
   template.replace(/\{(\w+)\}/g, (mark, name: string) => {

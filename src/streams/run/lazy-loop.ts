@@ -1,13 +1,9 @@
 import { defer, of, type Observable } from "rxjs";
-import { WordedError } from "../../shared/wording";
+import { codeNotLoaded } from "../../shared/errors";
 
 export type Loop = typeof import("./loop-chunk");
 
 let loaded: Loop | undefined;
-
-export function codeNotLoaded(cause: unknown): never {
-  throw new WordedError({ code: "status.no-code" }, { cause });
-}
 
 const importLoop = async (): Promise<Loop> => (loaded = await import("./loop-chunk").catch(codeNotLoaded));
 

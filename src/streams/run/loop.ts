@@ -15,9 +15,15 @@ function advance(context: RunContext, position: Position): Observable<AgentStrea
     const lines = outOfStepsLines(conversation.current, context.known);
     return from(sayAndFinish(worded(lines, context.settings), "max-steps"));
   }
-  return context.supply
+  return context.providers
     .acquire(dropped)
-    .pipe(switchMap((engine) => merge(engine.inUse$, takeStep(context, engine, position))));
+    .pipe(
+      switchMap((acquired) =>
+        acquired.type === "port"
+          ? merge(acquired.port.inUse$, takeStep(context, acquired.port, position))
+          : sayAndFinish(worded([acquired.reply], context.settings), "stop"),
+      ),
+    );
 }
 
 /** Takes one step after another, each behind the gate, up to a `finish`. */

@@ -1,5 +1,5 @@
 import { newId } from "../../shared/id";
-import type { RunOptions } from "../../agent/settings";
+import type { RunOptions } from "../../types/options";
 import { currentWording, word, type Sentence } from "../../shared/wording";
 import type { AgentStreamPart } from "../../types/widget";
 

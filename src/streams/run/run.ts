@@ -1,20 +1,21 @@
 import { catchError, concat, defer, of, switchMap, takeUntil, takeWhile, type Observable } from "rxjs";
 import { messageOf, TooLong } from "../../shared/errors";
-import { settingsOf, type RunOptions } from "../../agent/settings";
+import { settingsOf } from "../../agent/settings";
+import type { RunOptions } from "../../types/options";
 import { ENGLISH, WordedError } from "../../shared/wording";
 import type { Diagnostic } from "../../types/diagnostic";
 import type { AgentRunRequest, AgentStreamPart } from "../../types/widget";
 import type { Page } from "./calls";
 import type { Loop } from "./lazy-loop";
-import { isMidRun, sayAndFinish, worded } from "./parts";
+import { isMidRun, worded } from "./parts";
 import { aborted } from "../../shared/operators/abort";
-import { NoFallback, type ProviderSource } from "../provider-source";
+import type { ProviderSource } from "../provider-source";
 
 export type RunRequest = Pick<AgentRunRequest, "messages" | "tools" | "agent">;
 
 export interface RunPorts extends Pick<Page, "demand$" | "call"> {
   readonly loop$: Observable<Loop>;
-  readonly supply: ProviderSource;
+  readonly providers: ProviderSource;
   /** Emitting ends the run as aborted. */
   readonly stop$: Observable<unknown>;
   readonly report?: (diagnostic: Diagnostic) => void;
@@ -29,7 +30,6 @@ export const portsOf = (request: AgentRunRequest): Pick<RunPorts, "call" | "stop
 function ending(cause: unknown, options: RunOptions): AgentStreamPart[] {
   const message = cause instanceof WordedError ? cause.sentence : messageOf(cause);
   const error = worded([message === ENGLISH["run.no-reason"] ? { code: "run.no-reason" } : message], options);
-  if (cause instanceof NoFallback) return sayAndFinish(error, "stop");
   return [{ type: "error", error, ...(cause instanceof TooLong && { code: "bad_request" }) }];
 }
 

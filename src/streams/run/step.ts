@@ -27,7 +27,7 @@ export interface Position {
 
 export interface RunContext extends Page, Prompter {
   readonly settings: Settings;
-  readonly supply: ProviderSource;
+  readonly providers: ProviderSource;
 }
 
 const BROKE = Symbol();
@@ -43,7 +43,7 @@ function generate(
     parseGeneration(),
     engine.queue,
     catchError((error: unknown) => {
-      if (!(error instanceof TooLong)) context.supply.recheck?.();
+      if (!(error instanceof TooLong)) context.providers.recheck?.();
       if (engine.provider.broken) return of(BROKE);
       throw error;
     }),

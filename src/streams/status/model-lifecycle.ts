@@ -17,7 +17,7 @@ import { brokenReply } from "../broken-reply";
 import { isCached } from "./detection";
 import { deadline } from "../../shared/operators/deadline";
 import type { ProviderPort } from "../provider-port";
-import { NoFallback, type ProviderSource } from "../provider-source";
+import { type Acquired, type ProviderSource } from "../provider-source";
 import { phaseOf, type State } from "./reducer";
 import type { StatusStore } from "./status-store";
 import { redetect, transfer } from "./prepare-model";
@@ -58,7 +58,7 @@ export function createLifecycle(store: StatusStore): Lifecycle {
   }
 
   /** `failure` is that of a load that this same caller waited for. */
-  function acquire(dropped?: ProviderPort, failure?: unknown): Observable<ProviderPort> {
+  function acquire(dropped?: ProviderPort, failure?: unknown): Observable<Acquired> {
     return store.when(isSettled).pipe(
       switchMap((state) => {
         const phase = phaseOf(state);
@@ -72,8 +72,12 @@ export function createLifecycle(store: StatusStore): Lifecycle {
             switchMap(next),
           );
         }
-        if (phase === "ready" && engine) return of(engine);
-        if (dropped) throw new NoFallback(brokenReply(dropped.provider, phase === "needs-download"));
+        if (phase === "ready" && engine) return of({ type: "port", port: engine } as const);
+        if (dropped)
+          return of({
+            type: "no-fallback",
+            reply: brokenReply(dropped.provider, phase === "needs-download"),
+          } as const);
         if (failure instanceof Error) throw failure;
         throw new WordedError(
           (isCached(state.found) ? state.error : undefined) ?? { code: "status.not-ready" },

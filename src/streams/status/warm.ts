@@ -1,6 +1,7 @@
 import { catchError, defer, EMPTY, switchMap, type Observable } from "rxjs";
 import { messageOf } from "../../shared/errors";
-import { settingsOf, type RunOptions } from "../../agent/settings";
+import { settingsOf } from "../../agent/settings";
+import type { RunOptions } from "../../types/options";
 import type { AgentRunRequest } from "../../types/widget";
 import type { RunPorts } from "../run/run";
 
@@ -10,17 +11,19 @@ export type WarmRequest = Pick<AgentRunRequest, "tools" | "agent">;
 export function warm(
   request: WarmRequest,
   options: RunOptions,
-  { loop$, supply, report }: Pick<RunPorts, "loop$" | "supply" | "report">,
+  { loop$, providers, report }: Pick<RunPorts, "loop$" | "providers" | "report">,
 ): Observable<never> {
   return defer(() => {
     const settings = settingsOf(options, request.agent);
-    return supply.acquire().pipe(
+    return providers.acquire().pipe(
       catchError(() => EMPTY),
-      switchMap((engine) =>
-        loop$.pipe(switchMap(({ readOpening }) => readOpening(engine, request, settings, report))),
+      switchMap((acquired) =>
+        acquired.type === "port"
+          ? loop$.pipe(switchMap(({ readOpening }) => readOpening(acquired.port, request, settings, report)))
+          : EMPTY,
       ),
       catchError((cause: unknown) => {
-        supply.recheck?.();
+        providers.recheck?.();
         report?.({ type: "fallback", from: "warm", reason: messageOf(cause) });
         return EMPTY;
       }),
