@@ -7,7 +7,7 @@ import { chart } from "./chart";
 import { buildLibrary } from "./library";
 import { peerModel } from "./peer-model";
 import { meanRatio, seconds, textReport, type Match, type Report } from "./report";
-import { createRival, installPeer } from "./peer-runner";
+import { createPeerRunner, installPeer } from "./peer-runner";
 import { totalMs, type PageRun } from "./run";
 import { withSite } from "./site";
 import { callExport, inTab, withMemory, type Site } from "./tab";
@@ -42,7 +42,7 @@ async function compare(site: Site): Promise<Report> {
   const machine = { cpu: cpus()[0]?.model.trim() ?? "an unknown CPU", cores: availableParallelism() };
   const conditions = { model: options.model, ...machine, chromium, isolated };
   const threads = await inTab(site, (page) => callExport<number>(page, "ours", "store"));
-  const fastestPeer = createRival(site, {
+  const fastestPeer = createPeerRunner(site, {
     ...{ threads, conditions, dtypes: peerDtypes, everyConfig: options["every-config"] },
     earlier: earlier.flatMap(({ peer }) => peer ?? []),
   });

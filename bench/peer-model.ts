@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { readJson, requireFile, type ModelFiles } from "../src/models/files";
 import { DataFiles } from "../src/models/data-files";
 import { inspectFolder, openFiles } from "../src/providers/node/folder";
-import { writeModelFile } from "../src/providers/node/target";
+import { writeModelFile } from "../src/providers/node/output-folder";
 import { Builder, nodesOf, producers, prune } from "../src/onnx/builder";
 import { integerAttribute, tensor, TYPE, type Graph } from "../src/onnx/onnx";
 import { readGraph } from "../src/onnx/read";

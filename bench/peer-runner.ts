@@ -53,7 +53,7 @@ function orderFor(task: Task, turns: readonly Turn[]) {
 }
 
 /** Returns a function that makes the peer emit our very calls and text, and gives its fastest run. */
-export function createRival(site: Site, options: PeerOptions) {
+export function createPeerRunner(site: Site, options: PeerOptions) {
   const { threads, everyConfig, conditions } = options;
   const known = new Map(options.earlier.map((run) => [run.key, run]));
   const sources = SOURCES.map((file) => readFileSync(`${FOLDER}/${file}`, "utf8"));

@@ -15,7 +15,7 @@ const { values: options } = parseArgs({
   },
 });
 const order = {
-  target: options.device,
+  backend: options.device,
   dtype: options.dtype,
   context: Number(options.context),
   scored: Number(options.scored),

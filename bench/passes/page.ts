@@ -30,7 +30,7 @@ function divergence(reference: Float32Array[], other: Float32Array[]) {
 export async function compare(order: Omit<Order, "rewrite">, withStock: boolean) {
   const tuned = await inWorker({ ...order, rewrite: true });
   if (!withStock) return { tuned: tuned.measured };
-  const stock = await inWorker({ ...order, rewrite: false, target: "wasm", dtype: "q4" });
+  const stock = await inWorker({ ...order, rewrite: false, backend: "wasm", dtype: "q4" });
   return {
     tuned: tuned.measured,
     stock: stock.measured,

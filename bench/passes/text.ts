@@ -1,4 +1,4 @@
-import type { Turn } from "../../src/engine/vocabulary";
+import type { TemplateMessage } from "../../src/engine/vocabulary";
 
 const ERRANDS = [
   [
@@ -88,9 +88,9 @@ const ERRANDS = [
 ] as const;
 
 /** A conversation of calls and prose, well over 1,024 tokens long, in which nothing repeats. */
-export const CONVERSATION: Turn[] = [
+export const CONVERSATION: TemplateMessage[] = [
   { role: "system", content: "You help people by calling tools, then tell them briefly what happened." },
-  ...ERRANDS.flatMap(([request, name, values, result]): Turn[] => [
+  ...ERRANDS.flatMap(([request, name, values, result]): TemplateMessage[] => [
     { role: "user", content: request },
     { role: "assistant", content: `<tool_call>${JSON.stringify({ name, arguments: values })}</tool_call>` },
     { role: "user", content: `<tool_response>${result}</tool_response>` },

@@ -1,6 +1,6 @@
 import { heapMiB } from "../heap";
 import { KvCache } from "../../src/engine/kv-cache";
-import type { Network } from "../../src/engine/load-model";
+import type { LoadedModel } from "../../src/engine/load-model";
 import { PrefixCache } from "../../src/engine/prefix-cache";
 import { openServed, type Setup } from "./open";
 import { CONVERSATION } from "./text";
@@ -23,19 +23,19 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
   return performance.now() - start;
 }
 
-async function time(network: Network, tokens: number[], context: number) {
+async function time(loaded: LoadedModel, tokens: number[], context: number) {
   const { signal } = new AbortController();
   const cache = new KvCache();
   const passes: number[] = [];
-  const forward: Network["forward"] = async (...pass) => {
+  const forward: LoadedModel["forward"] = async (...pass) => {
     const began = performance.now();
-    return network.forward(...pass).finally(() => passes.push(performance.now() - began));
+    return loaded.forward(...pass).finally(() => passes.push(performance.now() - began));
   };
   const prompt = tokens.slice(0, context);
   const prefillMs = await timed(async () => {
     // Ours reads in the short passes that keep Stop quick. The stock graph gets the longer ones that suit it.
-    if (network.rewritten)
-      await new PrefixCache(forward, network.abilities, { tokens: [], cache }).logitsAfter(prompt, signal);
+    if (loaded.rewritten)
+      await new PrefixCache(forward, loaded.abilities, { tokens: [], cache }).logitsAfter(prompt, signal);
     while (cache.length < context)
       await forward(cache, prompt.slice(cache.length, cache.length + STOCK_CHUNK), 1);
   });
@@ -44,7 +44,7 @@ async function time(network: Network, tokens: number[], context: number) {
     const times = [];
     for (let round = 0; round < 5; round++) {
       cache.length = context;
-      times.push(await timed(() => network.forward(cache, tokens.slice(context, context + length), 1)));
+      times.push(await timed(() => loaded.forward(cache, tokens.slice(context, context + length), 1)));
     }
     return times.sort((a, b) => a - b)[2]!;
   }
@@ -62,7 +62,7 @@ function logTotal(logits: Float32Array): number {
   return peak + Math.log(logits.reduce((sum, logit) => sum + Math.exp(logit - peak), 0));
 }
 
-async function score({ forward, abilities }: Network, tokens: number[]): Promise<Float32Array[]> {
+async function score({ forward, abilities }: LoadedModel, tokens: number[]): Promise<Float32Array[]> {
   const logProbabilities = [];
   for (const cache = new KvCache(); cache.length < tokens.length;) {
     const chunk = tokens.slice(cache.length, cache.length + Math.min(64, abilities.longestPass));
@@ -75,11 +75,11 @@ async function score({ forward, abilities }: Network, tokens: number[]): Promise
 }
 
 async function measure({ threads, context, scored, ...setup }: Order) {
-  const { network, vocabulary, loadMs } = await openServed(setup, threads);
+  const { loaded, vocabulary, loadMs } = await openServed(setup, threads);
   const text = vocabulary.encode(vocabulary.chat(CONVERSATION));
   const tokens = Array.from({ length: Math.max(context + 8, scored) }, (_, at) => text[at % text.length]!);
-  const measured = { loadMs, ...(context > 0 && (await time(network, tokens, context))), heapMiB: heapMiB() };
-  return { measured, logProbabilities: await score(network, tokens.slice(0, scored)) };
+  const measured = { loadMs, ...(context > 0 && (await time(loaded, tokens, context))), heapMiB: heapMiB() };
+  return { measured, logProbabilities: await score(loaded, tokens.slice(0, scored)) };
 }
 
 onmessage = ({ data }: MessageEvent<Order>) => {

@@ -1,17 +1,17 @@
 import { parseExactly } from "../shared/exact-json";
 import { CALL_OPEN } from "../shared/call-syntax";
 import type { Usage } from "../types/widget";
-import { draft } from "./prompt-lookup";
+import { lookUpDraft } from "./prompt-lookup";
 import { toEbnf } from "./grammar/ebnf";
 import type { Grammars } from "./grammar/grammars";
-import type { Shape } from "./grammar/shape";
+import type { Shape } from "../shared/schema-shape";
 import { likeliest, maskOf, type Mask } from "./logits";
 import type { Logits } from "./forward-pass";
 import type { PrefixCache } from "./prefix-cache";
 import type { Piece, Vocabulary } from "./vocabulary";
 
 export interface DecoderParts {
-  readonly log: PrefixCache;
+  readonly prefixCache: PrefixCache;
   readonly vocabulary: Vocabulary;
   readonly grammars: Grammars;
   /** The tokens that prose may hold, and those that end it. */
@@ -33,13 +33,13 @@ export class Decoder {
   private readonly cachedInputTokens: number;
 
   constructor(
-    private readonly decoder: DecoderParts,
+    private readonly parts: DecoderParts,
     prompt: readonly Piece[],
     private readonly signal: AbortSignal,
   ) {
-    this.tokens = decoder.vocabulary.encode(prompt);
+    this.tokens = parts.vocabulary.encode(prompt);
     this.inputTokens = this.tokens.length;
-    this.cachedInputTokens = decoder.log.held(this.tokens);
+    this.cachedInputTokens = parts.prefixCache.held(this.tokens);
   }
 
   get usage(): Usage {
@@ -49,7 +49,7 @@ export class Decoder {
 
   /** Writes the option that the model prefers, and returns its index. The model is asked only where options part. */
   async choose(options: readonly (readonly Piece[])[]): Promise<number> {
-    let open = options.map((pieces, index) => ({ index, tokens: this.decoder.vocabulary.encode(pieces) }));
+    let open = options.map((pieces, index) => ({ index, tokens: this.parts.vocabulary.encode(pieces) }));
     let at = 0;
     for (; open.length > 1; at++) {
       const next = open.flatMap(({ tokens }) => tokens[at] ?? []);
@@ -57,7 +57,7 @@ export class Decoder {
       let token = next[0] ?? -1;
       if (ended || next.some((other) => other !== token)) {
         // Where one option is the start of another, it wins unless the model would go on with the longer one.
-        token = likeliest(await this.logits(), ended ? this.decoder.proseMask : maskOf(next));
+        token = likeliest(await this.logits(), ended ? this.parts.proseMask : maskOf(next));
         if (ended && !next.includes(token)) return ended.index;
         if (token < 0) throw new CutShort();
       }
@@ -70,7 +70,7 @@ export class Decoder {
 
   /** Writes a space, a value under its grammar, and one of `endings`. */
   async value(shape: Shape, endings: readonly string[]): Promise<{ value: unknown; ending: string }> {
-    const { vocabulary, grammars } = this.decoder;
+    const { vocabulary, grammars } = this.parts;
     const start = this.tokens.length;
     const matcher = await grammars.matcher(toEbnf(shape, endings));
     try {
@@ -84,7 +84,7 @@ export class Decoder {
         if (matcher.isTerminated()) break;
 
         const mask = await matcher.getNextTokenBitmask();
-        const token = likeliest(await this.logits(draft(this.tokens)), mask);
+        const token = likeliest(await this.logits(lookUpDraft(this.tokens)), mask);
         if (token < 0 || !matcher.acceptToken(token)) throw new CutShort();
         this.tokens.push(token);
       }
@@ -98,7 +98,7 @@ export class Decoder {
 
   /** Streams free text. Returns true if it stopped at the control token that opens a call, as only `mayCall` allows. */
   async prose(onText: (piece: string) => void, mayCall: boolean): Promise<boolean> {
-    const { vocabulary, proseMask } = this.decoder;
+    const { vocabulary, proseMask } = this.parts;
     const [callToken] = vocabulary.fixed(CALL_OPEN);
     const mask = mayCall && typeof callToken === "number" ? maskOf([callToken], proseMask) : proseMask;
     const start = this.tokens.length;
@@ -111,7 +111,7 @@ export class Decoder {
     const written = (next: number) => vocabulary.decode([...this.tokens.slice(start), next]).trimStart();
 
     while (this.length < MAX_REPLY_TOKENS) {
-      const logits = await this.logits(this.tokens.length > start ? draft(this.tokens) : []);
+      const logits = await this.logits(this.tokens.length > start ? lookUpDraft(this.tokens) : []);
       const token = likeliest(logits, mask);
       if (token < 0 || vocabulary.stops.includes(token)) break;
       text = token === callToken ? text + CALL_OPEN : written(token);
@@ -130,9 +130,9 @@ export class Decoder {
     return this.tokens.length - this.inputTokens;
   }
 
-  private logits(guess: readonly number[] = []): Promise<Logits> {
+  private logits(draft: readonly number[] = []): Promise<Logits> {
     if (this.length >= MAX_REPLY_TOKENS) throw new CutShort();
-    return this.decoder.log.logitsAfter(this.tokens, this.signal, guess);
+    return this.parts.prefixCache.logitsAfter(this.tokens, this.signal, draft);
   }
 }
 

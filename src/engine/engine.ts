@@ -10,16 +10,16 @@ import type { Piece } from "./vocabulary";
 /** A loaded model. It has one cache, so `warm` and `generate` must not overlap. */
 export interface Engine {
   fits(prompt: Prompt): boolean;
-  warm(opening: Opening, signal: AbortSignal): Promise<void>;
+  warm(prefix: Opening, signal: AbortSignal): Promise<void>;
   generate(prompt: Prompt, signal: AbortSignal, onToken: (piece: string) => void): Promise<Generation>;
   dispose(): Promise<void>;
 }
 
 export interface EngineParts {
-  readonly decoder: DecoderParts;
+  readonly decoding: DecoderParts;
   readonly format: Format;
   readonly maxInputTokens: number;
-  readonly stored?: SavedPrefix;
+  readonly savedPrefix?: SavedPrefix;
   readonly release: () => Promise<unknown>;
 }
 
@@ -31,11 +31,17 @@ class PromptTooLongError extends WordedError {
 const MOST_CHARACTERS_A_TOKEN = 16;
 
 /** A prompt with no tools is laid out differently, so one with none that last is stood in for up to its first. */
-const STAND_IN = { name: "", description: "", parameters: {} };
+const DUMMY_TOOL = { name: "", description: "", parameters: {} };
 
-export function createEngine({ decoder, format, maxInputTokens, stored, release }: EngineParts): Engine {
-  const { log, vocabulary, grammars } = decoder;
-  let openingKept = false;
+export function createEngine({
+  decoding,
+  format,
+  maxInputTokens,
+  savedPrefix,
+  release,
+}: EngineParts): Engine {
+  const { prefixCache, vocabulary, grammars } = decoding;
+  let prefixSaved = false;
 
   const withinLimit = (pieces: Piece[]) =>
     pieces.join("").length <= maxInputTokens * MOST_CHARACTERS_A_TOKEN &&
@@ -43,7 +49,7 @@ export function createEngine({ decoder, format, maxInputTokens, stored, release 
   const fits = (prompt: Prompt) => withinLimit(format.render(prompt));
 
   /** What every prompt with this opening starts with: the part that two different first messages share. */
-  function openingTokens({ system, tools }: Opening): number[] {
+  function prefixTokens({ system, tools }: Opening): number[] {
     const [a = [], b = []] = ["a", "b"].map((content) =>
       vocabulary.encode(format.render({ system, tools, messages: [{ role: "user", content }] })),
     );
@@ -51,53 +57,53 @@ export function createEngine({ decoder, format, maxInputTokens, stored, release 
   }
 
   /** Stores as much of `tokens` as comes from the site's instructions and lasting tools alone. */
-  async function keepOpening({ system, tools, lastingTools = 0 }: Opening, tokens: number[]) {
-    openingKept = true;
-    const lasting = openingTokens({
+  async function savePrefix({ system, tools, lastingTools = 0 }: Opening, tokens: number[]) {
+    prefixSaved = true;
+    const lasting = prefixTokens({
       system,
-      tools: lastingTools > 0 ? tools.slice(0, lastingTools) : [STAND_IN],
+      tools: lastingTools > 0 ? tools.slice(0, lastingTools) : [DUMMY_TOOL],
     });
-    await stored?.keep(lasting.slice(0, commonPrefix(lasting, tokens)), log);
+    await savedPrefix?.keep(lasting.slice(0, commonPrefix(lasting, tokens)), prefixCache);
   }
 
   return {
     fits,
 
-    async warm(opening, signal) {
-      const tokens = openingTokens(opening);
-      if (log.held(tokens) < tokens.length) await log.logitsAfter(tokens, signal);
-      await keepOpening(opening, tokens);
+    async warm(prefix, signal) {
+      const tokens = prefixTokens(prefix);
+      if (prefixCache.held(tokens) < tokens.length) await prefixCache.logitsAfter(tokens, signal);
+      await savePrefix(prefix, tokens);
     },
 
     async generate(prompt, signal, onToken) {
       if (!fits(prompt)) throw new PromptTooLongError({ code: "run.too-long" });
       const pieces = format.renderNext?.(prompt, withinLimit) ?? format.render(prompt);
-      const reply = new Decoder(decoder, pieces, signal);
+      const decoder = new Decoder(decoding, pieces, signal);
       let text = "";
       const write = (piece: string) => {
         text += piece;
         if (piece) onToken(piece);
       };
       try {
-        await format.answer(reply, prompt, { text: write, call: (call) => write(writeCall(call)) });
+        await format.answer(decoder, prompt, { text: write, call: (call) => write(writeCall(call)) });
       } catch (error) {
         if (!(error instanceof CutShort)) throw error;
         // The reader must learn that a call was left unfinished, as the words so far may promise it.
         write(CALL_OPEN);
       }
       // Only a visit's first conversation counts, or a nested run would keep overwriting the record.
-      if (!openingKept) void keepOpening(prompt, vocabulary.encode(pieces));
+      if (!prefixSaved) void savePrefix(prompt, vocabulary.encode(pieces));
       return {
         text,
-        usage: reply.usage,
+        usage: decoder.usage,
         ...(format.answersDoubts && { answersDoubts: true }),
-        ...(reply.truncated && { truncated: true }),
+        ...(decoder.truncated && { truncated: true }),
         ...(prompt.trace && { rendered: vocabulary.spell(pieces) }),
       };
     },
 
     async dispose() {
-      log.dispose();
+      prefixCache.dispose();
       grammars.dispose();
       await release();
     },

@@ -1,7 +1,7 @@
 import { Tensor, type PreTrainedModel } from "@huggingface/transformers";
 import type { EmbeddingTable } from "../onnx/external-embedding";
 import type { Rewritten } from "../onnx/rewrite";
-import type { KvCache, Tensors } from "./kv-cache";
+import type { KvCache, KvTensors } from "./kv-cache";
 
 /** A score for each token of the vocabulary. */
 export type Logits = Float32Array;
@@ -29,7 +29,7 @@ export function createForward(
       position_ids: row(BigInt64Array.from(tokens, (_, at) => BigInt(cache.length + at))),
       num_logits_to_keep: new Tensor("int64", [BigInt(keep)], []),
       past_key_values: cache.length === 0 ? undefined : lengthFromMask ? cache.loose() : cache.exact(),
-    })) as Tensors;
+    })) as KvTensors;
 
     const outputs = Object.entries(presents).map(
       ([name, rows]) => [name.replace("present", "past_key_values"), rows] as const,

@@ -1,13 +1,13 @@
 import { Tensor } from "@huggingface/transformers";
 
-export type Tensors = Record<string, Tensor>;
+export type KvTensors = Record<string, Tensor>;
 
 /** What the model remembers of the tokens that it has read. Each tensor is [1, heads, rows, width]. */
 export class KvCache {
   /** How many rows count. A tensor may hold more: stale ones, or room to grow. */
   length = 0;
 
-  constructor(private tensors: Tensors = {}) {
+  constructor(private tensors: KvTensors = {}) {
     this.length = this.capacity;
   }
 
@@ -27,24 +27,24 @@ export class KvCache {
   }
 
   /** The tensors as they are, for a graph that takes the length from the mask. */
-  loose(): Tensors {
+  loose(): KvTensors {
     return this.length ? this.tensors : {};
   }
 
   /** Tensors of exactly `length` rows. Those on a GPU cannot be cut. */
-  exact(length = this.length): Tensors {
+  exact(length = this.length): KvTensors {
     return length === this.capacity ? this.tensors : this.resized(length);
   }
 
   /** Takes a pass's outputs, which hold every row. */
-  replace(outputs: Tensors, added: number): void {
+  replace(outputs: KvTensors, added: number): void {
     this.dispose();
     this.tensors = outputs;
     this.length += added;
   }
 
   /** Takes a pass's outputs, which hold its own rows only. */
-  append(outputs: Tensors, added: number): void {
+  append(outputs: KvTensors, added: number): void {
     const length = this.length + added;
     // Every row is copied into the runtime on every pass, so little room is kept spare.
     const capacity = Math.ceil(length / GROWTH) * GROWTH;
@@ -65,7 +65,7 @@ export class KvCache {
     if (this.onGpu) for (const tensor of Object.values(this.tensors)) tensor.dispose();
   }
 
-  private resized(rows: number): Tensors {
+  private resized(rows: number): KvTensors {
     return Object.fromEntries(
       Object.entries(this.tensors).map(([name, old]) => {
         const [, heads = 0, , width = 0] = old.dims;

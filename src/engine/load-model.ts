@@ -2,18 +2,18 @@ import type { Dtype } from "../types/diagnostic";
 import { nodesOf } from "../onnx/builder";
 import { takesLengthFromMask } from "../onnx/kv-delta";
 import { readGraph } from "../onnx/read";
-import { isRecognised, rewrite, type Target } from "../onnx/rewrite";
+import { isRecognised, rewrite, type Backend } from "../onnx/rewrite";
 import { bytesOf } from "../onnx/protobuf";
 import { writeGraph, type GraphFiles } from "../onnx/write";
 import { isConverted, ModelError, requireFile, type ModelFiles } from "../models/files";
-import { blamingFiles } from "./describe-model";
+import { blamingFiles } from "./metadata";
 import { createForward, type Forward, type GraphTraits } from "./forward-pass";
-import { CPU_TRIALS, GPU_TRIALS, refusingNaN, selfCheck, type Abilities } from "./self-check";
+import { CPU_PASS_CHECKS, GPU_PASS_CHECKS, refusingNaN, selfCheck, type Abilities } from "./self-check";
 import { checkModelType, startModel } from "./onnx-session";
 
-export interface NetworkOptions {
+export interface LoadModelOptions {
   readonly files: ModelFiles;
-  readonly target: Target;
+  readonly backend: Backend;
   /** Which graph of an export to open. A converted model has only one. */
   readonly dtype: Dtype;
   /** False runs the graph untouched. */
@@ -24,7 +24,7 @@ export interface NetworkOptions {
   readonly onProgress: (progress: number) => void;
 }
 
-export interface Network {
+export interface LoadedModel {
   readonly forward: Forward;
   readonly abilities: Abilities;
   readonly rewritten: boolean;
@@ -39,7 +39,10 @@ export class RewriteError extends Error {
 }
 
 /** Under Node no worker ends with a failed start, so a session that is not released stays in memory. */
-export async function releasingOnFailure<T>(release: Network["release"], work: () => Promise<T>): Promise<T> {
+export async function releasingOnFailure<T>(
+  release: LoadedModel["release"],
+  work: () => Promise<T>,
+): Promise<T> {
   try {
     return await work();
   } catch (error) {
@@ -50,12 +53,12 @@ export async function releasingOnFailure<T>(release: Network["release"], work: (
 }
 
 /** Rewrites the graph, starts it, and finds out on `sample` which shortcuts it takes correctly. */
-export async function openNetwork(
-  options: NetworkOptions,
+export async function loadModel(
+  options: LoadModelOptions,
   config: object,
   sample: readonly number[],
-): Promise<Network> {
-  const { files, target, signal, onProgress } = options;
+): Promise<LoadedModel> {
+  const { files, backend, signal, onProgress } = options;
   const dtype = isConverted(config) ? "q8" : options.dtype;
   const file = requireFile(files, `onnx/model_${dtype}.onnx`);
   checkModelType(config);
@@ -69,15 +72,15 @@ export async function openNetwork(
 
   async function start(graphFiles: GraphFiles, traits: GraphTraits) {
     signal.throwIfAborted();
-    const model = await startModel(config, graphFiles, { target, dtype, threads: options.threads });
+    const model = await startModel(config, graphFiles, { backend, dtype, threads: options.threads });
     // The runtime has its own copy now, but its options would hold on to these.
     for (const weights of graphFiles.externalData) weights.data = new Uint8Array();
     onProgress(0.9);
     const forward = createForward(model, traits);
-    const trials = target === "webgpu" ? GPU_TRIALS : CPU_TRIALS;
+    const checks = backend === "webgpu" ? GPU_PASS_CHECKS : CPU_PASS_CHECKS;
     const release = () => model.dispose();
     return releasingOnFailure(release, async () => {
-      const abilities = await selfCheck(forward, sample, trials, ({ onGpu }) => lengthFromMask || !onGpu);
+      const abilities = await selfCheck(forward, sample, checks, ({ onGpu }) => lengthFromMask || !onGpu);
       if (traits.newRowsOnly && !abilities.rollsBack) throw new Error("It misreads a cache with spare rows.");
       return { forward: refusingNaN(forward), abilities, release };
     });
@@ -90,15 +93,15 @@ export async function openNetwork(
     };
   }
   try {
-    const traits = await rewrite(graph, target, (done) => {
+    const traits = await rewrite(graph, backend, (done) => {
       signal.throwIfAborted();
       onProgress(0.7 * done);
     });
     const graphFiles = await writeGraph(graph);
     graph.tensors.clear();
-    const network = await start(graphFiles, { ...traits, lengthFromMask });
-    const slowProducts = target === "wasm" ? nodesOf(graph, "MatMulNBits").length : 0;
-    return { ...network, rewritten: true, slowProducts };
+    const loaded = await start(graphFiles, { ...traits, lengthFromMask });
+    const slowProducts = backend === "wasm" ? nodesOf(graph, "MatMulNBits").length : 0;
+    return { ...loaded, rewritten: true, slowProducts };
   } catch (cause) {
     signal.throwIfAborted();
     throw new RewriteError(`The rewritten graph did not start: ${String(cause)}`, { cause });

@@ -7,13 +7,13 @@ import {
 } from "@huggingface/transformers";
 import { ModelError } from "../models/files";
 import type { Dtype } from "../types/diagnostic";
-import type { Target } from "../onnx/rewrite";
+import type { Backend } from "../onnx/rewrite";
 import type { GraphFiles } from "../onnx/write";
 
 const DEVICES = { wasm: "wasm", webgpu: "webgpu", native: "cpu" } as const;
 
 interface SessionOptions {
-  readonly target: Target;
+  readonly backend: Backend;
   readonly dtype: Dtype | "q8";
   readonly threads?: number;
 }
@@ -46,7 +46,7 @@ export function startModel(...model: Parameters<typeof startAlone>): Promise<Pre
 async function startAlone(
   config: object,
   files: GraphFiles,
-  { target, dtype, threads }: SessionOptions,
+  { backend, dtype, threads }: SessionOptions,
 ): Promise<PreTrainedModel> {
   const before = { ...env };
   Object.assign(env, {
@@ -68,17 +68,17 @@ async function startAlone(
   try {
     return await AutoModelForCausalLM.from_pretrained("stored/model", {
       config: new PretrainedConfig(config),
-      device: DEVICES[target],
+      device: DEVICES[backend],
       dtype,
       use_external_data_format: false,
       session_options: {
         externalData: files.externalData,
         ...(threads && { intraOpNumThreads: threads }),
-        ...(target === "webgpu" && {
+        ...(backend === "webgpu" && {
           executionProviders: [WEBGPU],
         }),
         // The further levels find nothing to fuse on WASM, and take a fifth of the start looking.
-        ...(target === "wasm" && { graphOptimizationLevel: "basic" }),
+        ...(backend === "wasm" && { graphOptimizationLevel: "basic" }),
       },
     });
   } finally {

@@ -5,17 +5,17 @@ import { formatFor } from "./formats";
 import type { Format } from "./formats/format";
 import { Grammars } from "./grammar/grammars";
 import { maskOf } from "./logits";
-import { blamingFiles, describeModel } from "./describe-model";
-import { openNetwork, releasingOnFailure, type Network, type NetworkOptions } from "./load-model";
+import { blamingFiles, readMetadata } from "./metadata";
+import { loadModel, releasingOnFailure, type LoadedModel, type LoadModelOptions } from "./load-model";
 import { MAX_REPLY_TOKENS } from "./decoder";
-import { SavedPrefix, type OpeningRecord } from "./saved-prefix";
+import { SavedPrefix, type PrefixRecord } from "./saved-prefix";
 import { PrefixCache } from "./prefix-cache";
 import type { Vocabulary } from "./vocabulary";
 
-export interface EngineOptions extends NetworkOptions {
+export interface EngineOptions extends LoadModelOptions {
   readonly maxInputTokens?: number;
   /** One record, kept with the model and removed with it, for the cache of the prompt's opening. */
-  readonly opening?: OpeningRecord;
+  readonly prefix?: PrefixRecord;
   readonly onDiagnostic: (diagnostic: Diagnostic) => void;
 }
 
@@ -31,29 +31,29 @@ export async function openEngine(options: EngineOptions): Promise<Engine> {
   const fallback = (from: string, reason: unknown) =>
     options.onDiagnostic({ type: "fallback", from, reason: String(reason) });
 
-  const { config, vocabulary } = await blamingFiles("tokenizer", () => describeModel(options.files));
+  const { config, vocabulary } = await blamingFiles("tokenizer", () => readMetadata(options.files));
   const format = formatFor(config, vocabulary);
   await blamingFiles("chat template", () => checkRendering(format));
-  const network = await openNetwork(options, config, vocabulary.encode([SAMPLE]));
-  reportLimits(network, options, fallback);
+  const loaded = await loadModel(options, config, vocabulary.encode([SAMPLE]));
+  reportLimits(loaded, options, fallback);
 
-  const key = JSON.stringify([env.version, options.dtype, network.rewritten && REWRITES_VERSION]);
-  const stored =
-    options.opening && options.target === "wasm"
-      ? new SavedPrefix(options.opening, key, (error) => fallback("stored opening", error))
+  const key = JSON.stringify([env.version, options.dtype, loaded.rewritten && REWRITES_VERSION]);
+  const savedPrefix =
+    options.prefix && options.backend === "wasm"
+      ? new SavedPrefix(options.prefix, key, (error) => fallback("stored opening", error))
       : undefined;
-  const [opening, grammars] = await releasingOnFailure(network.release, () =>
-    Promise.all([stored?.restore(), Grammars.create(vocabulary)]),
+  const [prefix, grammars] = await releasingOnFailure(loaded.release, () =>
+    Promise.all([savedPrefix?.restore(), Grammars.create(vocabulary)]),
   );
-  const log = new PrefixCache(network.forward, network.abilities, opening);
+  const prefixCache = new PrefixCache(loaded.forward, loaded.abilities, prefix);
   const room = (config.max_position_embeddings ?? Infinity) - 2 * MAX_REPLY_TOKENS;
 
   return createEngine({
-    decoder: { log, vocabulary, grammars, proseMask: proseMask(vocabulary) },
+    decoding: { prefixCache, vocabulary, grammars, proseMask: proseMask(vocabulary) },
     format,
     maxInputTokens: Math.min(options.maxInputTokens ?? DEFAULT_MAX_INPUT_TOKENS, room),
-    stored,
-    release: network.release,
+    savedPrefix,
+    release: loaded.release,
   });
 }
 
@@ -64,7 +64,7 @@ function checkRendering(format: Format): void {
 }
 
 function reportLimits(
-  { rewritten, slowProducts, abilities }: Network,
+  { rewritten, slowProducts, abilities }: LoadedModel,
   { rewrite }: EngineOptions,
   fallback: (from: string, reason: string) => void,
 ) {

@@ -4,7 +4,7 @@ const FIRST_SIZE = 16;
 const SMALLEST_SIZE = 8;
 
 /** Sizes passes to the device's speed, and lets messages in between them. */
-export class Pace {
+export class PassSizer {
   size: number;
 
   constructor(private readonly longest: number) {

@@ -1,6 +1,6 @@
-import { KvCache, type Tensors } from "./kv-cache";
+import { KvCache, type KvTensors } from "./kv-cache";
 import type { Forward, Logits } from "./forward-pass";
-import { Pace } from "./pass-size";
+import { PassSizer } from "./pass-size";
 import type { Abilities } from "./self-check";
 
 /** A cache, and the tokens that it holds. */
@@ -11,7 +11,7 @@ export interface Branch {
 
 /** A branch that would lose this many tokens is set aside instead of cut. */
 const WORTH_KEEPING = 64;
-const MOST_SET_ASIDE = { branches: 2, bytes: 256 * 2 ** 20 };
+const MOST_SPARE = { branches: 2, bytes: 256 * 2 ** 20 };
 /** A prompt this short is a side question. It adds little to memory, so the conversation is kept at any size. */
 const SIDE_QUESTION_TOKENS = 256;
 
@@ -27,17 +27,17 @@ export function commonPrefix(a: readonly number[], b: readonly number[]): number
  */
 export class PrefixCache {
   /** Conversations that a nested run or another chat interrupted, latest first. */
-  private setAside: Branch[] = [];
+  private spare: Branch[] = [];
   /** The logits after each of the last few tokens held. */
   private recent: Logits[] = [];
-  private readonly pace: Pace;
+  private readonly sizer: PassSizer;
 
   constructor(
     private readonly forward: Forward,
     private readonly abilities: Abilities,
     private current: Branch = { tokens: [], cache: new KvCache() },
   ) {
-    this.pace = new Pace(abilities.longestPass);
+    this.sizer = new PassSizer(abilities.longestPass);
   }
 
   /** How many of the first `tokens` need not be read again. */
@@ -49,32 +49,32 @@ export class PrefixCache {
   async logitsAfter(
     tokens: readonly number[],
     signal: AbortSignal,
-    guess: readonly number[] = [],
+    proposed: readonly number[] = [],
   ): Promise<Logits> {
     const held = this.current.tokens;
     const known =
       commonPrefix(tokens, held) === tokens.length && this.recent.at(tokens.length - held.length - 1);
     if (known) return known;
 
-    this.turnTo(tokens.slice(0, -1));
-    while (tokens.length - this.current.tokens.length > this.pace.size) {
+    this.switchBranch(tokens.slice(0, -1));
+    while (tokens.length - this.current.tokens.length > this.sizer.size) {
       const from = this.current.tokens.length;
-      await this.pass(tokens.slice(from, from + this.pace.size), 1, signal);
+      await this.pass(tokens.slice(from, from + this.sizer.size), 1, signal);
     }
     const rest = tokens.slice(this.current.tokens.length);
-    const draft = this.abilities.rollsBack ? guess.slice(0, this.abilities.longestPass - rest.length) : [];
+    const draft = this.abilities.rollsBack ? proposed.slice(0, this.abilities.longestPass - rest.length) : [];
     await this.pass([...rest, ...draft], 1 + draft.length, signal);
     return this.recent[0]!;
   }
 
   /** The cache rows of `tokens`, if they are held where they can be copied. */
-  rowsOf(tokens: readonly number[]): Tensors | undefined {
+  kvOf(tokens: readonly number[]): KvTensors | undefined {
     const { cache, tokens: held } = this.bestFor(tokens);
     return cache.onGpu || commonPrefix(tokens, held) < tokens.length ? undefined : cache.exact(tokens.length);
   }
 
   dispose(): void {
-    for (const { cache } of [this.current, ...this.setAside]) cache.dispose();
+    for (const { cache } of [this.current, ...this.spare]) cache.dispose();
   }
 
   private usable({ tokens: held }: Branch, tokens: readonly number[]): number {
@@ -85,11 +85,11 @@ export class PrefixCache {
   private bestFor(tokens: readonly number[]): Branch {
     const better = (best: Branch, each: Branch) =>
       this.usable(each, tokens) > this.usable(best, tokens) ? each : best;
-    return this.setAside.reduce(better, this.current);
+    return this.spare.reduce(better, this.current);
   }
 
   /** Leaves the current branch holding a prefix of `tokens`, as long as can be had, and nothing else. */
-  private turnTo(tokens: readonly number[]): void {
+  private switchBranch(tokens: readonly number[]): void {
     const best = this.bestFor(tokens);
     const kept = this.usable(best, tokens);
     // Rows on a GPU cannot be copied, so a new branch there starts from nothing.
@@ -99,21 +99,21 @@ export class PrefixCache {
     next.cache.length = forks ? copied : kept;
     next.tokens = tokens.slice(0, next.cache.length);
 
-    const others = [this.current, ...this.setAside].filter((branch) => branch !== next);
+    const others = [this.current, ...this.spare].filter((branch) => branch !== next);
     // One fork replaces an earlier one from the same place, so that a busy conversation cannot crowd out the rest.
     const superseded = (branch: Branch) =>
       forks && branch !== best && commonPrefix(branch.tokens, tokens) >= kept;
-    const room = tokens.length <= SIDE_QUESTION_TOKENS ? Infinity : MOST_SET_ASIDE.bytes;
+    const room = tokens.length <= SIDE_QUESTION_TOKENS ? Infinity : MOST_SPARE.bytes;
     let bytes = 0;
-    this.setAside = others
+    this.spare = others
       .filter((branch) => !superseded(branch))
-      .filter(({ cache }, at) => at < MOST_SET_ASIDE.branches && (bytes += cache.bytes) <= room);
-    for (const branch of others) if (!this.setAside.includes(branch)) branch.cache.dispose();
+      .filter(({ cache }, at) => at < MOST_SPARE.branches && (bytes += cache.bytes) <= room);
+    for (const branch of others) if (!this.spare.includes(branch)) branch.cache.dispose();
     [this.current, this.recent] = [next, []];
   }
 
   private async pass(tokens: readonly number[], keep: number, signal: AbortSignal): Promise<void> {
-    this.recent = await this.pace.run(tokens.length, signal, () =>
+    this.recent = await this.sizer.run(tokens.length, signal, () =>
       this.forward(this.current.cache, tokens, keep),
     );
     this.current.tokens = [...this.current.tokens, ...tokens];

@@ -4,7 +4,7 @@ const LONGEST_MATCH = 4;
  * Guesses the next tokens by finding the latest place where the last few stood before. Values and answers are often
  * copied from the prompt. A wrong token wastes about a seventh of a pass, so a longer match earns a longer guess.
  */
-export function draft(tokens: readonly number[]): number[] {
+export function lookUpDraft(tokens: readonly number[]): number[] {
   const last = tokens.length - 1;
   let best = { end: last, matched: 0 };
   for (let end = last - 1; end >= 0 && best.matched < LONGEST_MATCH; end--) {

@@ -2,7 +2,7 @@ import { Tensor } from "@huggingface/transformers";
 import { KvCache } from "./kv-cache";
 import { commonPrefix, type Branch, type PrefixCache } from "./prefix-cache";
 
-export interface OpeningRecord {
+export interface PrefixRecord {
   read(): Promise<Blob | undefined>;
   write(record: Blob): Promise<void>;
 }
@@ -20,7 +20,7 @@ export class SavedPrefix {
 
   /** `key` names everything besides the model and the tokens that the cache's values depend on. */
   constructor(
-    private readonly record: OpeningRecord,
+    private readonly record: PrefixRecord,
     private readonly key: string,
     private readonly onFailure: (error: unknown) => void,
   ) {}
@@ -38,13 +38,13 @@ export class SavedPrefix {
   }
 
   /** `tokens` must come from the site alone: nothing of the visitor's may be stored. */
-  async keep(tokens: readonly number[], log: PrefixCache): Promise<void> {
+  async keep(tokens: readonly number[], prefixCache: PrefixCache): Promise<void> {
     if (commonPrefix(tokens, this.tokens) === tokens.length) return;
-    await this.write(tokens, log).catch(this.onFailure);
+    await this.write(tokens, prefixCache).catch(this.onFailure);
   }
 
-  private async write(tokens: readonly number[], log: PrefixCache): Promise<void> {
-    const rows = Object.entries(log.rowsOf(tokens) ?? {});
+  private async write(tokens: readonly number[], prefixCache: PrefixCache): Promise<void> {
+    const rows = Object.entries(prefixCache.kvOf(tokens) ?? {});
     if (rows.length === 0 || rows.some(([, { type }]) => type !== "float32")) return;
     this.tokens = tokens;
     const header: Header = { key: this.key, tokens, tensors: rows.map(([name, { dims }]) => [name, dims]) };

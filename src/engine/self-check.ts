@@ -8,15 +8,15 @@ export interface Abilities {
 }
 
 /** A pass length to try, and the longest pass that it vouches for. A list of them goes from short to long. */
-export type Trial = readonly [tried: number, allowed: number];
+export type PassCheck = readonly [tried: number, allowed: number];
 
 /** GPUs have separate kernels for one token, a few and many, and any of them can be the wrong one. */
-export const GPU_TRIALS: readonly Trial[] = [
+export const GPU_PASS_CHECKS: readonly PassCheck[] = [
   [1, 1],
   [8, 16],
   [40, 256],
 ];
-export const CPU_TRIALS: readonly Trial[] = [[2, 128]];
+export const CPU_PASS_CHECKS: readonly PassCheck[] = [[2, 128]];
 
 /** Half precision differs by up to 0.024 with trained weights. A wrong kernel differs by 0.4 or more. */
 const TOLERANCE = 0.05;
@@ -37,10 +37,10 @@ export const refusingNaN =
 export async function selfCheck(
   forward: Forward,
   sample: readonly number[],
-  trials: readonly Trial[],
+  checks: readonly PassCheck[],
   canCut: (cache: KvCache) => boolean,
 ): Promise<Abilities> {
-  const tokens = sample.slice(0, 1 + trials.at(-1)![0]);
+  const tokens = sample.slice(0, 1 + checks.at(-1)![0]);
   const plain: Logits[] = [];
   const [whole, stepped] = [new KvCache(), new KvCache()];
   for (const token of tokens) plain.push(...(await forward(stepped, [token], 1)));
@@ -50,12 +50,12 @@ export async function selfCheck(
     return distance(logits!, plain[count]!) < TOLERANCE;
   };
 
-  const passed: Trial[] = [];
-  for (const trial of trials) {
+  const passed: PassCheck[] = [];
+  for (const check of checks) {
     whole.length = 0;
     await forward(whole, tokens.slice(0, 1), 1);
-    if (!(await agreesAfterFirst(whole, trial[0]))) break;
-    passed.push(trial);
+    if (!(await agreesAfterFirst(whole, check[0]))) break;
+    passed.push(check);
   }
   const longestPass = passed.at(-1)?.[1] ?? 1;
 

@@ -8,7 +8,7 @@ export interface TokenizerFile {
   decoder?: { type: string } | null;
 }
 
-export interface Turn {
+export interface TemplateMessage {
   readonly role: "system" | "user" | "assistant";
   readonly content: string;
 }
@@ -58,7 +58,7 @@ export class Vocabulary {
   }
 
   /** Lays turns out by the model's own template, up to the start of the reply. The template never sees their text. */
-  chat(turns: readonly Turn[]): Piece[] {
+  chat(turns: readonly TemplateMessage[]): Piece[] {
     const contents = new Map(turns.map(({ content }, at) => [placeholder(at), content]));
     const blanks = turns.map(({ role }, at) => ({ role, content: placeholder(at) }));
     const markup = this.tokenizer.apply_chat_template(blanks, {

@@ -9,7 +9,7 @@ import { readJson, requireFile, type ModelFiles } from "./files";
 import { openLora } from "./lora";
 import { quantize } from "./quantize";
 import { rotaryTable } from "./rotary";
-import { openSafetensors, requireTensor, type Tensors } from "./safetensors";
+import { openSafetensors, requireTensor, type StoredTensors } from "./safetensors";
 import { layerMatrices, norms, paddedVocabulary, tables, type Matrix } from "./weights";
 
 export interface ConvertOptions {
@@ -23,7 +23,7 @@ type Json = Readonly<Record<string, unknown>>;
 const GRAPH = "model_q8.onnx";
 
 /** Each shard's header names its own tensors, so the index of shards is not needed. */
-async function openCheckpoint(files: ModelFiles): Promise<Tensors> {
+async function openCheckpoint(files: ModelFiles): Promise<StoredTensors> {
   const shards = [...files].filter(([path]) => path.endsWith(".safetensors") && path !== ADAPTER_WEIGHTS);
   if (shards.length === 0) throw new Error("The model has no model.safetensors.");
   const opened = await Promise.all(shards.map(([path, file]) => openSafetensors(path, file)));
@@ -40,7 +40,7 @@ async function openAdapter(files: ModelFiles, architecture: Architecture) {
 async function addVectors(
   data: DataFiles,
   architecture: Architecture,
-  checkpoint: Tensors,
+  checkpoint: StoredTensors,
   matrices: Matrix[],
 ) {
   const read = (name: string, length: number) =>

@@ -1,4 +1,4 @@
-import { requireTensor, type Tensors } from "./safetensors";
+import { requireTensor, type StoredTensors } from "./safetensors";
 import type { Matrix } from "./weights";
 
 /** Adds an adapter's change to some rows of a matrix, which begin at row `first` of the checkpoint's. */
@@ -47,7 +47,7 @@ const keysOf = ({ source }: Matrix) =>
 /** Checks a PEFT adapter against all the matrices that it may change, before any weight is read. */
 export function openLora(
   config: Readonly<Record<string, unknown>>,
-  tensors: Tensors,
+  tensors: StoredTensors,
   matrices: readonly Matrix[],
 ): Lora {
   const { rank, scale } = readLoraSettings(config);

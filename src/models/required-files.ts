@@ -21,7 +21,7 @@ const MAX_DATA_FILES = 100;
 
 type Count = boolean | number;
 
-interface Config {
+interface ExportConfig {
   readonly "transformers.js_config"?: { readonly use_external_data_format?: Count | Record<string, Count> };
 }
 
@@ -33,7 +33,7 @@ export interface Folder {
 }
 
 /** The hub model that an adapter was trained on. */
-export interface Base {
+export interface BaseModel {
   readonly id: string;
   readonly revision?: string;
 }
@@ -45,11 +45,11 @@ export interface Contents {
   readonly paths: readonly string[];
   readonly config?: unknown;
   readonly adapterConfig?: unknown;
-  readonly base?: Base;
+  readonly base?: BaseModel;
 }
 
 function dataFileCount(config: unknown, graph: string): number {
-  const declared = (config as Config | null)?.["transformers.js_config"]?.use_external_data_format ?? 0;
+  const declared = (config as ExportConfig | null)?.["transformers.js_config"]?.use_external_data_format ?? 0;
   const count = Number(typeof declared === "object" ? (declared[graph] ?? declared.model ?? 0) : declared);
   if (Number.isInteger(count) && count >= 0 && count <= MAX_DATA_FILES) return count;
   throw new Error(`use_external_data_format in ${CONFIG} must count from 0 to ${MAX_DATA_FILES} files.`);
@@ -77,7 +77,7 @@ async function weightFiles(folder: Folder): Promise<string[] | undefined> {
 }
 
 /** The base that a parsed `adapter_config.json` names. */
-export function baseOf(adapterConfig: unknown): Base {
+export function baseOf(adapterConfig: unknown): BaseModel {
   const { base_model_name_or_path: id, revision } = Object(adapterConfig) as Record<string, unknown>;
   if (typeof id !== "string" || !isHubId(id)) {
     throw new Error(`base_model_name_or_path in ${ADAPTER_CONFIG} must be a hub id, such as owner/name.`);

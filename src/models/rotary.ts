@@ -5,13 +5,13 @@ export interface Rotary {
   readonly scaling?: Record<"factor" | "low" | "high" | "positions", number>;
 }
 
-type Settings = Readonly<Record<string, unknown>>;
+type RopeConfig = Readonly<Record<string, unknown>>;
 
-export function readRotary(config: Settings, refusal: (reason: string) => Error): Rotary {
+export function readRotary(config: RopeConfig, refusal: (reason: string) => Error): Rotary {
   // Version 5 of Python's transformers gathers these in `rope_parameters`.
-  const settings: Settings = {
+  const settings: RopeConfig = {
     ...config,
-    ...((config.rope_scaling ?? config.rope_parameters) as Settings | null),
+    ...((config.rope_scaling ?? config.rope_parameters) as RopeConfig | null),
   };
   const positive = (name: string, otherwise?: number) => {
     const value = settings[name] ?? otherwise;

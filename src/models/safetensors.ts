@@ -5,9 +5,9 @@ export interface StoredTensor {
   read(start?: number, end?: number): Promise<Float32Array>;
 }
 
-export type Tensors = ReadonlyMap<string, StoredTensor>;
+export type StoredTensors = ReadonlyMap<string, StoredTensor>;
 
-interface Entry {
+interface HeaderEntry {
   readonly dtype: string;
   readonly shape: number[];
   readonly data_offsets: [number, number];
@@ -49,7 +49,7 @@ const TYPES = new Map([
 async function readHeader(file: Blob) {
   const length = Number(new DataView(await file.slice(0, 8).arrayBuffer()).getBigUint64(0, true));
   if (length > LONGEST_HEADER) throw new RangeError("Its header is too long.");
-  const header = JSON.parse(await file.slice(8, 8 + length).text()) as Record<string, Entry>;
+  const header = JSON.parse(await file.slice(8, 8 + length).text()) as Record<string, HeaderEntry>;
   const entries = Object.entries(header).filter(([name]) => name !== "__metadata__");
   const dataStart = 8 + length;
   if (entries.some(([, { data_offsets }]) => dataStart + data_offsets[1] > file.size))
@@ -57,14 +57,14 @@ async function readHeader(file: Blob) {
   return { entries, dataStart };
 }
 
-export async function openSafetensors(path: string, file: Blob): Promise<Tensors> {
+export async function openSafetensors(path: string, file: Blob): Promise<StoredTensors> {
   const damaged = (cause?: unknown) =>
     new Error(`${path} is cut short, or is not a safetensors file.`, { cause });
   const { entries, dataStart } = await readHeader(file).catch((cause: unknown) => {
     throw damaged(cause);
   });
 
-  function open(name: string, { dtype, shape, data_offsets: [first, last] }: Entry): StoredTensor {
+  function open(name: string, { dtype, shape, data_offsets: [first, last] }: HeaderEntry): StoredTensor {
     const count = shape.reduce((product, length) => product * length, 1);
     return {
       shape,
@@ -84,7 +84,7 @@ export async function openSafetensors(path: string, file: Blob): Promise<Tensors
 
 /** `owner` names the file or model in a message. */
 export function requireTensor(
-  tensors: Tensors,
+  tensors: StoredTensors,
   name: string,
   shape: readonly number[],
   owner: string,

@@ -13,7 +13,7 @@ export interface EmbeddingTable {
  * Takes an embedding table of one of `types` out of the graph, and so out of the heap. The graph then wants the
  * tokens' rows, as they are stored, in `inputs_embeds`.
  */
-export function outerEmbedding(graph: Graph, types: EmbeddingTable["type"][]): EmbeddingTable | undefined {
+export function externalEmbedding(graph: Graph, types: EmbeddingTable["type"][]): EmbeddingTable | undefined {
   // A table of bytes has a column of scales beside it, which is small and stays.
   const [lookup, another] = nodesOf(graph, "Gather").filter(
     ({ inputs }) => inputs[1] === "input_ids" && graph.tensors.get(inputs[0]!)?.dims[1] !== 1,

@@ -1,19 +1,25 @@
 import { twoTerms, type Multiply } from "./activations";
 import { Builder, producers } from "./builder";
 import { integerAttribute, tensor, TYPE, type Graph, type Node } from "./onnx";
-import { fromEightBits, fromFloatRows, fromFourBits, type Int8Weights, type Shape } from "./requantize";
+import {
+  fromEightBits,
+  fromFloatRows,
+  fromFourBits,
+  type Int8Weights,
+  type MatrixLayout,
+} from "./requantize";
 import { bytesOf } from "./protobuf";
 
-interface Product extends Omit<Shape, "panel"> {
+interface Product extends Omit<MatrixLayout, "panel"> {
   readonly node: Node;
-  convert(shape: Shape): Promise<Int8Weights>;
+  convert(layout: MatrixLayout): Promise<Int8Weights>;
 }
 
 type Recognise = (graph: Graph, node: Node, producerOf: Map<string, Node>) => Product | undefined;
 
 const PANELS = [128, 64, 32, 16, 8, 4];
 
-const TARGETS: Record<"wasm" | "native", { kinds: Recognise[]; activationBits: number; inPanels: boolean }> =
+const BACKENDS: Record<"wasm" | "native", { kinds: Recognise[]; activationBits: number; inPanels: boolean }> =
   {
     // `MatMulNBits` turns its weights into floats on every pass there.
     wasm: { kinds: [fourBitProduct, eightBitProduct, tiedProduct], activationBits: 8, inPanels: true },
@@ -28,10 +34,10 @@ const TARGETS: Record<"wasm" | "native", { kinds: Recognise[]; activationBits: n
  */
 export async function int8Products(
   graph: Graph,
-  target: keyof typeof TARGETS,
+  backend: keyof typeof BACKENDS,
   onProgress: (done: number) => void,
 ): Promise<void> {
-  const { kinds, activationBits, inPanels } = TARGETS[target];
+  const { kinds, activationBits, inPanels } = BACKENDS[backend];
   const producerOf = producers(graph);
   const products = graph.nodes
     .flatMap((each) => kinds.flatMap((recognise) => recognise(graph, each, producerOf) ?? []))
@@ -83,12 +89,12 @@ function fourBitProduct(graph: Graph, node: Node): Product | undefined {
     node,
     inputs,
     outputs,
-    async convert(shape) {
+    async convert(layout) {
       const [nibbles, blockScales] = await Promise.all([bytesOf(packedData), bytesOf(scaleData)]);
       return fromFourBits(
         nibbles,
         new Float32Array(blockScales.buffer),
-        shape,
+        layout,
         zeroData && (await bytesOf(zeroData)),
       );
     },
@@ -108,9 +114,9 @@ function eightBitProduct(graph: Graph, node: Node, producerOf: Map<string, Node>
     node,
     inputs: integerAttribute(node, "K")!,
     outputs: scales.dims[0]!,
-    async convert(shape) {
+    async convert(layout) {
       const [rows, rowScales] = await Promise.all([bytesOf(rowData), bytesOf(scaleData)]);
-      return fromEightBits(rows, new Float32Array(rowScales.buffer), shape);
+      return fromEightBits(rows, new Float32Array(rowScales.buffer), layout);
     },
   };
 }
@@ -125,6 +131,6 @@ function tiedProduct(graph: Graph, node: Node, producerOf: Map<string, Node>): P
     node,
     outputs: table.dims[0]!,
     inputs: table.dims[1]!,
-    convert: (shape) => fromFloatRows(data, shape),
+    convert: (layout) => fromFloatRows(data, layout),
   };
 }

@@ -8,7 +8,7 @@ const TOKEN_AXIS = 2;
  * heap. Says whether it did: every cache must come from `GroupQueryAttention`, which takes its length from the
  * mask and so accepts a past with room to spare.
  */
-export function newRows(graph: Graph): boolean {
+export function kvDelta(graph: Graph): boolean {
   if (!takesLengthFromMask(graph)) return false;
   const builder = new Builder(graph, "new-rows");
   const length = (name: string) => builder.op("Gather", [builder.op("Shape", [name]), int64List(1)]);

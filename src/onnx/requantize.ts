@@ -9,7 +9,7 @@ export interface Int8Weights {
   readonly scales: Float32Array;
 }
 
-export interface Shape {
+export interface MatrixLayout {
   readonly inputs: number;
   readonly outputs: number;
   /** How many outputs lie together. A multiple of four, as four are converted at once to fill a word. */
@@ -28,7 +28,7 @@ const NIBBLES = 0x000f000f;
 export function fromFourBits(
   packed: Uint8Array,
   blockScales: Float32Array,
-  { inputs, outputs, panel }: Shape,
+  { inputs, outputs, panel }: MatrixLayout,
   packedZeros?: Uint8Array,
 ): Int8Weights {
   const blocks = blockScales.length / outputs;
@@ -106,7 +106,11 @@ const rescalePair = (word: number, zero: number, ratio: number) =>
   0x00800080;
 
 /** From `MatMulNBits`' 8-bit layout, a row of bytes for each output. Nothing is rounded, and `rows` is reused. */
-export function fromEightBits(rows: Uint8Array, scales: Float32Array, { inputs, panel }: Shape): Int8Weights {
+export function fromEightBits(
+  rows: Uint8Array,
+  scales: Float32Array,
+  { inputs, panel }: MatrixLayout,
+): Int8Weights {
   const words = new Int32Array(rows.buffer, rows.byteOffset, rows.length / 4);
   // A panel takes the same bytes in both layouts.
   const source = new Int32Array((panel * inputs) / 4);
@@ -142,8 +146,8 @@ function transpose(source: Int32Array, target: Int32Array, sourceStride: number,
 const ROWS_A_READ = 4096;
 
 /** From a float32 table with a row for each output, read a part at a time. */
-export async function fromFloatRows(table: Blob, shape: Shape): Promise<Int8Weights> {
-  const { inputs, outputs } = shape;
+export async function fromFloatRows(table: Blob, layout: MatrixLayout): Promise<Int8Weights> {
+  const { inputs, outputs } = layout;
   const scales = new Float32Array(outputs);
   const bytes = new Uint8Array(inputs * outputs);
   const read = (first: number) =>
@@ -153,7 +157,7 @@ export async function fromFloatRows(table: Blob, shape: Shape): Promise<Int8Weig
     next = read(first + ROWS_A_READ);
     scales.set(roundRows(rows, inputs, bytes.subarray(first * inputs)), first);
   }
-  return fromEightBits(bytes, scales, shape);
+  return fromEightBits(bytes, scales, layout);
 }
 
 /** Rounds each row to bytes centred on `ZERO_POINT`, and returns the rows' scales. */

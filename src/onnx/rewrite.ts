@@ -2,14 +2,14 @@ import { prune } from "./builder";
 import { int8Blocks } from "./int8-blocks";
 import { int8Products } from "./int8-products";
 import { lastLogits } from "./last-logits";
-import { newRows } from "./kv-delta";
+import { kvDelta } from "./kv-delta";
 import { ATTRIBUTE, CONTRIB, opsetVersion, type Graph } from "./onnx";
-import { outerEmbedding, type EmbeddingTable } from "./external-embedding";
+import { externalEmbedding, type EmbeddingTable } from "./external-embedding";
 import { plainAttention } from "./plain-attention";
 import { parse } from "./protobuf";
 
 /** `native` is onnxruntime-node. */
-export type Target = "wasm" | "webgpu" | "native";
+export type Backend = "wasm" | "webgpu" | "native";
 
 /** How a rewritten graph must be run. */
 export interface Rewritten {
@@ -30,18 +30,18 @@ export function isRecognised(graph: Graph): boolean {
 /** Rewrites a graph in place. Each rewrite goes by operator, and leaves alone what it does not recognise. */
 export async function rewrite(
   graph: Graph,
-  target: Target,
+  backend: Backend,
   onProgress: (done: number) => void,
 ): Promise<Rewritten> {
   lastLogits(graph);
-  if (target === "wasm") plainAttention(graph);
-  if (target !== "webgpu") await int8Products(graph, target, onProgress);
-  if (target === "native") int8Blocks(graph);
-  const onGpu = target === "webgpu";
+  if (backend === "wasm") plainAttention(graph);
+  if (backend !== "webgpu") await int8Products(graph, backend, onProgress);
+  if (backend === "native") int8Blocks(graph);
+  const onGpu = backend === "webgpu";
   const rewritten = {
     // A GPU looks up floats itself, but has no lookup for bytes.
-    embedding: outerEmbedding(graph, onGpu ? ["uint8"] : ["uint8", "float32"]),
-    newRowsOnly: !onGpu && newRows(graph),
+    embedding: externalEmbedding(graph, onGpu ? ["uint8"] : ["uint8", "float32"]),
+    newRowsOnly: !onGpu && kvDelta(graph),
   };
   prune(graph);
   return rewritten;

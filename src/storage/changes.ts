@@ -9,7 +9,7 @@ export function announceChange(): void {
   channel.close();
 }
 
-export const storeChanges$ = new Observable<void>((subscriber) => {
+export const storageChanges$ = new Observable<void>((subscriber) => {
   // A server has no store, and an open channel would keep its process alive.
   if (typeof indexedDB === "undefined") return;
   const channel = new BroadcastChannel(CHANNEL);

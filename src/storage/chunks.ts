@@ -1,7 +1,7 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { WordedError } from "../shared/wording";
-import { type Change, transact, under, withDatabase } from "./database";
+import { type Transaction, transact, under, withDatabase } from "./database";
 import type { Key, Manifest, StoredFile } from "./manifest";
 
 export const CHUNK_BYTES = 2 * 2 ** 20;
@@ -36,14 +36,18 @@ export async function digestOf(blob: Blob, signal: AbortSignal): Promise<string 
 }
 
 /** Fails if the manifest has gone, so that a download in one tab cannot undo a removal in another. */
-export async function amend(transaction: Change, key: Key, edit: (manifest: Manifest) => Partial<Manifest>) {
+export async function amend(
+  transaction: Transaction,
+  key: Key,
+  edit: (manifest: Manifest) => Partial<Manifest>,
+) {
   const manifests = transaction.objectStore("manifests");
   const manifest = await manifests.get(key);
   if (!manifest) throw new WordedError({ code: "download.removed" });
   await manifests.put({ ...manifest, ...edit(manifest) });
 }
 
-const amendFile = (transaction: Change, key: Key, path: string, edit: Partial<StoredFile>) =>
+const amendFile = (transaction: Transaction, key: Key, path: string, edit: Partial<StoredFile>) =>
   amend(transaction, key, ({ files }) => ({
     whole: false,
     files: files.map((file) => (file.path === path ? { ...file, ...edit } : file)),

@@ -14,7 +14,7 @@ interface Layout extends DBSchema {
 
 const STORES = ["manifests", "chunks", "openings"] as const;
 
-export type Change = IDBPTransaction<Layout, typeof STORES, "readwrite">;
+export type Transaction = IDBPTransaction<Layout, typeof STORES, "readwrite">;
 
 function upgrade(database: IDBPDatabase<Layout>) {
   database.createObjectStore("manifests", { keyPath: ["source", "variant"] });
@@ -33,7 +33,7 @@ export async function withDatabase<T>(work: (database: IDBPDatabase<Layout>) => 
 }
 
 /** One transaction over every store, so that a manifest and its chunks agree whenever the browser dies. */
-export const transact = (work: (transaction: Change) => Promise<unknown>) =>
+export const transact = (work: (transaction: Transaction) => Promise<unknown>) =>
   withDatabase(async (database) => {
     const transaction = database.transaction(STORES, "readwrite");
     await Promise.all([transaction.done, work(transaction)]);
@@ -42,7 +42,7 @@ export const transact = (work: (transaction: Change) => Promise<unknown>) =>
 /** Every key that starts with `prefix`: an array sorts after any string or number. */
 export const under = (...prefix: string[]) => IDBKeyRange.bound(prefix, [...prefix, []]);
 
-export const erase = (transaction: Change, ...prefix: string[]) =>
+export const erase = (transaction: Transaction, ...prefix: string[]) =>
   Promise.all(STORES.map((store) => transaction.objectStore(store).delete(under(...prefix))));
 
 export const discard = (key: Key) => transact((transaction) => erase(transaction, ...key));

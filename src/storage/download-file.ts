@@ -75,9 +75,9 @@ async function store(
 /** One request. Resolves once it has brought the file nearer to its end. */
 const fetchWindow = (file: ListedFile, writer: FileWriter, cancel: AbortSignal, onRetry?: OnRetry) =>
   unlessStalled(cancel, async (signal, alive) => {
-    const { url, manners } = file;
-    const headers = { ...manners?.headers, ...rangeHeader(file, writer.stored()) };
-    const response = await request(url, { ...manners, headers, signal });
+    const { url, fetchOptions } = file;
+    const headers = { ...fetchOptions?.headers, ...rangeHeader(file, writer.stored()) };
+    const response = await request(url, { ...fetchOptions, headers, signal });
     onRetry?.(false);
     // A server that ignores Range answers 200, from the first byte.
     const isPart = response.status === 206 && canResume(file);
@@ -102,13 +102,13 @@ async function checkContent(key: Key, file: RemoteFile, digest: string, url: str
 export async function downloadFile(
   key: Key,
   file: StoredFile,
-  { url, manners, text }: ListedFile,
+  { url, fetchOptions, text }: ListedFile,
   signal: AbortSignal,
   onRetry?: OnRetry,
 ): Promise<void> {
   const writer = await openWriter(key, file, signal);
   if (text !== undefined && writer.stored() === 0) await writer.append([new TextEncoder().encode(text)]);
-  const attempt = () => fetchWindow({ ...file, url, manners }, writer, signal, onRetry);
+  const attempt = () => fetchWindow({ ...file, url, fetchOptions }, writer, signal, onRetry);
   const next = () => retrying(attempt, signal, { reached: writer.stored, onRetry });
   if (file.size === undefined) await next();
   else while (writer.stored() < file.size) await next();

@@ -34,7 +34,7 @@ export const connectionLost = (url: string) => (cause: unknown) => {
 };
 
 /** What a server wants with every request. */
-export interface Manners {
+export interface FetchOptions {
   readonly headers?: Readonly<Record<string, string>>;
   readonly referrerPolicy?: ReferrerPolicy;
 }
@@ -54,9 +54,9 @@ export async function request(url: string, init: RequestInit): Promise<Response>
   throw new HttpError(sentence, status, headers.get("Retry-After"));
 }
 
-export const requestJson = (url: string, cancel: AbortSignal, manners?: Manners) =>
+export const requestJson = (url: string, cancel: AbortSignal, fetchOptions?: FetchOptions) =>
   unlessStalled(cancel, async (signal) => {
-    const response = await request(url, { ...manners, signal });
+    const response = await request(url, { ...fetchOptions, signal });
     const text = await response.text().catch(connectionLost(url));
     try {
       return { json: JSON.parse(text) as unknown, headers: response.headers };

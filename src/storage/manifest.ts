@@ -1,5 +1,5 @@
-import type { Manners } from "./http";
-import type { Base, Folder } from "../models/required-files";
+import type { FetchOptions } from "./http";
+import type { BaseModel, Folder } from "../models/required-files";
 
 /** Names a set of files: where it came from (a hub id or a folder's URL), and which form of it this is. */
 export type Key = [source: string, variant: string];
@@ -25,7 +25,7 @@ export interface RemoteFile {
 
 export interface ListedFile extends RemoteFile {
   readonly url: string;
-  readonly manners?: Manners;
+  readonly fetchOptions?: FetchOptions;
   /** The content of a file that is already in hand. */
   readonly text?: string;
 }
@@ -34,7 +34,7 @@ interface Origin {
   readonly variant: string;
   readonly commit?: string;
   /** For an adapter, the hub model that the other files belong to. */
-  readonly base?: Base & { readonly commit?: string };
+  readonly base?: BaseModel & { readonly commit?: string };
   /** For originals, about how large their conversion will be. */
   readonly convertedBytes?: number;
 }

@@ -6,7 +6,7 @@ import { openEngine, type EngineOptions } from "../engine/open-engine";
 export { RewriteError } from "../engine/load-model";
 export { checkModelType } from "../engine/onnx-session";
 
-export interface LoadOptions extends Omit<EngineOptions, "target"> {
+export interface LoadOptions extends Omit<EngineOptions, "backend"> {
   readonly device: Device;
   readonly converted: boolean;
   /** ONNX Runtime's build for `device`: the URL of its script, and its binary. */
@@ -26,5 +26,5 @@ export async function loadEngine({ device, converted, runtime, ...options }: Loa
     numThreads: threads,
   });
   options.onDiagnostic({ type: "device", device, dtype: converted ? "q8" : options.dtype, threads });
-  return openEngine({ ...options, target: device });
+  return openEngine({ ...options, backend: device });
 }

@@ -11,7 +11,7 @@ import { downloadProgress$, type Share } from "../storage/progress";
 import type { OnRetry } from "../storage/retry";
 import { unlessStalled } from "../storage/stall";
 import type { OnProgress } from "../types/provider";
-import type { Job } from "./engine-host";
+import type { WorkerJob } from "./engine-host";
 import type { Download, Setup } from "./protocol";
 import { modelRemote } from "./remotes";
 import { removeOldRuntimes, runtimeRemote } from "./runtime";
@@ -38,7 +38,7 @@ async function withProgress(
 }
 
 /** The runtime is part of the site's code: a new release fetches its own without asking again. */
-export function downloadRuntime(setup: Setup, { signal, report }: Job): Promise<void> {
+export function downloadRuntime(setup: Setup, { signal, report }: WorkerJob): Promise<void> {
   const runtime = runtimeRemote(setup);
   return withProgress(
     [runtime],
@@ -47,7 +47,7 @@ export function downloadRuntime(setup: Setup, { signal, report }: Job): Promise<
   );
 }
 
-export async function downloadModel({ setup, maxBytes, afresh }: Download, { signal, report }: Job) {
+export async function downloadModel({ setup, maxBytes, afresh }: Download, { signal, report }: WorkerJob) {
   const [model, runtime] = [modelRemote(setup), runtimeRemote(setup)];
   const refuseTooLarge = ({ files, convertedBytes: bytes = totalBytes(files) }: RemoteFiles) => {
     if (bytes <= maxBytes) return;

@@ -13,7 +13,7 @@ import { importRuntimeScript, runtimeRemote } from "./runtime";
 import { createMutex } from "../shared/mutex";
 
 /** One request of the page's, as the work sees it. */
-export interface Job {
+export interface WorkerJob {
   readonly signal: AbortSignal;
   readonly report: (update: Update) => void;
 }
@@ -34,7 +34,12 @@ function loadFault(error: unknown): Fault {
 }
 
 /** `isNew` says that the files have only just been downloaded. Older ones may well have worked before. */
-async function start(setup: Setup, isNew: boolean, job: Job, report: Job["report"]): Promise<Engine> {
+async function start(
+  setup: Setup,
+  isNew: boolean,
+  job: WorkerJob,
+  report: WorkerJob["report"],
+): Promise<Engine> {
   const { source, device, dtype, converted, rewrite, maxInputTokens } = setup;
   const { signal } = job;
   const key: Key = [source, storedDtype(setup)];
@@ -48,7 +53,7 @@ async function start(setup: Setup, isNew: boolean, job: Job, report: Job["report
     return await loadEngine({
       ...{ files, device, dtype, converted, rewrite, maxInputTokens, signal },
       runtime: { script, binary },
-      opening: { read: () => loadPrefix(key), write: (record) => savePrefix(key, record) },
+      prefix: { read: () => loadPrefix(key), write: (record) => savePrefix(key, record) },
       onProgress: (progress) => report({ type: "progress", progress, stage: "starting" }),
       onDiagnostic: (diagnostic) => report({ type: "diagnostic", diagnostic }),
     });
@@ -79,9 +84,9 @@ async function findDamage(setup: Setup, signal: AbortSignal): Promise<WorkerErro
 /** Holds the worker's one engine, and gives it to one job at a time. */
 export function createEngineHost() {
   let loaded: { readonly setup: string; readonly engine: Engine } | undefined;
-  let current: Job | undefined;
+  let current: WorkerJob | undefined;
   let downloaded: string | undefined;
-  const inTurn = createMutex();
+  const withLock = createMutex();
 
   async function unload() {
     const engine = loaded?.engine;
@@ -89,7 +94,7 @@ export function createEngineHost() {
     await engine?.dispose();
   }
 
-  async function engineFor(setup: Setup, job: Job): Promise<Engine> {
+  async function engineFor(setup: Setup, job: WorkerJob): Promise<Engine> {
     const wanted = JSON.stringify(setup);
     if (loaded?.setup === wanted) return loaded.engine;
     await unload();
@@ -101,10 +106,10 @@ export function createEngineHost() {
   }
 
   return {
-    unload: () => inTurn(unload),
+    unload: () => withLock(unload),
     onDownloaded: ({ source }: Setup) => void (downloaded = source),
-    use: <T>(setup: Setup, job: Job, work: (engine: Engine) => T | Promise<T>) =>
-      inTurn(async () => {
+    use: <T>(setup: Setup, job: WorkerJob, work: (engine: Engine) => T | Promise<T>) =>
+      withLock(async () => {
         current = job;
         const engine = await engineFor(setup, job);
         try {

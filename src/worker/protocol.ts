@@ -33,7 +33,7 @@ export type Command =
   | Download
   | { readonly type: "load"; readonly setup: Setup }
   | { readonly type: "fits"; readonly setup: Setup; readonly prompt: Prompt }
-  | { readonly type: "warm"; readonly setup: Setup; readonly opening: Opening }
+  | { readonly type: "warm"; readonly setup: Setup; readonly prefix: Opening }
   | { readonly type: "generate"; readonly setup: Setup; readonly prompt: Prompt }
   | { readonly type: "unload" };
 

@@ -1,6 +1,6 @@
 import { sentenceOf } from "../shared/wording/cause";
 import { downloadModel } from "./downloads";
-import { createEngineHost, type Job } from "./engine-host";
+import { createEngineHost, type WorkerJob } from "./engine-host";
 import { type Command, type Failed, type WorkerMessage, type Request, WorkerError } from "./protocol";
 
 interface Scope {
@@ -20,7 +20,7 @@ export function serve(scope: Scope): void {
   const host = createEngineHost();
   const running = new Map<string, AbortController>();
 
-  function perform(command: Command, job: Job): Promise<unknown> {
+  function perform(command: Command, job: WorkerJob): Promise<unknown> {
     const { signal, report } = job;
     switch (command.type) {
       case "download":
@@ -30,7 +30,7 @@ export function serve(scope: Scope): void {
       case "fits":
         return host.use(command.setup, job, (engine) => engine.fits(command.prompt));
       case "warm":
-        return host.use(command.setup, job, (engine) => engine.warm(command.opening, signal));
+        return host.use(command.setup, job, (engine) => engine.warm(command.prefix, signal));
       case "generate":
         return host.use(command.setup, job, (engine) =>
           engine.generate(command.prompt, signal, (piece) => report({ type: "token", piece })),
@@ -44,7 +44,7 @@ export function serve(scope: Scope): void {
     const controller = new AbortController();
     running.set(id, controller);
     try {
-      const report: Job["report"] = (update) => scope.postMessage({ id, ...update });
+      const report: WorkerJob["report"] = (update) => scope.postMessage({ id, ...update });
       const result = await perform(command, { signal: controller.signal, report });
       scope.postMessage({ id, type: "done", result });
     } catch (error) {

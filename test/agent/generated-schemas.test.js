@@ -4,7 +4,7 @@ import { reactive } from "vue";
 import { z } from "zod";
 import * as mini from "zod/mini";
 import { normaliseSchema, problemWith } from "../../src/agent/schema/normalise";
-import { argumentsShape } from "../../src/engine/grammar/shape";
+import { argumentsShape } from "../../src/shared/schema-shape";
 import { ask, call, only, play, tool } from "../contract/support";
 
 const holding = (value, more) => ({ type: "object", properties: { value }, ...more });
@@ -44,7 +44,7 @@ it.each(REFERENCES)("the validator and the grammar both follow %s", (_, given) =
   const schema = normaliseSchema(given);
   expect(problemWith({ value: 1 }, schema)).toBeUndefined();
   expect(problemWith({ value: "1" }, schema)).toContain("value");
-  expect(argumentsShape(schema).members.at(-1).shape).toEqual({ kind: "number" });
+  expect(argumentsShape(schema).properties.at(-1).shape).toEqual({ kind: "number" });
 });
 
 const $defs = { n: number };

@@ -3,13 +3,13 @@ import { describe, expect, it } from "vitest";
 import { parseOutput } from "../../src/agent/replies/output-parser";
 import { createEngine } from "../../src/engine/engine";
 import { KvCache } from "../../src/engine/kv-cache";
-import { describeModel } from "../../src/engine/describe-model";
+import { readMetadata } from "../../src/engine/metadata";
 import { openEngine } from "../../src/engine/open-engine";
-import { openNetwork, RewriteError } from "../../src/engine/load-model";
+import { loadModel, RewriteError } from "../../src/engine/load-model";
 import { CutShort } from "../../src/engine/decoder";
 import { SavedPrefix } from "../../src/engine/saved-prefix";
 import { PrefixCache } from "../../src/engine/prefix-cache";
-import { draft } from "../../src/engine/prompt-lookup";
+import { lookUpDraft } from "../../src/engine/prompt-lookup";
 import { node, value } from "../../src/onnx/onnx";
 import { TINY_CONFIG, tinyGraph, tinyModelFiles } from "../support/tiny-model";
 
@@ -17,28 +17,28 @@ const { signal } = new AbortController();
 const files = await tinyModelFiles();
 const settings = {
   files,
-  target: "native",
+  backend: "native",
   dtype: "q4",
   rewrite: true,
   signal,
   onProgress() {},
   onDiagnostic() {},
 };
-const open = (changes) => openNetwork({ ...settings, ...changes }, TINY_CONFIG, [5, 6, 7]);
-const logOn = ({ forward, abilities }, branch) => new PrefixCache(forward, abilities, branch);
+const open = (changes) => loadModel({ ...settings, ...changes }, TINY_CONFIG, [5, 6, 7]);
+const prefixCacheOn = ({ forward, abilities }, branch) => new PrefixCache(forward, abilities, branch);
 const best = (logits) => logits.indexOf(Math.max(...logits));
 const PROMPT = Array.from({ length: 150 }, (_, at) => 4 + ((at * at) % 23));
 
 describe.each([true, false])("with rewrite: %s", (rewrite) => {
   it("picks the same tokens cached, drafted and rolled back as a plain pass does", async () => {
-    const network = await open({ rewrite });
-    expect(network).toMatchObject({ rewritten: rewrite, abilities: { longestPass: 128, rollsBack: true } });
-    const log = logOn(network);
-    await log.logitsAfter([...PROMPT.slice(0, 100), 9, 9, 9], signal);
+    const loaded = await open({ rewrite });
+    expect(loaded).toMatchObject({ rewritten: rewrite, abilities: { longestPass: 128, rollsBack: true } });
+    const prefixCache = prefixCacheOn(loaded);
+    await prefixCache.logitsAfter([...PROMPT.slice(0, 100), 9, 9, 9], signal);
 
     for (const tokens = [...PROMPT]; tokens.length < PROMPT.length + 30;) {
-      const [plain] = await network.forward(new KvCache(), tokens, 1);
-      const picked = best(await log.logitsAfter(tokens, signal, draft(tokens)));
+      const [plain] = await loaded.forward(new KvCache(), tokens, 1);
+      const picked = best(await prefixCache.logitsAfter(tokens, signal, lookUpDraft(tokens)));
       // Apart from near ties.
       expect(Math.max(...plain) - plain[picked]).toBeLessThan(0.05);
       tokens.push(picked);
@@ -57,12 +57,12 @@ describe("a stored opening", () => {
   });
 
   it("goes on as the cache that it came from, and only under the same key", async () => {
-    const [network, kept] = [await open(), record()];
-    const log = logOn(network);
-    const expected = await log.logitsAfter(PROMPT, signal);
-    await new SavedPrefix(kept, "v1", expect.unreachable).keep(PROMPT.slice(0, 100), log);
+    const [loaded, kept] = [await open(), record()];
+    const prefixCache = prefixCacheOn(loaded);
+    const expected = await prefixCache.logitsAfter(PROMPT, signal);
+    await new SavedPrefix(kept, "v1", expect.unreachable).keep(PROMPT.slice(0, 100), prefixCache);
 
-    const restored = logOn(network, await new SavedPrefix(kept, "v1", expect.unreachable).restore());
+    const restored = prefixCacheOn(loaded, await new SavedPrefix(kept, "v1", expect.unreachable).restore());
     expect(restored.held(PROMPT)).toBe(100);
     expect(best(await restored.logitsAfter(PROMPT, signal))).toBe(best(expected));
     expect(await new SavedPrefix(kept, "v2", expect.unreachable).restore()).toBeUndefined();
@@ -75,8 +75,8 @@ describe("a stored opening", () => {
 
   it("is no error where there is no memory to copy it", async () => {
     const failures = [];
-    const log = { rowsOf: () => new Float32Array(2 ** 53) };
-    await new SavedPrefix(record(), "v1", (error) => failures.push(error)).keep(PROMPT, log);
+    const prefixCache = { kvOf: () => new Float32Array(2 ** 53) };
+    await new SavedPrefix(record(), "v1", (error) => failures.push(error)).keep(PROMPT, prefixCache);
     expect(failures).toEqual([expect.any(RangeError)]);
   });
 });
@@ -104,7 +104,7 @@ describe("an engine", () => {
       },
     };
     const engine = createEngine({
-      decoder: { vocabulary: { encode: () => [] }, log: { held: () => 0 } },
+      decoding: { vocabulary: { encode: () => [] }, prefixCache: { held: () => 0 } },
       format,
       maxInputTokens: 1,
     });
@@ -149,7 +149,7 @@ describe("a model that cannot be run", () => {
     const recurrent = await withGraph((graph) => graph.outputs.push(value("present_conv.0", 1, [1])));
     await expect(open(recurrent)).rejects.toThrow("a state other than keys and values");
     await expect(open({ dtype: "q4f16" })).rejects.toThrow("no onnx/model_q4f16.onnx");
-    const replaced = (path, text) => describeModel(new Map([...files, [path, new Blob([text])]]));
+    const replaced = (path, text) => readMetadata(new Map([...files, [path, new Blob([text])]]));
     await expect(replaced("config.json", "<html>")).rejects.toThrow("config.json is not valid JSON");
     await expect(replaced("tokenizer_config.json", "{}")).rejects.toThrow("no chat template");
   });

@@ -1,26 +1,30 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { writeArguments } from "../../src/engine/formats/arguments";
-import { spacedJson } from "../../src/engine/grammar/notation";
-import { argumentsShape } from "../../src/engine/grammar/shape";
-import { scriptedReply } from "../support/scripted-model";
+import { spacedJson } from "../../src/engine/spaced-json";
+import { argumentsShape } from "../../src/shared/schema-shape";
+import { scriptedDecoder } from "../support/scripted-model";
 
 const object = (properties, rest) => ({ type: "object", properties, ...rest });
 const text = { type: "string" };
 
 /** What comes out of the grammar when the model wants to write `wanted`. */
 function decode(schema, wanted) {
-  const { reply } = scriptedReply(` ${spacedJson(wanted)}}\n`);
-  return writeArguments(reply, schema, "}\n");
+  const { decoder } = scriptedDecoder(` ${spacedJson(wanted)}}\n`);
+  return writeArguments(decoder, schema, "}\n");
 }
 
 describe("the arguments of a call", () => {
   it.each([
     ["no schema", {}, {}],
-    ["any subset of optional members", object({ a: text, b: text, c: text }), { b: "x", c: 'y="z", w=1' }],
-    ["members in another order", object({ a: text, b: text }, { required: ["a", "b"] }), { b: "x", a: "y" }],
+    ["any subset of optional properties", object({ a: text, b: text, c: text }), { b: "x", c: 'y="z", w=1' }],
     [
-      "nested optional members in another order",
+      "properties in another order",
+      object({ a: text, b: text }, { required: ["a", "b"] }),
+      { b: "x", a: "y" },
+    ],
+    [
+      "nested optional properties in another order",
       object({ at: object({ a: text, b: text, c: text }, { required: ["b"] }) }),
       { at: { c: "x", b: "y", a: "z" } },
     ],

@@ -6,7 +6,11 @@ import { Grammars } from "../../src/engine/grammar/grammars";
 import { proseMask } from "../../src/engine/open-engine";
 import { vocabulary } from "../support/qwen3-vocabulary";
 
-const decoder = { vocabulary, grammars: await Grammars.create(vocabulary), proseMask: proseMask(vocabulary) };
+const decoding = {
+  vocabulary,
+  grammars: await Grammars.create(vocabulary),
+  proseMask: proseMask(vocabulary),
+};
 const format = formatFor({}, vocabulary);
 const tools = [{ name: "act", description: "", parameters: { type: "object", properties: { id: {} } } }];
 const prompt = { system: "Be brief.", tools, messages: [{ role: "user", content: "Go" }] };
@@ -20,8 +24,8 @@ function generate(script, more) {
     logits[wanted[tokens.length] ?? vocabulary.stops[0]] = 0;
     return logits;
   }
-  const log = { held: () => 0, logitsAfter };
-  const engine = createEngine({ decoder: { ...decoder, log }, format, maxInputTokens: 1000 });
+  const prefixCache = { held: () => 0, logitsAfter };
+  const engine = createEngine({ decoding: { ...decoding, prefixCache }, format, maxInputTokens: 1000 });
   return engine.generate({ ...prompt, ...more }, new AbortController().signal, () => {});
 }
 

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { GPU_TRIALS, refusingNaN, selfCheck } from "../../src/engine/self-check";
+import { GPU_PASS_CHECKS, refusingNaN, selfCheck } from "../../src/engine/self-check";
 
 const SAMPLE = Array.from({ length: 50 }, (_, at) => at);
 
@@ -13,7 +13,7 @@ function check(isWrong, canCut = true) {
     const position = cache.length + (isWrong({ length: tokens.length, rolledBack }) ? 100 : 0);
     return [Float32Array.from(SAMPLE, (token) => Math.sin(token * position))];
   };
-  return selfCheck(forward, SAMPLE, GPU_TRIALS, () => canCut);
+  return selfCheck(forward, SAMPLE, GPU_PASS_CHECKS, () => canCut);
 }
 
 it.each([
@@ -48,7 +48,7 @@ it("does not try a rollback on a cache that cannot be cut", async () => {
 
 it.each([NaN, Infinity])("refuses a model that overflows to %d", async (logit) => {
   const overflowing = async () => [Float32Array.of(1, logit)];
-  await expect(selfCheck(overflowing, SAMPLE, GPU_TRIALS, () => true)).rejects.toThrow("not a number");
+  await expect(selfCheck(overflowing, SAMPLE, GPU_PASS_CHECKS, () => true)).rejects.toThrow("not a number");
 });
 
 it("a pass that overflows after the check is an error, and not the end of a reply", async () => {

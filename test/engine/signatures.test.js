@@ -26,7 +26,7 @@ describe("a tool's signature", () => {
     ]);
   });
 
-  it("shows nested members alike, written out or by reference", () => {
+  it("shows nested properties alike, written out or by reference", () => {
     const stop = object({ at: { type: "string" } }, { required: ["at"] });
     const lines = [" stops?: (object)[]|null", "  at: string"];
     const optionalList = (items) => ({ anyOf: [{ type: "array", items }, { type: "null" }] });

@@ -7,7 +7,7 @@ import { CutShort, Decoder } from "../../src/engine/decoder";
 import { Vocabulary } from "../../src/engine/vocabulary";
 import { GRANITE_FILES } from "../support/granite-vocabulary";
 import { QWEN3, qwenFiles, vocabulary } from "../support/qwen3-vocabulary";
-import { answerTo, scriptedReply } from "../support/scripted-model";
+import { answerTo, scriptedDecoder } from "../support/scripted-model";
 
 const TOOLS = [
   {
@@ -149,17 +149,19 @@ describe("the answer", () => {
   });
 
   it("makes no call of a tag that it quotes from a text", async () => {
-    const { reply, wanted } = scriptedReply("");
+    const { decoder, wanted } = scriptedDecoder("");
     wanted.push(...vocabulary.encode([`It says: ${written("get_time", "{}")}`]));
     const pieces = [];
     const output = { text: (piece) => pieces.push(piece), call: () => expect.unreachable() };
-    await format.answer(reply, { system: "", messages: [], tools: TOOLS }, output);
+    await format.answer(decoder, { system: "", messages: [], tools: TOOLS }, output);
     expect(pieces.join("")).toBe("It says:");
   });
 
   it("gives up a choice when half precision overflows", async () => {
-    const log = { held: () => 0, logitsAfter: async () => new Float32Array(151936).fill(NaN) };
-    await expect(new Decoder({ log, vocabulary }, []).choose([["yes"], ["no"]])).rejects.toThrow(CutShort);
+    const prefixCache = { held: () => 0, logitsAfter: async () => new Float32Array(151936).fill(NaN) };
+    await expect(new Decoder({ prefixCache, vocabulary }, []).choose([["yes"], ["no"]])).rejects.toThrow(
+      CutShort,
+    );
   });
 
   it("never thinks aloud", async () => {

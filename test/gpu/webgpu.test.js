@@ -33,8 +33,8 @@ it.each([
     await withSite(site, async (browser, origin) => {
       const page = await browser.newPage();
       await page.goto(origin);
-      const on = (target, rewrite, rounds) =>
-        decode(page, { setup: { target, rewrite, dtype: "q4" }, steps: 100, rounds });
+      const on = (backend, rewrite, rounds) =>
+        decode(page, { setup: { backend, rewrite, dtype: "q4" }, steps: 100, rounds });
       const [stock] = (await on("wasm", false, 1)).results;
       const { abilities, results } = await on("webgpu", true, 3);
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { KvCache } from "../../src/engine/kv-cache";
-import { openNetwork } from "../../src/engine/load-model";
+import { loadModel } from "../../src/engine/load-model";
 import { convertedBytes } from "../../src/models/weights";
 import { nodesOf } from "../../src/onnx/builder";
 import { rewrite } from "../../src/onnx/rewrite";
@@ -43,16 +43,16 @@ describe.each(Object.entries(CONFIGS))("%s", (_, config) => {
 
     const options = {
       files,
-      target: "native",
+      backend: "native",
       dtype: "q4f16",
       rewrite: true,
       signal: AbortSignal.any([]),
       onProgress() {},
     };
-    const network = await openNetwork(options, JSON.parse(await files.get("config.json").text()), TOKENS);
-    const rows = await network.forward(new KvCache(), TOKENS, TOKENS.length);
-    await network.release();
-    expect(network.abilities).toEqual({ longestPass: 128, rollsBack: true });
+    const loaded = await loadModel(options, JSON.parse(await files.get("config.json").text()), TOKENS);
+    const rows = await loaded.forward(new KvCache(), TOKENS, TOKENS.length);
+    await loaded.release();
+    expect(loaded.abilities).toEqual({ longestPass: 128, rollsBack: true });
     expect(
       relativeError(
         rows.flatMap((row) => [...row]),

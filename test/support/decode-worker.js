@@ -1,5 +1,5 @@
 import { openServed } from "../../bench/passes/open";
-import { draft } from "../../src/engine/prompt-lookup";
+import { lookUpDraft } from "../../src/engine/prompt-lookup";
 import { PrefixCache } from "../../src/engine/prefix-cache";
 
 const live = new Set();
@@ -17,8 +17,8 @@ GPUBuffer.prototype.destroy = function () {
 
 /** Decodes greedily from one prompt, several times over, and counts the GPU's buffers after each time. */
 onmessage = async ({ data: { setup, steps, rounds } }) => {
-  const { network, vocabulary } = await openServed(setup, 1);
-  const log = new PrefixCache(network.forward, network.abilities);
+  const { loaded, vocabulary } = await openServed(setup, 1);
+  const prefixCache = new PrefixCache(loaded.forward, loaded.abilities);
   const { signal } = new AbortController();
   const results = [];
   while (results.length < rounds) {
@@ -26,10 +26,10 @@ onmessage = async ({ data: { setup, steps, rounds } }) => {
       "The quick brown fox jumps over the lazy dog, and then does it all again.",
     ]);
     for (let step = 0; step < steps; step++) {
-      const logits = await log.logitsAfter(tokens, signal, draft(tokens));
+      const logits = await prefixCache.logitsAfter(tokens, signal, lookUpDraft(tokens));
       tokens.push(logits.indexOf(Math.max(...logits)));
     }
     results.push({ tokens, buffers: live.size });
   }
-  postMessage({ abilities: network.abilities, results });
+  postMessage({ abilities: loaded.abilities, results });
 };

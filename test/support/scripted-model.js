@@ -7,10 +7,10 @@ const parts = { vocabulary, grammars: await Grammars.create(vocabulary), proseMa
 const PADDED_SIZE = 151936;
 
 /** A reply from a model that wants to write `script`, in which control tokens are spelled out. */
-export function scriptedReply(script) {
+export function scriptedDecoder(script) {
   const wanted = vocabulary.encode(vocabulary.fixed(script));
   const asked = [];
-  const log = {
+  const prefixCache = {
     held: () => 0,
     async logitsAfter(tokens) {
       asked.push(tokens.length);
@@ -20,15 +20,15 @@ export function scriptedReply(script) {
       return logits;
     },
   };
-  const reply = new Decoder({ ...parts, log }, [], new AbortController().signal);
-  return { reply, asked, wanted };
+  const decoder = new Decoder({ ...parts, prefixCache }, [], new AbortController().signal);
+  return { decoder, asked, wanted };
 }
 
 /** Runs a format's `answer` against a script, and collects what comes out. */
 export async function answerTo(format, prompt, script) {
-  const { reply, ...rest } = scriptedReply(script);
+  const { decoder, ...rest } = scriptedDecoder(script);
   const [pieces, calls] = [[], []];
-  await format.answer(reply, prompt, {
+  await format.answer(decoder, prompt, {
     text: (piece) => pieces.push(piece),
     call: (call) => calls.push(call),
   });

@@ -1,5 +1,5 @@
 import { isRecord } from "../../shared/errors";
-import { describeDay } from "../../agent/prompt/today";
+import { describeDay } from "../../shared/today";
 import { outcomeOf } from "../../agent/results/outcome";
 import { resultText } from "../../agent/results/result-text";
 import { isMarkedRisky, isRisky } from "../../agent/tools/risk";

@@ -1,7 +1,7 @@
 import { isRecord, messageOf } from "../../shared/errors";
 import { leaves } from "../../agent/guards/argument-values";
 import { normaliseSchema, problemWith } from "../../agent/schema/normalise";
-import { argumentsShape, type Shape } from "../../engine/grammar/shape";
+import { argumentsShape, type Shape } from "../../shared/schema-shape";
 import type { JsonSchema, ToolDescriptor } from "../../types/widget";
 import { looselyEqual, type Expected } from "./match";
 
@@ -26,9 +26,9 @@ function canWrite(shape: Shape, value: unknown): boolean {
     case "object":
       return (
         isRecord(value) &&
-        Object.keys(value).every((key) => shape.members.some(({ name }) => name === key)) &&
-        shape.members.every(({ name, required, shape: member }) =>
-          Object.hasOwn(value, name) ? canWrite(member, value[name]) : !required,
+        Object.keys(value).every((key) => shape.properties.some(({ name }) => name === key)) &&
+        shape.properties.every(({ name, required, shape: property }) =>
+          Object.hasOwn(value, name) ? canWrite(property, value[name]) : !required,
         )
       );
     default:
@@ -51,15 +51,15 @@ function obstacle(shape: Shape, schema: JsonSchema, entry: Expected): string | u
   const { args = {}, optional = [] } = entry;
   const values = new Map(Object.entries(args));
   const needed = [
-    ...shape.members.filter(({ required }) => required).map(({ name }) => name),
+    ...shape.properties.filter(({ required }) => required).map(({ name }) => name),
     ...[...values.keys()].filter((name) => values.get(name)?.length && !optional.includes(name)),
   ];
   for (const name of needed) {
-    const member = shape.members.find((each) => each.name === name);
+    const property = shape.properties.find((each) => each.name === name);
     const listed = values.get(name) ?? [];
-    if (!member) return `It has no parameter "${name}".`;
+    if (!property) return `It has no parameter "${name}".`;
     if (listed.length === 0) return `It requires "${name}", for which args lists no value.`;
-    if (!listed.some((value) => canWrite(member.shape, value) && isInBounds(schema, name, value)))
+    if (!listed.some((value) => canWrite(property.shape, value) && isInBounds(schema, name, value)))
       return `Its schema allows none of ${JSON.stringify(listed)} for "${name}".`;
   }
   return undefined;

@@ -1,6 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { describeModel } from "../../engine/describe-model";
+import { readMetadata } from "../../engine/metadata";
 import type { Vocabulary } from "../../engine/vocabulary";
 import { PAGE_MODEL } from "../../models/catalogue";
 import { openFiles } from "../../providers/node/folder";
@@ -17,5 +17,5 @@ interface Base {
 export async function openBase(options?: TaskOptions): Promise<Base> {
   const base = await originalsFolder(PAGE_MODEL, options);
   const paths = (await readdir(base)).map((name) => [name, join(base, name)] as const);
-  return { base, ...(await describeModel(await openFiles(new Map(paths)))) };
+  return { base, ...(await readMetadata(await openFiles(new Map(paths)))) };
 }

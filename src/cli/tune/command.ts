@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { checkTarget } from "../../providers/node/target";
+import { checkOutputFolder } from "../../providers/node/output-folder";
 import { convertToFolder } from "../../providers/node/write-model";
 import { EXIT, tellProgress, type Command } from "../command";
 import { count } from "../eval/options";
@@ -77,7 +77,7 @@ export const tune: Command = async (args, environment) => {
   environment.print(`${sites.flat().length} good chats, with ${steps} steps.`);
   if (values.check || !out) return EXIT.done;
 
-  await checkTarget(out);
+  await checkOutputFolder(out);
   const python = values.python ?? setUpPython(tell);
   tell("Fetching the base model");
   const { base, vocabulary } = await openBase({ onProgress: tellProgress(environment) });

@@ -1,5 +1,5 @@
 import { CALL_OPEN } from "../../shared/call-syntax";
-import { describeDay } from "../../agent/prompt/today";
+import { describeDay } from "../../shared/today";
 import { pageFormat } from "../../engine/formats/page";
 import { commonPrefix } from "../../engine/prefix-cache";
 import type { Vocabulary } from "../../engine/vocabulary";

@@ -5,7 +5,7 @@ import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { PAGE_MODEL } from "../../models/catalogue";
-import { placeOf } from "../../providers/node/source";
+import { locate } from "../../providers/node/source";
 import type { Group } from "./examples";
 import { TRAINER } from "./python";
 
@@ -30,7 +30,7 @@ interface Progress {
   readonly loss: number;
 }
 
-export const PAGE_ADAPTER = placeOf(PAGE_MODEL) as string;
+export const PAGE_ADAPTER = locate(PAGE_MODEL) as string;
 const [CONFIG, WEIGHTS] = ["adapter_config.json", "adapter_model.safetensors"];
 
 /** Words each step's progress, with the time left at the pace since the first. */

@@ -1,5 +1,5 @@
 import type { ProviderTool } from "../../types/provider";
-import { spacedJson } from "../grammar/notation";
+import { spacedJson } from "../spaced-json";
 
 /** What sets one tool-trained family's chat template apart from the others'. Control tokens are spelled out. */
 export interface Dialect {

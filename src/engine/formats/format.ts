@@ -12,7 +12,7 @@ export interface Format {
   /** See `Generation.answersDoubts`. */
   readonly answersDoubts?: boolean;
   /** `reply` already follows the rendered prompt. */
-  answer(reply: Decoder, prompt: Prompt, output: Output): Promise<void>;
+  answer(decoder: Decoder, prompt: Prompt, output: Output): Promise<void>;
 }
 
 export interface Output {

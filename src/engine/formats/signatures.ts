@@ -17,7 +17,7 @@ const NOTES = [
   "examples",
 ];
 /** References can make a small schema stand for a huge tree. Past this many members, or this deep, none are shown. */
-const LIMITS = { members: 200, depth: 4 };
+const LIMITS = { properties: 200, depth: 4 };
 
 const text = (value: unknown): string => (typeof value === "string" ? value.replace(/\s+/g, " ").trim() : "");
 
@@ -56,25 +56,25 @@ export function signature({ name, description, parameters: root }: ProviderTool)
       .join("|");
   }
 
-  function memberLines(parent: JsonSchema, depth: number): string[] {
+  function propertyLines(parent: JsonSchema, depth: number): string[] {
     if (depth > LIMITS.depth) return [];
     return partsOf(parent).flatMap(({ properties, required }) =>
-      Object.entries(record(properties)).flatMap(([member, given]) => {
-        if (given === false || ++shown > LIMITS.members) return [];
+      Object.entries(record(properties)).flatMap(([property, given]) => {
+        if (given === false || ++shown > LIMITS.properties) return [];
         const schema = read(given);
         const notes = partsOf(schema).flatMap((part) =>
           NOTES.flatMap((note) =>
             part[note] === undefined ? [] : `${note}=${text(part[note]) || JSON.stringify(part[note])}`,
           ),
         );
-        const head = `${member}${list(required).includes(member) ? "" : "?"}:`;
+        const head = `${property}${list(required).includes(property) ? "" : "?"}:`;
         const line = [head, typeOf(schema), ...notes, text(schema.description) || text(schema.title)].join(
           " ",
         );
-        return [" ".repeat(depth) + line.trimEnd(), ...memberLines(schema, depth + 1)];
+        return [" ".repeat(depth) + line.trimEnd(), ...propertyLines(schema, depth + 1)];
       }),
     );
   }
 
-  return [`${name}: ${text(description)}`, ...memberLines(read(root), 1)].join("\n");
+  return [`${name}: ${text(description)}`, ...propertyLines(read(root), 1)].join("\n");
 }

@@ -42,14 +42,14 @@ export function continueHistory(earlier: ToolHistory | undefined, prompt: Prompt
     const old = earlier.prompt.messages[at];
     return at === last || old?.role !== role || old.content !== content;
   });
-  const [opening, ...later] = earlier.offers;
+  const [first, ...later] = earlier.offers;
   const kept = later.filter(({ from }) => from < shared);
-  const { tools } = kept.at(-1) ?? opening;
+  const { tools } = kept.at(-1) ?? first;
   // A new request with mostly other tools, as after a new ranking, reads better without the old ones.
   const turnedOver =
     prompt.messages[last]?.role === "user" && difference(tools, prompt.tools).gone.length > tools.length / 2;
   if (shared < 1 || turnedOver) return freshHistory(prompt);
-  return { prompt, offers: [opening, ...kept, { from: last, tools: prompt.tools }] };
+  return { prompt, offers: [first, ...kept, { from: last, tools: prompt.tools }] };
 }
 
 export function changeAt({ offers }: ToolHistory, at: number): ToolChange {

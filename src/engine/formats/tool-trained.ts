@@ -1,7 +1,7 @@
 import { splitCalls } from "../../shared/call-syntax";
-import { dateLine } from "../../agent/prompt/today";
+import { dateLine } from "../../shared/today";
 import type { Opening, Prompt, ProviderTool } from "../../types/provider";
-import { spacedJson } from "../grammar/notation";
+import { spacedJson } from "../spaced-json";
 import type { Piece, Vocabulary } from "../vocabulary";
 import { writeArguments } from "./arguments";
 import type { Dialect } from "./dialects";
@@ -58,21 +58,21 @@ export function toolTrained(vocabulary: Vocabulary, dialect: Dialect): ToolTrain
         ...(messages[at + 1]?.role === "tool" ? [] : [...extras(at), ...end]),
       ];
     });
-    const opening = [...start("system"), ...systemText(prompt), ...end];
-    return [...opening, ...turns, ...start("assistant"), ...fixed(dialect.replyStart)];
+    const prefix = [...start("system"), ...systemText(prompt), ...end];
+    return [...prefix, ...turns, ...start("assistant"), ...fixed(dialect.replyStart)];
   }
 
   return {
     render,
     spell,
-    async answer(reply, { tools }, output) {
-      if (!(await reply.prose(output.text, tools.length > 0))) return;
+    async answer(decoder, { tools }, output) {
+      if (!(await decoder.prose(output.text, tools.length > 0))) return;
       const heads = tools.map(({ name }) => [`\n{"name": ${JSON.stringify(name)}, "arguments":`]);
       const endings = [fixed("</tool_call>\n<tool_call>"), fixed(`</tool_call>${dialect.end}`)];
       do {
-        const { name, parameters } = tools[await reply.choose(heads)]!;
-        output.call({ name, arguments: await writeArguments(reply, parameters, "}\n") });
-      } while ((await reply.choose(endings)) === 0);
+        const { name, parameters } = tools[await decoder.choose(heads)]!;
+        output.call({ name, arguments: await writeArguments(decoder, parameters, "}\n") });
+      } while ((await decoder.choose(endings)) === 0);
     },
   };
 }

@@ -1,7 +1,7 @@
 import { splitCalls } from "../../shared/call-syntax";
 import type { Prompt, ProviderMessage } from "../../types/provider";
-import { spacedJson } from "../grammar/notation";
-import type { Turn, Vocabulary } from "../vocabulary";
+import { spacedJson } from "../spaced-json";
+import type { TemplateMessage, Vocabulary } from "../vocabulary";
 import { writeArguments } from "./arguments";
 import type { Format } from "./format";
 import { signature } from "./signatures";
@@ -24,7 +24,7 @@ Request: is it raining in Oslo?`,
   "Reply: The volume is now low.",
   "Request: thanks!",
   "Reply: You're welcome.",
-].map((content, at): Turn => ({ role: at % 2 ? "assistant" : "user", content }));
+].map((content, at): TemplateMessage => ({ role: at % 2 ? "assistant" : "user", content }));
 
 function lineOf({ role, content }: ProviderMessage): string {
   if (role !== "assistant") return `${role === "user" ? "Request" : "Result"}: ${content}`;
@@ -35,8 +35,10 @@ function lineOf({ role, content }: ProviderMessage): string {
 }
 
 /** Many templates insist that the user and the assistant take turns, so neighbours of one role are joined. */
-function turnsOf({ tools, messages }: Prompt): Turn[] {
-  const turns: Turn[] = [{ role: "user", content: ["Tools:", ...tools.map(signature), ""].join("\n") }];
+function templateMessages({ tools, messages }: Prompt): TemplateMessage[] {
+  const turns: TemplateMessage[] = [
+    { role: "user", content: ["Tools:", ...tools.map(signature), ""].join("\n") },
+  ];
   for (const message of messages) {
     const role = message.role === "assistant" ? "assistant" : "user";
     const before = turns.at(-1)?.role === role ? `${turns.pop()!.content}\n` : "";
@@ -48,11 +50,12 @@ function turnsOf({ tools, messages }: Prompt): Turn[] {
 /** For a model with no tool training: it copies a short worked chat, which is enough for one simple call at a time. */
 export const workedExamples = (vocabulary: Vocabulary): Format => ({
   render: (prompt) =>
-    vocabulary.chat([{ role: "system", content: prompt.system }, ...EXAMPLES, ...turnsOf(prompt)]),
+    vocabulary.chat([{ role: "system", content: prompt.system }, ...EXAMPLES, ...templateMessages(prompt)]),
 
-  async answer(reply, { tools }, output) {
-    const tool = tools[await reply.choose([...tools.map(({ name }) => [`Call: ${name}`]), ["Reply:"]])];
-    if (tool) output.call({ name: tool.name, arguments: await writeArguments(reply, tool.parameters, "\n") });
-    else await reply.prose(output.text, false);
+  async answer(decoder, { tools }, output) {
+    const tool = tools[await decoder.choose([...tools.map(({ name }) => [`Call: ${name}`]), ["Reply:"]])];
+    if (tool)
+      output.call({ name: tool.name, arguments: await writeArguments(decoder, tool.parameters, "\n") });
+    else await decoder.prose(output.text, false);
   },
 });

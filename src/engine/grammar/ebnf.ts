@@ -1,5 +1,5 @@
-import { spacedJson } from "./notation";
-import type { Member, Shape } from "./shape";
+import { spacedJson } from "../spaced-json";
+import type { Property, Shape } from "../../shared/schema-shape";
 
 const JSON_RULES = String.raw`
 string ::= "\"" characters
@@ -40,17 +40,18 @@ export function toEbnf(shape: Shape, endings: readonly string[]): string {
       case "code":
         return quoted(`[A-Z]{${shape.length}}`);
       case "object":
-        return object(shape.members);
+        return object(shape.properties);
       default:
         return shape.kind;
     }
   }
 
   /** Required members keep their order. Optional ones may stand anywhere among them. */
-  function object(members: readonly Member[]): string {
-    const entry = ({ name, shape }: Member) => `${literal(`${JSON.stringify(name)}: `)} ${expression(shape)}`;
-    const required = members.filter((member) => member.required).map(entry);
-    const optional = members.filter((member) => !member.required).map(entry);
+  function object(properties: readonly Property[]): string {
+    const entry = ({ name, shape }: Property) =>
+      `${literal(`${JSON.stringify(name)}: `)} ${expression(shape)}`;
+    const required = properties.filter((property) => property.required).map(entry);
+    const optional = properties.filter((property) => !property.required).map(entry);
     if (optional.length === 0) return rule(`"{" ${required.join(' ", " ')} "}"`);
     const one = rule(optional.join(" | "));
     const more = `(", " ${one})*`;

@@ -24,12 +24,12 @@ async function fetchRest(
   cancel: AbortSignal,
   onStored: (bytes: number) => void,
 ) {
-  const { url, manners, size = 0 } = listed;
+  const { url, fetchOptions, size = 0 } = listed;
   let { size: stored } = await output.stat();
   if (stored >= size) return;
   await unlessStalled(cancel, async (signal, alive) => {
     const response = await request(url, {
-      headers: { ...manners?.headers, Range: `bytes=${stored}-` },
+      headers: { ...fetchOptions?.headers, Range: `bytes=${stored}-` },
       signal,
     });
     // A server that ignores Range answers 200, from the first byte.

@@ -46,12 +46,12 @@ export function createNodeProvider(options: NodeProviderOptions = {}): LocalProv
   const { model = DEFAULT_MODEL, maxInputTokens, threads, cacheDir } = options;
   const diagnostics$ = new Subject<Diagnostic>();
   let engine: Engine | undefined;
-  const takeTurn = createMutex();
+  const withLock = createMutex();
 
   /** A cancelled caller is let go at once, but its pass runs on, and the next in line must wait for that. */
-  function inTurn<T>(work: (signal: AbortSignal) => Promise<T>, signal = new AbortController().signal) {
-    const turn$ = defer(() => takeTurn(() => work(signal), signal));
-    return toPromise(turn$, signal);
+  function exclusive<T>(work: (signal: AbortSignal) => Promise<T>, signal = new AbortController().signal) {
+    const result$ = defer(() => withLock(() => work(signal), signal));
+    return toPromise(result$, signal);
   }
 
   function findFolder() {
@@ -69,7 +69,7 @@ export function createNodeProvider(options: NodeProviderOptions = {}): LocalProv
     const onDiagnostic = (diagnostic: Diagnostic) => diagnostics$.next(diagnostic);
     const open = (rewrite: boolean) =>
       openEngine({
-        target: "native",
+        backend: "native",
         dtype: DTYPE,
         files,
         rewrite,
@@ -107,18 +107,18 @@ export function createNodeProvider(options: NodeProviderOptions = {}): LocalProv
         return { state: "unavailable", reason: messageOf(error) };
       }
     },
-    prepare: (onProgress, signal) => inTurn((signal) => prepare(rising(onProgress), signal), signal),
+    prepare: (onProgress, signal) => exclusive((signal) => prepare(rising(onProgress), signal), signal),
     async load(onProgress, signal) {
-      await inTurn((signal) => loaded(signal, rising(onProgress)), signal);
+      await exclusive((signal) => loaded(signal, rising(onProgress)), signal);
     },
-    fits: (prompt) => inTurn(async (signal) => (await loaded(signal)).fits(prompt)),
-    warm: (opening, signal) => inTurn(async () => (await loaded(signal)).warm(opening, signal), signal),
+    fits: (prompt) => exclusive(async (signal) => (await loaded(signal)).fits(prompt)),
+    warm: (prefix, signal) => exclusive(async () => (await loaded(signal)).warm(prefix, signal), signal),
     generate({ signal, onToken = () => undefined, ...prompt }) {
       const generate = async () => (await loaded(signal)).generate(prompt, signal, onToken);
-      return inTurn(async () => ({ ...(await generate()), model }), signal);
+      return exclusive(async () => ({ ...(await generate()), model }), signal);
     },
     dispose() {
-      inTurn(async () => {
+      exclusive(async () => {
         const old = engine;
         engine = undefined;
         await old?.dispose();

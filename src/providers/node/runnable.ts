@@ -6,7 +6,7 @@ import { PAGE_MODEL } from "../../models/catalogue";
 import { ADAPTER_FILES, contentsOf } from "../../models/required-files";
 import { exclusively, removeOldVersions, snapshotsOf, subfolders, versionsOf } from "./cache";
 import { diskFolder, DTYPE, inspectFolder, missingFiles, needsConversion, type LocalFiles } from "./folder";
-import { placeOf, taskOf, type Place, type TaskOptions } from "./source";
+import { locate, taskOf, type ModelLocation, type TaskOptions } from "./source";
 import { writeModel } from "./write-model";
 
 /** Raise this when the conversion's output changes, so that models on this machine are converted afresh. */
@@ -33,34 +33,35 @@ async function isRunnable(folder: string): Promise<boolean> {
 }
 
 /** The folder that runs as `place`, which need not exist yet. */
-async function runnableFolder(place: Place, cacheDir: string): Promise<string> {
+async function runnableFolder(location: ModelLocation, cacheDir: string): Promise<string> {
   const kept = (name: string, version: string) =>
     join(versionsOf(cacheDir, name), `${version}-v${CONVERSION_VERSION}`);
-  if (typeof place === "string") {
-    const contents = await inspectFolder(place);
-    if (!needsConversion(contents)) return place;
+  if (typeof location === "string") {
+    const contents = await inspectFolder(location);
+    if (!needsConversion(contents)) return location;
     if (contents.form === "safetensors") readArchitecture(contents.config);
     // Every installed copy of the package shares one conversion of the page model.
-    const name = place === placeOf(PAGE_MODEL) ? "page-model" : `${basename(place)}-${shortHash([place])}`;
+    const name =
+      location === locate(PAGE_MODEL) ? "page-model" : `${basename(location)}-${shortHash([location])}`;
     return kept(name, await fingerprint(contents.files));
   }
   // An export that Hugging Face's tools have downloaded runs where it is.
-  const snapshots = snapshotsOf(cacheDir, place.id);
-  for (const folder of place.revision ? [join(snapshots, place.revision)] : await subfolders(snapshots))
+  const snapshots = snapshotsOf(cacheDir, location.id);
+  for (const folder of location.revision ? [join(snapshots, location.revision)] : await subfolders(snapshots))
     if (await isRunnable(folder)) return folder;
-  return kept(place.id.replace("/", "--"), place.revision ?? "main");
+  return kept(location.id.replace("/", "--"), location.revision ?? "main");
 }
 
 /** The folder from which `model` runs, or nothing if it has yet to be downloaded or converted. */
 export async function findModel(model: string, options: TaskOptions = {}): Promise<string | undefined> {
-  const folder = await runnableFolder(placeOf(model), taskOf(options).cacheDir);
+  const folder = await runnableFolder(locate(model), taskOf(options).cacheDir);
   return (await isRunnable(folder)) ? folder : undefined;
 }
 
 /** The folder from which `model` runs, after any download and conversion, which happen once. */
 export async function prepareModel(model: string, options: TaskOptions = {}): Promise<string> {
-  const [place, task] = [placeOf(model), taskOf(options)];
-  const folder = await runnableFolder(place, task.cacheDir);
+  const [location, task] = [locate(model), taskOf(options)];
+  const folder = await runnableFolder(location, task.cacheDir);
   if (await isRunnable(folder)) return folder;
   const versions = join(folder, "..");
   return exclusively(versions, task.signal, async () => {
@@ -70,7 +71,7 @@ export async function prepareModel(model: string, options: TaskOptions = {}): Pr
     const remove = (path: string) => rm(path, { recursive: true, force: true });
     try {
       await remove(partial);
-      await writeModel(place, partial, [DTYPE], task);
+      await writeModel(location, partial, [DTYPE], task);
       await remove(folder);
       await mkdir(versions, { recursive: true });
       await rename(partial, folder);

@@ -8,7 +8,7 @@ import { isHubId } from "../../models/hub-id";
 import { openHub, PUBLIC_HUB, type Hub } from "../../storage/listings/hub";
 import { describeAll } from "../../storage/listings/listing";
 import { totalBytes } from "../../storage/manifest";
-import { originalFiles, type Base, type Folder } from "../../models/required-files";
+import { originalFiles, type BaseModel, type Folder } from "../../models/required-files";
 import { retrying } from "../../storage/retry";
 import { downloadsOf, exclusively, snapshotsOf } from "./cache";
 import { downloadFile, sizeOnDisk } from "./download";
@@ -22,23 +22,23 @@ export interface TaskOptions {
   readonly onProgress?: (progress: number) => void;
 }
 
-export type Task = Required<TaskOptions>;
+export type TaskContext = Required<TaskOptions>;
 
 export const taskOf = ({
   cacheDir = getHFHubCachePath(),
   signal = new AbortController().signal,
   onProgress = () => undefined,
-}: TaskOptions): Task => ({ cacheDir, signal, onProgress });
+}: TaskOptions): TaskContext => ({ cacheDir, signal, onProgress });
 
 /** A folder's absolute path, or a repository on the hub. */
-export type Place = string | Base;
+export type ModelLocation = string | BaseModel;
 
 /** The build copies the adapter beside the bundle. From source, it is at the root of the project. */
 const packageAdapter = () =>
   fileURLToPath(new URL(import.meta.url.endsWith(".ts") ? "../../../adapter" : "adapter", import.meta.url));
 
 /** `models/mine` could be a hub id or a path, so a folder that exists wins. */
-export function placeOf(model: string): Place {
+export function locate(model: string): ModelLocation {
   if (model === PAGE_MODEL) return packageAdapter();
   return isHubId(model) && !existsSync(model)
     ? { id: model, revision: describeModel(model).pin }
@@ -50,9 +50,9 @@ export interface Source extends Folder {
   /** Whether its files have to be downloaded. */
   readonly isRemote: boolean;
   /** Puts files on disk for as long as `use` takes. */
-  borrow<T>(paths: readonly string[], task: Task, use: (files: LocalFiles) => Promise<T>): Promise<T>;
+  borrow<T>(paths: readonly string[], task: TaskContext, use: (files: LocalFiles) => Promise<T>): Promise<T>;
   /** Puts files on disk for good, and returns their folder. */
-  keep(paths: readonly string[], task: Task): Promise<string>;
+  keep(paths: readonly string[], task: TaskContext): Promise<string>;
 }
 
 const diskSource = (folder: string): Source => ({
@@ -70,11 +70,11 @@ function configuredHub(): Hub {
   const { HF_ENDPOINT: mirror, HF_TOKEN: token } = process.env;
   return {
     endpoint: mirror ? mirror.replace(/\/+$/, "") : PUBLIC_HUB.endpoint,
-    manners: token ? { headers: { Authorization: `Bearer ${token}` } } : undefined,
+    fetchOptions: token ? { headers: { Authorization: `Bearer ${token}` } } : undefined,
   };
 }
 
-async function hubSource({ id, revision }: Base, { cacheDir, signal }: Task): Promise<Source> {
+async function hubSource({ id, revision }: BaseModel, { cacheDir, signal }: TaskContext): Promise<Source> {
   const hub = await retrying(() => openHub(id, revision, signal, configuredHub()), signal);
   const commit = hub.commit ?? "main";
   const snapshot = join(snapshotsOf(cacheDir, id), commit);
@@ -83,7 +83,7 @@ async function hubSource({ id, revision }: Base, { cacheDir, signal }: Task): Pr
   async function download(
     paths: readonly string[],
     folder: string,
-    { onProgress }: Task,
+    { onProgress }: TaskContext,
   ): Promise<LocalFiles> {
     const listed = await describeAll(hub, paths);
     const files = new Map<string, string>();
@@ -114,10 +114,12 @@ async function hubSource({ id, revision }: Base, { cacheDir, signal }: Task): Pr
   };
 }
 
-export async function openSource(place: Place, task: Task): Promise<Source> {
-  if (typeof place === "string") return diskSource(place);
+export async function openSource(location: ModelLocation, task: TaskContext): Promise<Source> {
+  if (typeof location === "string") return diskSource(location);
   // A commit never changes, so originals that are here already need no word with the hub.
-  const snapshot = place.revision && join(snapshotsOf(task.cacheDir, place.id), place.revision);
+  const snapshot = location.revision && join(snapshotsOf(task.cacheDir, location.id), location.revision);
   const paths = snapshot && (await originalFiles(diskFolder(snapshot)));
-  return paths && missingFiles(snapshot, paths).length === 0 ? diskSource(snapshot) : hubSource(place, task);
+  return paths && missingFiles(snapshot, paths).length === 0
+    ? diskSource(snapshot)
+    : hubSource(location, task);
 }

@@ -11,31 +11,42 @@ import {
 } from "../../models/required-files";
 import type { Dtype } from "../../types/diagnostic";
 import { DTYPE, inspectFolder, needsConversion, openFiles, type LocalFiles } from "./folder";
-import { openSource, placeOf, taskOf, type Place, type Source, type Task, type TaskOptions } from "./source";
-import { checkTarget, writeAll } from "./target";
+import {
+  openSource,
+  locate,
+  taskOf,
+  type ModelLocation,
+  type Source,
+  type TaskContext,
+  type TaskOptions,
+} from "./source";
+import { checkOutputFolder, writeAll } from "./output-folder";
 
 /** The share of the progress that a download takes. */
 const DOWNLOAD_SHARE = 0.8;
 
-const partOf = (task: Task, from: number, to: number): Task => ({
+const partOf = (task: TaskContext, from: number, to: number): TaskContext => ({
   ...task,
   onProgress: (progress) => task.onProgress(from + (to - from) * progress),
 });
 
-const nameOf = (place: Place) => (typeof place === "string" ? place : place.id);
+const nameOf = (location: ModelLocation) => (typeof location === "string" ? location : location.id);
 
-async function openModel(place: Place, task: Task): Promise<{ source: Source; contents: Contents }> {
-  const source = await openSource(place, task);
-  const contents = await (typeof place === "string" ? inspectFolder(place) : contentsOf(source, DTYPE));
+async function openModel(
+  location: ModelLocation,
+  task: TaskContext,
+): Promise<{ source: Source; contents: Contents }> {
+  const source = await openSource(location, task);
+  const contents = await (typeof location === "string" ? inspectFolder(location) : contentsOf(source, DTYPE));
   if (contents.form === "unknown")
-    throw new Error(`${nameOf(place)} has no onnx/model_${DTYPE}.onnx.${NOT_A_MODEL}`);
+    throw new Error(`${nameOf(location)} has no onnx/model_${DTYPE}.onnx.${NOT_A_MODEL}`);
   return { source, contents };
 }
 
 /** Refuses a model that could not run, before any weights are fetched. */
-async function openOriginals(place: Place, source: Source, adapterConfig?: unknown) {
+async function openOriginals(location: ModelLocation, source: Source, adapterConfig?: unknown) {
   const paths = await originalFiles(source);
-  if (!paths) throw new Error(`${nameOf(place)} has no ${WEIGHTS}.`);
+  if (!paths) throw new Error(`${nameOf(location)} has no ${WEIGHTS}.`);
   await checkOriginals(source, adapterConfig);
   return paths;
 }
@@ -44,17 +55,17 @@ async function openOriginals(place: Place, source: Source, adapterConfig?: unkno
 function withFiles(
   source: Source,
   paths: readonly string[],
-  task: Task,
-  use: (files: LocalFiles, task: Task) => Promise<void>,
+  task: TaskContext,
+  use: (files: LocalFiles, task: TaskContext) => Promise<void>,
 ) {
   const share = source.isRemote ? DOWNLOAD_SHARE : 0;
   return source.borrow(paths, partOf(task, 0, share), (files) => use(files, partOf(task, share, 1)));
 }
 
-const convert = (files: Map<string, Blob>, folder: string, task: Task) =>
+const convert = (files: Map<string, Blob>, folder: string, task: TaskContext) =>
   writeAll(convertModel(files, task), folder, task.signal);
 
-async function copy(files: LocalFiles, folder: string, { signal, onProgress }: Task) {
+async function copy(files: LocalFiles, folder: string, { signal, onProgress }: TaskContext) {
   const blobs = [...(await openFiles(files))].sort(([a], [b]) => Number(a === CONFIG) - Number(b === CONFIG));
   const total = blobs.reduce((sum, [, { size }]) => sum + size, 0);
   let done = 0;
@@ -71,12 +82,12 @@ async function readAdapter(files: LocalFiles) {
 
 /** Writes a model into `folder` in a form that runs. Of an export, it takes those of `dtypes` that are there. */
 export async function writeModel(
-  place: Place,
+  location: ModelLocation,
   folder: string,
   dtypes: readonly Dtype[],
-  task: Task,
+  task: TaskContext,
 ): Promise<void> {
-  const { source, contents } = await openModel(place, task);
+  const { source, contents } = await openModel(location, task);
   if (!needsConversion(contents)) {
     await checkExport(source, contents.config);
     const paths = new Set(contents.paths);
@@ -105,16 +116,16 @@ export async function convertToFolder(
   folder: string,
   options: TaskOptions = {},
 ): Promise<void> {
-  const [place, target] = [placeOf(model), resolve(folder)];
-  await checkTarget(target, place);
-  await writeModel(place, target, ["q4", "q4f16"], taskOf(options));
+  const [location, output] = [locate(model), resolve(folder)];
+  await checkOutputFolder(output, location);
+  await writeModel(location, output, ["q4", "q4f16"], taskOf(options));
 }
 
 /** A folder with the safetensors, config and tokenizer of `model`, or of its base if it is an adapter. They are kept. */
 export async function originalsFolder(model: string, options: TaskOptions = {}): Promise<string> {
   const task = taskOf(options);
-  const place = placeOf(model);
-  const { source, contents } = await openModel(place, task);
+  const location = locate(model);
+  const { source, contents } = await openModel(location, task);
   const base = contents.base ? await openSource(contents.base, task) : source;
-  return base.keep(await openOriginals(contents.base ?? place, base, contents.adapterConfig), task);
+  return base.keep(await openOriginals(contents.base ?? location, base, contents.adapterConfig), task);
 }

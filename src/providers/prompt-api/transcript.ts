@@ -1,5 +1,5 @@
 import { splitCalls } from "../../shared/call-syntax";
-import { dateLine } from "../../agent/prompt/today";
+import { dateLine } from "../../shared/today";
 import type { Opening, Prompt, ProviderMessage } from "../../types/provider";
 import type { SessionMessage } from "./language-model";
 

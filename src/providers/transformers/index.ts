@@ -1,6 +1,6 @@
 import { asyncScheduler, concatMap, defer, merge, type Observable, observeOn } from "rxjs";
 import { WordedError } from "../../shared/wording";
-import { announceChange, storeChanges$ } from "../../storage/changes";
+import { announceChange, storageChanges$ } from "../../storage/changes";
 import { readManifest, removeSource } from "../../storage/database";
 import { codeNotLoaded } from "../../shared/errors";
 import type { LocalModelChoice, LocalProvider } from "../../types/provider";
@@ -79,7 +79,7 @@ export function createTransformersProvider(options: TransformersProviderOptions 
     },
     diagnostics$: supervisor.diagnostics$.asObservable(),
     // After the failure itself has been reported, so that the offer of a download is what stays.
-    changes$: merge(storeChanges$, sizes.late$, supervisor.setbacks$.pipe(observeOn(asyncScheduler))),
+    changes$: merge(storageChanges$, sizes.late$, supervisor.setbacks$.pipe(observeOn(asyncScheduler))),
     availability,
     models: () => choices,
 

@@ -146,7 +146,7 @@ export function createOperations(
     prepare: (onProgress: OnProgress) => prepare(rising(onProgress)),
     load: (onProgress: OnProgress) => load({ onProgress: rising(onProgress) }),
     fits: (prompt: Prompt) => run((setup) => ({ type: "fits", setup, prompt: promptOf(prompt) })),
-    warm: (opening: Opening) => run((setup) => ({ type: "warm", setup, opening })),
+    warm: (prefix: Opening) => run((setup) => ({ type: "warm", setup, prefix })),
     generate: (request: GenerateRequest) =>
       run((setup) => ({ type: "generate", setup, prompt: promptOf(request) }), request),
   };

@@ -1,19 +1,19 @@
 import { PINNED_FILES } from "../../models/catalogue";
 import type { Dtype } from "../../types/diagnostic";
-import { HttpError, type Manners, notFound, requestJson } from "../http";
+import { HttpError, type FetchOptions, notFound, requestJson } from "../http";
 import { listModel, type RemoteFolder } from "./listing";
 import type { Remote, RemoteFile } from "../manifest";
 import { isMissing } from "../missing";
 
 export interface Hub {
   readonly endpoint: string;
-  readonly manners?: Manners;
+  readonly fetchOptions?: FetchOptions;
 }
 
 /** The hub answers 404 to some referrers, such as any page on workers.dev, and has no need to know the site. */
 export const PUBLIC_HUB: Hub = {
   endpoint: "https://huggingface.co",
-  manners: { referrerPolicy: "no-referrer" },
+  fetchOptions: { referrerPolicy: "no-referrer" },
 };
 
 /** The hub lists 1,000 entries a page. */
@@ -27,15 +27,20 @@ interface TreeEntry {
 
 const nextPage = (headers: Headers) => /<([^>]+)>;\s*rel="next"/.exec(headers.get("Link") ?? "")?.[1];
 
-async function readRevision(id: string, revision: string, signal: AbortSignal, { endpoint, manners }: Hub) {
+async function readRevision(
+  id: string,
+  revision: string,
+  signal: AbortSignal,
+  { endpoint, fetchOptions }: Hub,
+) {
   const api = `${endpoint}/api/models/${id}`;
-  const lookUp = () => requestJson(`${api}/revision/${encodeURIComponent(revision)}`, signal, manners);
+  const lookUp = () => requestJson(`${api}/revision/${encodeURIComponent(revision)}`, signal, fetchOptions);
   const commit = /^[\da-f]{40}$/.test(revision) ? revision : ((await lookUp()).json as { sha: string }).sha;
   const tree = new Map<string, RemoteFile>();
   let page: string | undefined = `${api}/tree/${commit}?recursive=true`;
   for (let read = 0; page; read++) {
     if (read === MAX_PAGES) throw new Error(`${id} has too many files to list.`);
-    const { json, headers } = await requestJson(page, signal, manners);
+    const { json, headers } = await requestJson(page, signal, fetchOptions);
     for (const { path, size, lfs } of json as TreeEntry[]) tree.set(path, { path, size, sha256: lfs?.oid });
     page = nextPage(headers);
   }
@@ -67,7 +72,7 @@ export async function openHub(
   signal: AbortSignal,
   hub = PUBLIC_HUB,
 ): Promise<RemoteFolder> {
-  const { endpoint, manners } = hub;
+  const { endpoint, fetchOptions } = hub;
   const { commit, tree } = await findRevision(id, revision, signal, hub);
   // The address that this redirects to is signed and expires, so every request starts here.
   const urlOf = (path: string) => `${endpoint}/${id}/resolve/${commit}/${path}`;
@@ -81,11 +86,11 @@ export async function openHub(
     commit,
     has: (path) => tree.has(path),
     json: async (path) =>
-      tree.has(path) ? (await requestJson(urlOf(path), signal, manners).catch(gated)).json : undefined,
+      tree.has(path) ? (await requestJson(urlOf(path), signal, fetchOptions).catch(gated)).json : undefined,
     describe(path) {
       const file = tree.get(path);
       return file
-        ? Promise.resolve({ ...file, url: urlOf(path), manners })
+        ? Promise.resolve({ ...file, url: urlOf(path), fetchOptions })
         : Promise.reject(notFound(`${id}/${path}`));
     },
   };

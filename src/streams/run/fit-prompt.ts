@@ -1,6 +1,6 @@
 import { catchError, defer, of, switchMap, type Observable } from "rxjs";
 import type { KnownTools } from "../../agent/replies/open-failures";
-import { describeDay } from "../../agent/prompt/today";
+import { describeDay } from "../../shared/today";
 import { TooLong } from "../../shared/errors";
 import type { Conversation } from "../../agent/conversation";
 import { promptCandidates, type PromptCandidate } from "../../agent/prompt/candidates";

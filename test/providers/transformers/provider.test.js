@@ -73,14 +73,14 @@ describe("downloading and loading", () => {
   test("A9: a return visit is cached, and loads and answers with no request", async () => {
     const { open, openReady, workers } = await setUp();
     await openReady();
-    await loadEngine.mock.lastCall[0].opening.write(new Blob(["kept"]));
+    await loadEngine.mock.lastCall[0].prefix.write(new Blob(["kept"]));
     fetch.mockClear();
     const { provider, ask } = open({ models: ["/model/", "/other/"] });
     expect(await provider.availability()).toEqual(CACHED);
     expect(workers).toHaveLength(1);
     expect(await Promise.all([provider.fits(PROMPT), ask()])).toMatchObject([true, { text: "Hi" }]);
     expect(loadEngine).toHaveBeenCalledTimes(2);
-    expect(await (await loadEngine.mock.lastCall[0].opening.read()).text()).toBe("kept");
+    expect(await (await loadEngine.mock.lastCall[0].prefix.read()).text()).toBe("kept");
     expect(fetch).not.toHaveBeenCalled();
   });
 

@@ -1,5 +1,5 @@
-import type { JsonSchema } from "../../types/widget";
-import { flatten, list, merge, record } from "../../shared/flatten-schema";
+import type { JsonSchema } from "../types/widget";
+import { flatten, list, merge, record } from "./flatten-schema";
 
 /**
  * A schema's structure, without its bounds or patterns. Those are left to validation: a grammar that
@@ -15,10 +15,10 @@ export type Shape =
 
 export interface ObjectShape {
   readonly kind: "object";
-  readonly members: readonly Member[];
+  readonly properties: readonly Property[];
 }
 
-export interface Member {
+export interface Property {
   readonly name: string;
   readonly required: boolean;
   readonly shape: Shape;
@@ -63,12 +63,12 @@ export function argumentsShape(root: JsonSchema): Shape {
     );
     const open = Boolean(schema.patternProperties ?? schema.additionalProperties ?? depth > 0);
     if (names.length === 0 && open) return { kind: "map" };
-    const members = names.map((name) => ({
+    const named = names.map((name) => ({
       name,
       shape: shapeOf(properties[name], depth + 1),
       required: required.includes(name),
     }));
-    return { kind: "object", members };
+    return { kind: "object", properties: named };
   }
 
   const objects = options(shapeOf(root, 0)).filter(({ kind }) => kind === "object" || kind === "map");

@@ -15,7 +15,7 @@ interface TokenizerConfig {
 }
 
 /** Reads everything that describes a model, as opposed to its weights. */
-export async function describeModel(
+export async function readMetadata(
   files: ModelFiles,
 ): Promise<{ config: ModelConfig; vocabulary: Vocabulary }> {
   const [config, tokenizer, settings, generation, template] = await Promise.all([

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { CONFIG, OPTIONAL_FILES, WEIGHTS } from "../../models/required-files";
-import type { Place } from "./source";
+import type { ModelLocation } from "./source";
 
 /** The graphs and data files that `writeModel` can write. */
 const OWN_GRAPH = /^onnx\/model_(q4|q4f16|q8)\.onnx(_data(_\d+)?)?$/;
@@ -53,13 +53,13 @@ export async function writeAll(
 }
 
 /** Whether `target` is `place` itself, or holds weights or a config that `writeModel` cannot have written. */
-async function isSomeoneElses(target: string, place?: Place): Promise<boolean> {
-  const [names, graphs] = await Promise.all([namesIn(target), graphsIn(target)]);
+async function isSomeoneElses(output: string, location?: ModelLocation): Promise<boolean> {
+  const [names, graphs] = await Promise.all([namesIn(output), graphsIn(output)]);
   if (names.length === 0) return false;
   if (
-    typeof place === "string" &&
-    existsSync(place) &&
-    realpathSync.native(place) === realpathSync.native(target)
+    typeof location === "string" &&
+    existsSync(location) &&
+    realpathSync.native(location) === realpathSync.native(output)
   )
     return true;
   if (names.some((name) => name.startsWith(WEIGHTS))) return true;
@@ -68,8 +68,8 @@ async function isSomeoneElses(target: string, place?: Place): Promise<boolean> {
 }
 
 /** Throws if `folder` is no place to write a model to. `source` is where that model comes from, if it exists yet. */
-export async function checkTarget(folder: string, source?: Place): Promise<void> {
-  const target = resolve(folder);
-  if (await isSomeoneElses(target, source))
-    throw new Error(`Writing to ${target} would replace its ${CONFIG}. Give another folder.`);
+export async function checkOutputFolder(folder: string, source?: ModelLocation): Promise<void> {
+  const output = resolve(folder);
+  if (await isSomeoneElses(output, source))
+    throw new Error(`Writing to ${output} would replace its ${CONFIG}. Give another folder.`);
 }
