@@ -5,7 +5,6 @@ import {
   defer,
   exhaustMap,
   filter,
-  fromEvent,
   map,
   merge,
   of,
@@ -30,6 +29,9 @@ const importPanel = () => import("./panel");
 
 const list = (separator: RegExp) => (text: string | null) => text?.trim().split(separator).filter(Boolean);
 
+/** The options that an attribute gives as a list. */
+const LISTS = { models: list(/\s+/), suggestions: list(/\s*[|\n]\s*/), autoApprove: list(/[\s,]+/) };
+
 /** `<local-agent>`. It is only a launcher until it is first opened, when it loads the panel and the library. */
 export class LocalAgentElement extends LitElement implements ElementOptions {
   static override styles = BASE;
@@ -41,9 +43,9 @@ export class LocalAgentElement extends LitElement implements ElementOptions {
     heading: {},
     storage: {},
     model: {},
-    models: { converter: list(/\s+/) },
-    suggestions: { converter: list(/\s*[|\n]\s*/) },
-    autoApprove: { attribute: "auto-approve", converter: list(/[\s,]+/) },
+    models: { converter: LISTS.models },
+    suggestions: { converter: LISTS.suggestions },
+    autoApprove: { attribute: "auto-approve", converter: LISTS.autoApprove },
     worker: { attribute: false },
     adapter: { attribute: false },
     tools: { attribute: false },
@@ -82,6 +84,7 @@ export class LocalAgentElement extends LitElement implements ElementOptions {
 
   override connectedCallback(): void {
     super.connectedCallback();
+    this.#memory.attach();
     const language$ = combineLatest([languageOf(this), this.#changes$]).pipe(
       map(([{ lang, table }]) => ({ lang, table: { ...table, ...this.wording } })),
       shareReplay({ bufferSize: 1, refCount: true }),
@@ -93,13 +96,13 @@ export class LocalAgentElement extends LitElement implements ElementOptions {
     this.#subscription = merge(
       drawing$.pipe(tap(() => this.requestUpdate())),
       repeatedPresses(this.renderRoot).pipe(tap(ignore)),
-      returns$.pipe(tap(() => this.#memory.refresh())),
     ).subscribe({ error: reportError });
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.#subscription?.unsubscribe();
+    this.#memory.detach();
   }
 
   /** After a failure the launcher says so, and the next press tries again. */
@@ -110,7 +113,6 @@ export class LocalAgentElement extends LitElement implements ElementOptions {
       root: this.renderRoot as ShadowRoot,
       memory: this.#memory,
       language$,
-      returns$,
     };
     const panel$ = defer(importPanel).pipe(
       switchMap(({ panel }) => panel({ ...host, close: () => this.#toggle(false) })),
@@ -133,6 +135,11 @@ export class LocalAgentElement extends LitElement implements ElementOptions {
   }
 
   protected override willUpdate(changed: PropertyValues): void {
+    // React and Vue set the property, even where a template gives an attribute's text.
+    for (const [name, split] of Object.entries(LISTS)) {
+      const value: unknown = Reflect.get(this, name);
+      if (typeof value === "string") Reflect.set(this, name, split(value));
+    }
     // The visitor's last choice in this tab counts for more than the attribute.
     const left = this.hasUpdated ? undefined : this.#memory.read("open");
     if (left) this.open = left === "true";
@@ -160,11 +167,6 @@ export class LocalAgentElement extends LitElement implements ElementOptions {
     return html`<div class="root" lang=${this.#language.lang}>${panel}${inline ? undefined : button}</div>`;
   }
 }
-
-/** The page has come back from the back/forward cache. */
-const returns$ = defer(() => fromEvent<PageTransitionEvent>(window, "pageshow")).pipe(
-  filter(({ persisted }) => persisted),
-);
 
 function ignore(event: Event): void {
   event.preventDefault();

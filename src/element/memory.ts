@@ -19,29 +19,48 @@ function attempt<T>(action: () => T): T | undefined {
   }
 }
 
+interface Owner {
+  readonly id: string;
+  readonly storage?: string | null;
+}
+
+/** The elements that are in the page, earliest first. */
+const attached = new Set<Owner>();
+
 /** Keeps text in the browser's storage while `owner` allows that, and in any case for the life of the page. */
-export function createMemory(owner: { readonly id: string; readonly storage?: string | null }) {
+export function createMemory(owner: Owner) {
   const held = new Map<Kept, string | undefined>();
+  /** What is only in `held`. The rest is read from storage each time, since another page may have changed it. */
+  const unstored = new Set<Kept>();
   const keyOf = (name: Kept) => ["local-agent", owner.id, name].filter(Boolean).join(":");
-  const mayStore = () => owner.storage !== "none";
+  /** Two elements with the same keys would each take up the other's reply, so the keys are the earlier one's. */
+  const ownsKeys = () => [...attached].find(({ id }) => id === owner.id) === owner;
+  const mayStore = () => owner.storage !== "none" && ownsKeys();
 
   function read(name: Kept): string | undefined {
-    if (held.has(name) || !mayStore()) return held.get(name);
+    if (unstored.has(name) || !mayStore()) return held.get(name);
     return attempt(() => storageOf(name).getItem(keyOf(name)) ?? undefined);
   }
 
   function write(name: Kept, text: string | undefined): void {
     held.set(name, text);
+    unstored.add(name);
+    if (!ownsKeys()) return;
     attempt(() => {
       // Removed first, or a chat that no longer fits would leave an older one to be resumed.
       storageOf(name).removeItem(keyOf(name));
-      if (text !== undefined && mayStore()) storageOf(name).setItem(keyOf(name), text);
+      if (!mayStore()) return;
+      if (text !== undefined) storageOf(name).setItem(keyOf(name), text);
+      unstored.delete(name);
     });
   }
 
   return {
     read,
     write,
+    mayStore,
+    attach: () => void attached.add(owner),
+    detach: () => void attached.delete(owner),
     /** Whether the last page was left in the middle of a reply or a download. */
     wasCutOff: () =>
       read("download") !== undefined ||
@@ -49,10 +68,6 @@ export function createMemory(owner: { readonly id: string; readonly storage?: st
     /** Brings storage into line with what `owner` now allows. */
     settle() {
       for (const name of KEPT) write(name, read(name));
-    },
-    /** Other pages may have written since, as when this one comes back from the back/forward cache. */
-    refresh() {
-      if (mayStore()) held.clear();
     },
   };
 }

@@ -5,8 +5,19 @@ export type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement
 /** The controls that share a name: one, or a group of radio buttons or checkboxes. */
 export type Field = readonly [Control, ...Control[]];
 
-/** A password is left for the person to type, since a chat is kept and shown. */
-const NOT_OFFERED = ["hidden", "password", "file", "submit", "reset", "button", "image"];
+const NOT_OFFERED = ["hidden", "file", "submit", "reset", "button", "image"];
+
+/** A password that the page is showing has the type `text`, but still says what it is in `autocomplete`. */
+const SECRET =
+  "[type=password], [autocomplete*=-password i], [autocomplete~=one-time-code i], [autocomplete*=cc- i]";
+
+/** A password, a one-time code or a card's details are left for the person to type, since a chat is kept and shown. */
+export const isSecret = (control: Element): boolean => control.matches(SECRET);
+
+/** A field that is named "elements" hides the form's own member of that name. */
+export const controlsOf = (form: HTMLFormElement): Control[] => [
+  ...(Reflect.get(HTMLFormElement.prototype, "elements", form) as Iterable<Element> as Iterable<Control>),
+];
 
 const FORMATS: Record<string, JsonSchema> = {
   date: { format: "date" },
@@ -19,14 +30,15 @@ const FORMATS: Record<string, JsonSchema> = {
 
 const isOffered = (element: Element): element is Control =>
   element.matches(":is(input, select, textarea)[name]:not([name=''], [readonly], :disabled)") &&
-  !NOT_OFFERED.includes((element as Control).type);
+  !NOT_OFFERED.includes((element as Control).type) &&
+  !isSecret(element);
 
 const isTicked = (control: Control): control is HTMLInputElement =>
   control.type === "checkbox" || control.type === "radio";
 
 export function fieldsOf(form: HTMLFormElement): Map<string, Field> {
   const fields = new Map<string, Field>();
-  for (const control of [...form.elements].filter(isOffered)) {
+  for (const control of controlsOf(form).filter(isOffered)) {
     const before = fields.get(control.name);
     fields.set(control.name, before ? [...before, control] : [control]);
   }

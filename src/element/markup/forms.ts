@@ -1,7 +1,9 @@
 import { filter, firstValueFrom, fromEvent, map, merge, switchMap, takeUntil, timer } from "rxjs";
 import type { Tool } from "../../chat";
 import { DECLINED } from "../../agent/results/outcome";
-import { fieldsOf, fill, schemaOf, titleOf, type Field } from "./fields";
+import { readable } from "../../agent/tools/label";
+import { list, record } from "../../shared/flatten-schema";
+import { controlsOf, fieldsOf, fill, isSecret, schemaOf, titleOf } from "./fields";
 
 const SUBMIT_BUTTON = "[type=submit], button:not([type])";
 
@@ -27,13 +29,14 @@ function answerTo(event: Event) {
 }
 
 /** The browser's own complaint about the first field that is wrong. */
-function complaintOf(form: HTMLFormElement): string | undefined {
-  const control = ([...form.elements] as HTMLInputElement[]).find((each) =>
-    each.matches(":invalid:not(fieldset)"),
-  );
+function complaintOf(form: HTMLFormElement, input: object): string | undefined {
+  const control = controlsOf(form).find((each) => each.matches(":invalid:not(fieldset)"));
   if (!control || form.noValidate) return undefined;
-  const field: Field = fieldsOf(form).get(control.name) ?? [control];
-  return [titleOf(field), control.validationMessage].filter(Boolean).join(": ");
+  const field = fieldsOf(form).get(control.name);
+  const title = titleOf(field ?? [control]) ?? readable(control.name || control.type);
+  // A complaint may quote the value or give its length, and what the person typed is not for the model.
+  const mayQuote = control.validity.valueMissing || (field && Object.hasOwn(input, control.name));
+  return mayQuote ? `${title}: ${control.validationMessage}` : title;
 }
 
 function toolOf(form: HTMLFormElement): Tool {
@@ -47,7 +50,7 @@ function toolOf(form: HTMLFormElement): Tool {
     ...(!submitsItself && { submitted$ }),
     execute(input, { signal }) {
       for (const [name, field] of fieldsOf(form)) if (Object.hasOwn(input, name)) fill(field, input[name]);
-      const complaint = submitsItself && complaintOf(form);
+      const complaint = submitsItself && complaintOf(form, input);
       if (complaint) return failure(complaint);
 
       const outcome$ = merge(
@@ -65,13 +68,27 @@ function toolOf(form: HTMLFormElement): Tool {
 
 const toolForms = () => [...document.querySelectorAll<HTMLFormElement>("form[toolname][tooldescription]")];
 
+const formNamed = (name: string) => toolForms().find((each) => each.getAttribute("toolname") === name);
+
+/** Chromium's own WebMCP lists a form's password and card fields with the rest. */
+export function withoutSecretFields(tool: Tool): Tool {
+  const form = formNamed(tool.name);
+  const secrets = form ? controlsOf(form).filter(isSecret) : [];
+  if (secrets.length === 0) return tool;
+  const isOffered = (name: unknown) => !secrets.some((control) => control.name === name);
+  const schema = record(tool.inputSchema);
+  const fields = Object.entries(record(schema.properties)).filter(([name]) => isOffered(name));
+  const required = list(schema.required).filter(isOffered);
+  return { ...tool, inputSchema: { ...schema, properties: Object.fromEntries(fields), required } };
+}
+
 /** The page's `<form toolname>`s as tools, in a browser whose WebMCP lists none, as the polyfill does not. */
 export const formTools = (): Tool[] =>
   "respondWith" in SubmitEvent.prototype ? [] : toolForms().map(toolOf);
 
 /** Takes the person to the form that waits for them. */
 export function showForm(name: string): void {
-  const form = toolForms().find((each) => each.getAttribute("toolname") === name);
+  const form = formNamed(name);
   form?.scrollIntoView({ block: "center" });
   // Not the submit button, which a second press of Enter would then press.
   (form && fieldsOf(form).values().next().value)?.[0].focus({ preventScroll: true });

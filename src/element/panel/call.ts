@@ -1,7 +1,8 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { keyed } from "lit/directives/keyed.js";
-import { isRecord } from "../../shared/errors";
+import { isForVisitor } from "../../agent/results/outcome";
+import { withLabels } from "../../agent/tools/label";
 import { isMarkedRisky } from "../../agent/tools/risk";
 import {
   describeCall,
@@ -13,7 +14,7 @@ import {
   type Detail,
   type Field,
 } from "../../chat";
-import type { ContentBlock, ToolPart } from "../../types/widget";
+import type { ToolPart } from "../../types/widget";
 import { showForm } from "../markup/forms";
 import { icon, type IconName } from "../icons";
 import type { View } from "./view";
@@ -45,19 +46,16 @@ const field = ({ label, value, record = [] }: Field) => html`
 const fieldList = ({ fields }: CallCard) =>
   fields.length > 0 ? html`<dl>${fields.map(field)}</dl>` : nothing;
 
-/** MCP lets a result say whom each of its blocks is for. */
-function isForPeople({ type, annotations }: ContentBlock): boolean {
-  const audience = isRecord(annotations) ? annotations.audience : undefined;
-  return type === "text" && (!Array.isArray(audience) || audience.includes("user"));
-}
-
 /** A page's answer in words. Data is for the model, and means little to a visitor. */
-function remarkOf(part: ToolPart, { state }: View): string | undefined {
+function remarkOf(part: ToolPart, { state, tools }: View): string | undefined {
   const text =
     outcomeOfCall(part) === "done"
-      ? resultText({ content: part.output?.content.filter(isForPeople) ?? [] })
+      ? resultText({ content: part.output?.content.filter(isForVisitor) ?? [] })
       : failureText(part, state);
-  return text && !/^\s*[[{]/.test(text) ? text : undefined;
+  if (!text || /^\s*[[{]/.test(text)) return undefined;
+  // A result is written for the model, and may name the tool to call next.
+  const known = [...tools, ...state.messages.flatMap((message) => message.tools ?? [])];
+  return withLabels(text, (name) => known.find((tool) => tool.name === name));
 }
 
 function approval({ id, name }: ToolPart, card: CallCard, { state, words: { say }, act }: View) {
@@ -129,5 +127,5 @@ export function call(part: ToolPart, view: View) {
   // Keyed, so that one question's buttons never become the next one's.
   if (state.approval?.id === part.id) return keyed(part.id, approval(part, describe(), view));
   if (state.awaitsSubmit?.id === part.id) return awaitedForm(part, describe(), view);
-  return guard([part, words], () => receipt(part, outcome, describe(), view));
+  return guard([part, words, view.tools], () => receipt(part, outcome, describe(), view));
 }

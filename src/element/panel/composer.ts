@@ -1,15 +1,22 @@
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
+import { labelOf } from "../../agent/tools/label";
+import { isMarkedRisky } from "../../agent/tools/risk";
 import { icon } from "../icons";
 import { canAnswer, type View } from "./view";
 
 /** Safari ends a composition before the Enter that confirmed it, which it marks only with this code. */
 const COMPOSING = 229;
 
+const SUGGESTED_TOOLS = 3;
+
+const defaultSuggestions = ({ tools }: View): string[] =>
+  [...new Set(tools.filter((tool) => !isMarkedRisky(tool)).map(labelOf))].slice(0, SUGGESTED_TOOLS);
+
 function suggestions(view: View) {
-  const { options, abilities, state, words, act } = view;
-  const texts = options.suggestions ?? (state.messages.length === 0 ? abilities : []);
+  const { options, state, words, act } = view;
+  const texts = options.suggestions ?? (state.messages.length === 0 ? defaultSuggestions(view) : []);
   if (texts.length === 0 || state.running || !canAnswer(view)) return nothing;
   const chip = (text: string) =>
     html`<button part="suggestion" @click=${() => act.send(text)}>${text}</button>`;

@@ -1,7 +1,8 @@
 import { BehaviorSubject, Subject } from "rxjs";
 import type { UiCode } from "../wording";
 import { downloads } from "./download";
-import type { Host, Session } from "./session";
+import type { Host } from "./host";
+import type { Session } from "./session";
 
 /** What the panel itself holds, apart from the status and the chat. */
 export interface Local {

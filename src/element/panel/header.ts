@@ -8,7 +8,7 @@ export function statusLine({ status, words }: View): string {
   return words.say(isChecking ? "ui.status.checking" : `ui.status.${status.state}`);
 }
 
-const tool = (name: IconName, label: string, onPress: () => void) =>
+const iconButton = (name: IconName, label: string, onPress: () => void) =>
   html`<button class="tool" aria-label=${label} title=${label} @click=${onPress}>${icon(name)}</button>`;
 
 export function header(view: View) {
@@ -21,16 +21,16 @@ export function header(view: View) {
       ${
         inChat
           ? html`<span part="avatar"><slot name="avatar">${icon("spark")}</slot></span>`
-          : tool("back", say("ui.back"), () => act.show("chat"))
+          : iconButton("back", say("ui.back"), () => act.show("chat"))
       }
       <div class="titles">
         <h2>${titles[local.screen]}</h2>
         <p part="status" role="status"><bdi>${statusLine(view)}</bdi></p>
       </div>
-      ${inChat && state.messages.length > 0 ? tool("clear", say("ui.clear"), act.clear) : nothing}
-      ${inChat && options.debug ? tool("code", titles.debug, () => act.show("debug")) : nothing}
-      ${inChat ? tool("settings", titles.settings, () => act.show("settings")) : nothing}
-      ${options.inline ? nothing : tool("cross", say("ui.close"), act.close)}
+      ${inChat && state.messages.length > 0 ? iconButton("clear", say("ui.clear"), act.clear) : nothing}
+      ${inChat && options.debug ? iconButton("code", titles.debug, () => act.show("debug")) : nothing}
+      ${inChat ? iconButton("settings", titles.settings, () => act.show("settings")) : nothing}
+      ${options.inline ? nothing : iconButton("cross", say("ui.close"), act.close)}
     </div>
   `;
 }

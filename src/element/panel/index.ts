@@ -11,8 +11,7 @@ import {
   switchMap,
   type Observable,
 } from "rxjs";
-import { labelOf } from "../../agent/tools/label";
-import { isMarkedRisky } from "../../agent/tools/risk";
+import type { ToolDescriptor } from "../../types/widget";
 import { BASE } from "../styles/base";
 import { CALLS } from "../styles/calls";
 import { CONVERSATION } from "../styles/conversation";
@@ -23,7 +22,8 @@ import { composer } from "./composer";
 import { createControls } from "./controls";
 import { conversation } from "./conversation";
 import { header } from "./header";
-import { sessionsOf, type Host, type Session } from "./session";
+import type { Host } from "./host";
+import { sessionsOf, type Session } from "./session";
 import { settings } from "./settings";
 import { setup } from "./setup";
 import { headingOf, type View } from "./view";
@@ -35,16 +35,11 @@ export interface Drawn {
   readonly notice?: UiCode;
 }
 
-const SUGGESTED_TOOLS = 3;
-
-const abilitiesOf = ({ chat, toolChanges$ }: Session): Observable<string[]> =>
+const listedTools = ({ chat, toolChanges$ }: Session): Observable<ToolDescriptor[]> =>
   toolChanges$.pipe(
     startWith(undefined),
     // A reply meets the same fault, and reports it.
     switchMap(() => defer(chat.tools).pipe(catchError(() => of([])))),
-    map((tools) =>
-      [...new Set(tools.filter((tool) => !isMarkedRisky(tool)).map(labelOf))].slice(0, SUGGESTED_TOOLS),
-    ),
     startWith([]),
   );
 
@@ -66,11 +61,17 @@ function viewsOf(session: Session, host: Host): Observable<View> {
     status: adapter.status$,
     state: chat.state$,
     local: act.local$,
-    abilities: abilitiesOf(session),
+    tools: listedTools(session),
     trace: traceOf(session, host),
   });
   return merge(parts$, act.effects$).pipe(
-    map((parts) => ({ ...parts, options: host.options, models: adapter.models(), act })),
+    map((parts) => ({
+      ...parts,
+      options: host.options,
+      isChatStored: host.memory.mayStore(),
+      models: adapter.models(),
+      act,
+    })),
   );
 }
 

@@ -1,47 +1,25 @@
 import {
   defer,
   distinctUntilChanged,
+  filter,
   finalize,
-  map,
   merge,
   Observable,
-  skip,
-  startWith,
   Subject,
   switchMap,
+  tap,
 } from "rxjs";
 import { createLocalAdapter } from "../../adapter";
-import {
-  createChat,
-  webMcpTools,
-  type AutoApprove,
-  type Chat,
-  type ChatState,
-  type ToolSource,
-} from "../../chat";
-import { joinTools } from "../../chat/tools";
+import { createChat, type Chat, type ChatState } from "../../chat";
 import { PAGE_MODEL } from "../../models/catalogue";
 import { createTransformersProvider } from "../../providers/transformers";
 import type { LocalAdapter } from "../../types/adapter";
 import type { TraceEvent } from "../../types/trace";
-import { formTools } from "../markup/forms";
-import { linkTools } from "../markup/links";
 import type { Memory } from "../memory";
 import type { ElementOptions } from "../options";
-import type { Language } from "../wording";
-
-/** What the element lends its panel. */
-export interface Host {
-  readonly options: ElementOptions;
-  readonly root: ShadowRoot;
-  readonly memory: Memory;
-  /** Emits at each change of the language or of `options`. */
-  readonly language$: Observable<Language>;
-  readonly language: () => Language;
-  /** The page has come back from the back/forward cache. */
-  readonly returns$: Observable<unknown>;
-  readonly close: () => void;
-}
+import { watch, type Host } from "./host";
+import { pageReturns$, viewChanges$ } from "./page-changes";
+import { approvalPolicyOf, toolsOf } from "./tools";
 
 export interface Session {
   readonly adapter: LocalAdapter;
@@ -49,13 +27,6 @@ export interface Session {
   readonly toolChanges$: Observable<unknown>;
   readonly traces$: Observable<TraceEvent>;
 }
-
-/** Emits now, and whenever one of the values that `pick` reads is another. */
-const watch = ({ language$ }: Host, pick: () => unknown[]) =>
-  language$.pipe(
-    map(pick),
-    distinctUntilChanged((a, b) => a.length === b.length && a.every((value, at) => value === b[at])),
-  );
 
 const idsOf = ({ models }: ElementOptions) =>
   models?.map((each) => (typeof each === "string" ? each : each.id)) ?? [];
@@ -69,26 +40,6 @@ function ownAdapter({ options, memory }: Host): LocalAdapter {
     providers: [createTransformersProvider({ model, models, worker: options.worker })],
   });
 }
-
-/** Follows the `tools` property, so that setting it never interrupts a reply. */
-function toolsOf(host: Host): Required<ToolSource> & ToolSource {
-  const ofPage = [...("modelContext" in document ? [webMcpTools()] : []), formTools, linkTools];
-  const source = () => joinTools(host.options.tools ?? ofPage);
-  const changes$ = watch(host, () => [host.options.tools]).pipe(
-    switchMap(() => source().changes$.pipe(startWith(undefined))),
-    skip(1),
-  );
-  return Object.assign(() => source()(), { changes$ });
-}
-
-const policyOf =
-  (options: ElementOptions): AutoApprove =>
-  (call, tool) => {
-    const { autoApprove = [] } = options;
-    if (typeof autoApprove === "function") return autoApprove(call, tool);
-    // A string has `includes` too, which would match part of a name.
-    return Array.isArray(autoApprove) && autoApprove.includes(call.name);
-  };
 
 const isStreaming = ({ running, messages }: ChatState) => {
   const last = messages.at(-1);
@@ -110,7 +61,7 @@ const sessionOn = (adapter: LocalAdapter, host: Host) =>
     const chat = createChat({
       adapter,
       tools,
-      autoApprove: policyOf(options),
+      autoApprove: approvalPolicyOf(options),
       describePage: (before) => options.describePage?.(before),
       instructions: () => options.instructions ?? undefined,
       wording: () => host.language().table,
@@ -126,13 +77,24 @@ const sessionOn = (adapter: LocalAdapter, host: Host) =>
     };
   });
 
+/** One chat after another on `adapter`. Each restores what the one before it saved, which drops a waiting question. */
+function sessionsOn(adapter: LocalAdapter, host: Host): Observable<Session> {
+  let current: Session | undefined;
+  // In another view, the same call may act on something else than the visitor was asked about.
+  const staleQuestions$ = viewChanges$.pipe(filter(() => !!current?.chat.state$.getValue().approval));
+  return merge(
+    watch(host, () => [host.options.debug]),
+    pageReturns$,
+    staleQuestions$,
+  ).pipe(
+    switchMap(() => sessionOn(adapter, host)),
+    tap((session) => (current = session)),
+  );
+}
+
 /** An adapter and a chat, made anew when the options call for that. The conversation carries over. */
 export function sessionsOf(host: Host): Observable<Session> {
   const { options } = host;
-  const renewals$ = merge(
-    watch(host, () => [options.debug]),
-    host.returns$,
-  );
   return watch(host, () =>
     options.adapter ? [options.adapter] : [options.worker, options.model, ...idsOf(options)],
   ).pipe(
@@ -140,10 +102,7 @@ export function sessionsOf(host: Host): Observable<Session> {
       defer(() => {
         const lent = options.adapter;
         const adapter = lent ?? ownAdapter(host);
-        return renewals$.pipe(
-          switchMap(() => sessionOn(adapter, host)),
-          finalize(() => lent ?? adapter.dispose()),
-        );
+        return sessionsOn(adapter, host).pipe(finalize(() => lent ?? adapter.dispose()));
       }),
     ),
   );

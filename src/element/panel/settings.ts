@@ -58,13 +58,13 @@ function models(view: View) {
 }
 
 export function settings(view: View) {
-  const { options, status, words } = view;
+  const { isChatStored, status, words } = view;
   const { say } = words;
   return html`<div class="sheet" role="group" tabindex="0" aria-label=${say("ui.settings")}>
     ${models(view)}
     <h3>${say("ui.privacy")}</h3>
     ${status.provider?.onDevice ? html`<p class="soft">${say("ui.consent.private")}</p>` : nothing}
-    <p class="soft">${say(options.storage === "none" ? "ui.privacy.not-kept" : "ui.privacy.kept")}</p>
+    <p class="soft">${say(isChatStored ? "ui.privacy.kept" : "ui.privacy.not-kept")}</p>
     <p class="soft">${say("ui.privacy.actions")}</p>
   </div>`;
 }

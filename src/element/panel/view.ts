@@ -1,5 +1,6 @@
 import type { ChatState } from "../../chat";
 import type { LocalStatus } from "../../types/adapter";
+import type { ToolDescriptor } from "../../types/widget";
 import type { ElementOptions } from "../options";
 import type { Controls, Local } from "./controls";
 import type { Session } from "./session";
@@ -13,8 +14,10 @@ export interface View {
   readonly models: ReturnType<Session["adapter"]["models"]>;
   readonly state: ChatState;
   readonly local: Local;
-  /** Titles of the page's tools, which serve as suggestions until a site gives its own. */
-  readonly abilities: readonly string[];
+  /** The page's tools, as they were last listed. */
+  readonly tools: readonly ToolDescriptor[];
+  /** Whether the chat is kept from page to page. */
+  readonly isChatStored: boolean;
   /** The trace, already drawn. */
   readonly trace: unknown;
   readonly act: Controls;

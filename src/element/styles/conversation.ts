@@ -191,12 +191,6 @@ export const CONVERSATION = css`
   }
   [part="send"],
   [part="stop"] {
-    display: grid;
-    flex: none;
-    place-items: center;
-    inline-size: 36px;
-    block-size: 36px;
-    border-radius: 50%;
     color: var(--on-accent);
     background: var(--accent);
   }

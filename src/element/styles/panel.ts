@@ -62,6 +62,8 @@ export const PANEL = css`
     border-block-end: 1px solid var(--line);
   }
   [part="avatar"],
+  [part="send"],
+  [part="stop"],
   .tool {
     display: grid;
     flex: none;
