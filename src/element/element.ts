@@ -101,6 +101,7 @@ export class LocalAgentElement extends LitElement implements ElementOptions {
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
+    // The chat's last save needs the memory still attached.
     this.#subscription?.unsubscribe();
     this.#memory.detach();
   }

@@ -160,3 +160,20 @@ test("a list may be set as text on its property, as React and Vue do", async () 
   const { texts } = await opened({ properties: { suggestions: "Red | Green", models: "a b" } });
   await soon(() => texts("suggestion")).toEqual(["Red", "Green"]);
 });
+
+test("a reply is finished on a page whose script sets `adapter` late", async () => {
+  const { page, part, send, texts, ran } = await opened({
+    tools: [
+      { ...FIND, on: "/", goTo: "/found" },
+      { ...ADD, on: "/found" },
+    ],
+    script: [call("find_lamps"), "Two lamps."],
+  });
+  const held = new Promise((hold) => page.route("**/page.js", hold));
+  await send("What is there?");
+  const script = await held;
+  await part("done").waitFor();
+  await script.continue();
+  await soon(() => texts("assistant")).toEqual(["Two lamps."]);
+  expect(ran).toHaveLength(1);
+});

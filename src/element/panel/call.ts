@@ -1,7 +1,7 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { keyed } from "lit/directives/keyed.js";
-import { isForVisitor } from "../../agent/results/outcome";
+import { isForVisitor } from "../../agent/results/result-text";
 import { withLabels } from "../../agent/tools/label";
 import { isMarkedRisky } from "../../agent/tools/risk";
 import {

@@ -1,24 +1,14 @@
-import {
-  defer,
-  distinctUntilChanged,
-  filter,
-  finalize,
-  merge,
-  Observable,
-  Subject,
-  switchMap,
-  tap,
-} from "rxjs";
+import { defer, filter, finalize, merge, Observable, Subject, switchMap, tap } from "rxjs";
 import { createLocalAdapter } from "../../adapter";
-import { createChat, type Chat, type ChatState } from "../../chat";
+import { createChat, type Chat } from "../../chat";
 import { PAGE_MODEL } from "../../models/catalogue";
 import { createTransformersProvider } from "../../providers/transformers";
 import type { LocalAdapter } from "../../types/adapter";
 import type { TraceEvent } from "../../types/trace";
-import type { Memory } from "../memory";
 import type { ElementOptions } from "../options";
 import { watch, type Host } from "./host";
 import { pageReturns$, viewChanges$ } from "./page-changes";
+import { keepSaved } from "./saving";
 import { approvalPolicyOf, toolsOf } from "./tools";
 
 export interface Session {
@@ -41,18 +31,6 @@ function ownAdapter({ options, memory }: Host): LocalAdapter {
   });
 }
 
-const isStreaming = ({ running, messages }: ChatState) => {
-  const last = messages.at(-1);
-  return running && last?.role === "assistant" && last.parts.at(-1)?.type === "text";
-};
-
-/** Saves at once, since a call may unload the page, but not for each word of a reply. */
-const save = (chat: Chat, memory: Memory) =>
-  chat.state$.pipe(distinctUntilChanged((a, b) => isStreaming(a) && isStreaming(b))).subscribe({
-    next: (state) => memory.write("chat", state.messages.length > 0 ? JSON.stringify(state) : undefined),
-    error: reportError,
-  });
-
 const sessionOn = (adapter: LocalAdapter, host: Host) =>
   new Observable<Session>((subscriber) => {
     const { options, memory } = host;
@@ -68,7 +46,7 @@ const sessionOn = (adapter: LocalAdapter, host: Host) =>
       onTrace: options.debug ? (event) => traces$.next(event) : undefined,
       restore: memory.read("chat"),
     });
-    const saving = save(chat, memory);
+    const saving = keepSaved(chat, memory);
     subscriber.next({ adapter, chat, toolChanges$: tools.changes$, traces$ });
     return () => {
       // Disposing stops the reply, and the next session must find it unfinished.

@@ -1,6 +1,6 @@
 import { skip, startWith, switchMap } from "rxjs";
 import { webMcpTools, type AutoApprove, type ToolSource } from "../../chat";
-import { sourceOf } from "../../chat/tools";
+import { joinTools } from "../../chat/tools";
 import { formTools, withoutSecretFields } from "../markup/forms";
 import { linkTools } from "../markup/links";
 import type { ElementOptions } from "../options";
@@ -14,7 +14,7 @@ function registeredTools(): ToolSource {
 /** The page's tools, or those of the `tools` property. It is read late, so that setting it never interrupts a reply. */
 export function toolsOf(host: Host): Required<ToolSource> & ToolSource {
   const ofPage = [...("modelContext" in document ? [registeredTools()] : []), formTools, linkTools];
-  const source = () => sourceOf(host.options.tools ?? ofPage);
+  const source = () => joinTools(host.options.tools ?? ofPage);
   const changes$ = watch(host, () => [host.options.tools]).pipe(
     switchMap(() => source().changes$.pipe(startWith(undefined))),
     skip(1),
