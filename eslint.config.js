@@ -3,27 +3,50 @@ import rxjs from "eslint-plugin-rxjs-x";
 import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
 import typescript from "typescript-eslint";
+import * as imports from "./scripts/eslint-imports.js";
 
-const RUNTIMES = "^(@huggingface/|@mlc-ai/|onnxruntime)";
-/** The top layer, which nothing imports. */
-const ELEMENT = "/element/";
-const folders = (...names) => `(^|/)(${names.join("|")})(/|$)`;
+const BASE = ["shared", "types"];
+const BROWSER_PROVIDERS = ["providers/prompt-api/index", "providers/transformers/index"];
 
-/** Imports point one way: each layer names what it must not reach. */
-const layer = (files, ...forbidden) => ({
-  files,
-  rules: {
-    "no-restricted-imports": [
-      "error",
-      {
-        patterns: [ELEMENT, ...forbidden].map((regex) => ({
-          regex,
-          message: "See docs/architecture.md for the layers.",
-        })),
-      },
-    ],
-  },
-});
+/** Imports point one way: each part of `src` may import from itself and from what is listed here. */
+const LAYERS = {
+  index: ["adapter", "standalone", "agent", "models/catalogue", ...BROWSER_PROVIDERS, ...BASE],
+  cli: ["chat", "standalone", "agent", "providers/node", "engine", "models", ...BASE],
+  element: ["chat", "adapter", "agent", "providers/transformers/index", "models/catalogue", ...BASE],
+  chat: ["streams/run/parts", "agent", ...BASE],
+  adapter: ["defaults", "streams", "agent", ...BASE],
+  standalone: ["defaults", "streams", "agent", ...BASE],
+  defaults: [...BROWSER_PROVIDERS, ...BASE],
+  streams: ["agent", ...BASE],
+  agent: BASE,
+  "providers/prompt-api": ["providers/local-storage", ...BASE],
+  "providers/transformers": [
+    "providers/local-storage",
+    "providers/progress",
+    "worker/protocol",
+    "storage",
+    "models",
+    ...BASE,
+  ],
+  "providers/node": ["providers/progress", "engine", "storage", "models", ...BASE],
+  "providers/local-storage": BASE,
+  "providers/progress": BASE,
+  worker: ["engine", "storage", "models", ...BASE],
+  "worker/protocol": BASE,
+  storage: ["models", ...BASE],
+  engine: ["models", "onnx", ...BASE],
+  models: ["onnx", ...BASE],
+  onnx: BASE,
+  shared: ["types"],
+  types: [],
+};
+
+const RUNTIMES = {
+  regex: "^(@huggingface/|@mlc-ai/|onnxruntime)",
+  message: "A model's runtime must not reach the page's thread.",
+};
+const RXJS = { regex: "^rxjs", message: "src/agent is pure policy. Time belongs in src/streams." };
+const forbid = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
 
 export default defineConfig(
   globalIgnores(["**/dist", ".cache"]),
@@ -38,9 +61,13 @@ export default defineConfig(
       "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
     },
   },
-  layer(["src/*.ts"], RUNTIMES, folders("worker", "chat", "node")),
-  layer(["src/element/**"], RUNTIMES, folders("worker", "storage", "streams", "engine", "node")),
-  layer(["src/chat/**"], RUNTIMES, folders("providers", "worker", "storage", "node")),
+  {
+    files: ["src/**/*.ts"],
+    plugins: { imports },
+    rules: { "imports/direction": ["error", LAYERS], "imports/no-cycle": "error" },
+  },
+  { files: ["src/**"], ignores: ["src/{engine,worker,cli,providers/node}/**"], rules: forbid(RUNTIMES) },
+  { files: ["src/agent/**"], rules: forbid(RUNTIMES, RXJS) },
   {
     // The bridges' libraries are optional peers.
     files: ["src/chat/**"],
@@ -51,16 +78,6 @@ export default defineConfig(
       ],
     },
   },
-  layer(["src/agent/**"], RUNTIMES, "^rxjs", folders("streams", "adapter", "providers", "worker", "storage")),
-  layer(
-    ["src/shared/**"],
-    RUNTIMES,
-    "^(\\.\\./)+(agent|streams|adapter|chat|providers|worker|storage|engine)(/|$)",
-  ),
-  layer(["src/streams/**"], RUNTIMES, folders("adapter", "providers", "worker", "storage", "chat")),
-  layer(["src/providers/**"], RUNTIMES, folders("adapter", "chat"), "/worker/(?!protocol$)"),
-  layer(["src/storage/**"], RUNTIMES, folders("adapter", "streams", "providers", "worker")),
-  layer(["src/{engine,onnx}/**"], folders("adapter", "streams", "providers", "storage")),
   {
     files: ["src/agent/**", "src/{engine,onnx}/**"],
     rules: {
