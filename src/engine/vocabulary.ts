@@ -21,6 +21,8 @@ const TEXTS_REMEMBERED = 256;
 
 export class Vocabulary {
   readonly byteLevel: boolean;
+  /** Whether the chat template can start a reply with a `<think>` block. */
+  readonly thinks: boolean;
   private readonly tokenizer: PreTrainedTokenizer;
   private readonly controls: ReadonlyMap<string, number>;
   private readonly controlIds: ReadonlySet<number>;
@@ -30,10 +32,10 @@ export class Vocabulary {
   /** `stops` are the tokens that end a reply. */
   constructor(
     file: TokenizerFile,
-    config: object,
+    config: { readonly chat_template?: unknown },
     readonly stops: readonly number[],
   ) {
-    // Gemma's line breaks and runs of spaces are added tokens, and are text all the same.
+    // Gemma's line breaks and runs of spaces are added tokens, but are text and not control tokens.
     const blanks = file.added_tokens.filter(
       ({ content, id }) => content.trim() === "" && !stops.includes(id),
     );
@@ -43,6 +45,9 @@ export class Vocabulary {
     this.controls = new Map(controls.map(({ content, id }) => [content, id]));
     this.controlIds = new Set(this.controls.values());
     this.byteLevel = file.decoder?.type === "ByteLevel";
+    // A template that never thinks may still name `<think>` earlier on, to take it out of past replies.
+    const template = JSON.stringify(config.chat_template ?? "");
+    this.thinks = template.includes("enable_thinking") || /add_generation_prompt.*<think>/.test(template);
     const names = [...this.controls.keys()].sort((a, b) => b.length - a.length);
     const literals = names.map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
     this.markup = new RegExp(`(${[PLACEHOLDER, ...literals].join("|")})`);
@@ -57,10 +62,10 @@ export class Vocabulary {
     return markup.split(this.markup).flatMap((part) => this.controls.get(part) ?? (part || []));
   }
 
-  /** Lays turns out by the model's own template, up to the start of the reply. The template never sees their text. */
-  chat(turns: readonly TemplateMessage[]): Piece[] {
-    const contents = new Map(turns.map(({ content }, at) => [placeholder(at), content]));
-    const blanks = turns.map(({ role }, at) => ({ role, content: placeholder(at) }));
+  /** Renders messages by the model's chat template, up to the start of the reply. The template never sees their text. */
+  chat(messages: readonly TemplateMessage[]): Piece[] {
+    const contents = new Map(messages.map(({ content }, at) => [placeholder(at), content]));
+    const blanks = messages.map(({ role }, at) => ({ role, content: placeholder(at) }));
     const markup = this.tokenizer.apply_chat_template(blanks, {
       tokenize: false,
       add_generation_prompt: true,
@@ -81,7 +86,7 @@ export class Vocabulary {
     return joined.flatMap((piece) => (typeof piece === "string" ? this.tokensOf(piece) : piece));
   }
 
-  /** Each step's prompt repeats the turns of the one before, so the latest texts' tokens are remembered. */
+  /** Each step's prompt repeats the messages of the one before, so recent texts' tokens are cached. */
   private tokensOf(text: string): number[] {
     const tokens = this.remembered.get(text) ?? this.tokenizer.encode(text, { add_special_tokens: false });
     if (this.remembered.size >= TEXTS_REMEMBERED) this.remembered.clear();

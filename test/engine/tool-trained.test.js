@@ -103,6 +103,29 @@ describe.each([
   });
 });
 
+describe("the empty think block of Qwen3", () => {
+  const withReplyStart = (start) =>
+    QWEN3.settings.chat_template.replace(/\{%- if enable_thinking[^]*?endif %\}/, start);
+
+  it.each([
+    [
+      "follows a template that can turn thinking off",
+      QWEN3.settings.chat_template,
+      "<think>\n\n</think>\n\n",
+    ],
+    [
+      "follows a template that always thinks",
+      withReplyStart("{{- '<think>\\n' }}"),
+      "<think>\n\n</think>\n\n",
+    ],
+    ["is left out for an Instruct model, whose template has no enable_thinking", withReplyStart(""), ""],
+  ])("%s", (_, chat_template, expected) => {
+    const own = new Vocabulary(QWEN3.tokenizer, { ...QWEN3.settings, chat_template }, []);
+    const prompt = own.spell(formatFor({}, own).render({ system: "", tools: [], messages: [user("Hi")] }));
+    expect(prompt.split("<|im_start|>assistant\n")[1]).toBe(expected);
+  });
+});
+
 describe("the answer", () => {
   const format = formatFor({}, vocabulary);
   const answer = (script, tools = TOOLS) => answerTo(format, { system: "", messages: [], tools }, script);
@@ -110,7 +133,8 @@ describe("the answer", () => {
 
   it("streams prose in whole characters", async () => {
     const { pieces, text, calls } = await answer("It is 5 < 7 degrees 🥶 in 𠮷野.");
-    expect({ text, calls }).toEqual({ text: "It is 5 < 7 degrees 🥶 in 𠮷野.", calls: [] });
+    expect(text).toBe("It is 5 < 7 degrees 🥶 in 𠮷野.");
+    expect(calls).toEqual([]);
     expect(pieces.length).toBeGreaterThan(5);
   });
 
@@ -165,7 +189,9 @@ describe("the answer", () => {
   });
 
   it("never thinks aloud", async () => {
-    expect((await answer("<think>")).text).not.toContain("think");
+    const { generated, wanted } = await answer("<think>Hm.");
+    expect(generated.length).toBeGreaterThan(0);
+    expect(generated).not.toContain(wanted[0]);
   });
 
   it("gives up a call that outgrows the reply", async () => {

@@ -51,5 +51,5 @@ export const QWEN2_5: Dialect = {
   replyStart: "",
 };
 
-/** With thinking off. */
+/** An empty think block turns thinking off. Qwen3's Instruct models never think, and use `QWEN2_5`. */
 export const QWEN3: Dialect = { ...QWEN2_5, replyStart: "<think>\n\n</think>\n\n" };

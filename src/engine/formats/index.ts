@@ -12,11 +12,11 @@ export interface ModelConfig {
   readonly local_agent?: { readonly format?: string };
 }
 
-/** Goes by the model's control tokens, since a folder can have any name. */
+/** Picks the prompt format by the model's control tokens and chat template, since a folder can have any name. */
 export function formatFor({ local_agent }: ModelConfig, vocabulary: Vocabulary): Format {
   if (local_agent?.format === "page") return pageFormat(vocabulary);
   if (!vocabulary.has("<tool_call>")) return workedExamples(vocabulary);
   if (vocabulary.has("<|start_of_role|>")) return toolTrained(vocabulary, GRANITE);
   if (!vocabulary.has("<|im_start|>")) return workedExamples(vocabulary);
-  return toolTrained(vocabulary, vocabulary.has("<think>") ? QWEN3 : QWEN2_5);
+  return toolTrained(vocabulary, vocabulary.has("<think>") && vocabulary.thinks ? QWEN3 : QWEN2_5);
 }
