@@ -48,7 +48,7 @@ function patch(code, pattern, replacement) {
   return patched;
 }
 
-/** Only Node reaches it, but webpack minifies a `.js` asset as a script, where it is a syntax error. */
+/** Only Node reaches the runtime's top-level `await`, but webpack minifies a `.js` asset as a script, where it is a syntax error. */
 const withoutTopLevelAwait = (script) =>
   patch(script, 'if(isNode)isPthread=(await import("worker_threads")).workerData==="em-pthread";', "");
 
@@ -63,7 +63,7 @@ async function copyRuntime(outDir) {
 }
 
 /** xgrammar is a UMD file in a `type: module` package. Outside that package's folder, it is seen for what it is. */
-const xgrammarAsCommonJs = (edit = (source) => source) => ({
+const xgrammarAsCommonJs = (edit) => ({
   name: "xgrammar-as-commonjs",
   setup(build) {
     const file = createRequire(import.meta.url).resolve("@mlc-ai/web-xgrammar");
@@ -74,11 +74,11 @@ const xgrammarAsCommonJs = (edit = (source) => source) => ({
   },
 });
 
-/** Its branches for Node never run in a worker, but a bundler would try to resolve what they import. */
+/** xgrammar's branches for Node never run in a worker, but a bundler would try to resolve what they import. */
 const withoutNodeImports = (source) =>
-  patch(source, /await import\('module'\)|require\('u' \+ 'rl'\)/g, "({})");
+  patch(patch(source, "await import('module')", "({})"), "require('u' + 'rl')", "({})");
 
-/** It works out its own URL with `require` and `__filename`, which an ES module lacks. */
+/** xgrammar works out its own URL with `require` and `__filename`, which an ES module lacks. */
 const withModuleUrl = (source) =>
   patch(source, "require('u' + 'rl').pathToFileURL(__filename).href", "MODULE_URL");
 

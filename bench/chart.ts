@@ -6,7 +6,7 @@ const [WIDTH, LEFT, LONGEST_BAR, BAR, GAP, TOP] = [760, 190, 440, 16, 14, 78];
 const SERIES = {
   peer: { color: "#8c959f", name: "@browser-ai/transformers-js" },
   cold: { color: "#d4760a", name: "local-agent, nothing cached" },
-  warm: { color: "#0969da", name: "local-agent, opening cached" },
+  warm: { color: "#0969da", name: "local-agent, prefix cached" },
 };
 
 const escaped = (content: string) => content.replaceAll("&", "&amp;").replaceAll("<", "&lt;");

@@ -27,8 +27,8 @@ export async function store(): Promise<number | undefined> {
   return (await device)?.threads;
 }
 
-/** No public call forgets an opening and keeps the model. */
-async function forgetOpenings() {
+/** No public call forgets a saved prefix and keeps the model. */
+async function forgetPrefixes() {
   const database = await openDB("webmcp-agents-local-agent");
   await database.clear("openings");
   database.close();
@@ -76,7 +76,7 @@ export async function run(id: string, start: Start): Promise<PageRun> {
   const add = (role: AgentMessage["role"], text: string) =>
     messages.push({ id: `m${messages.length}`, role, parts: [{ type: "text", text }] });
   for (const { role, text } of task.history ?? []) add(role, text);
-  if (start === "cold") await forgetOpenings();
+  if (start === "cold") await forgetPrefixes();
 
   return recordRun(
     () => provider.load!(() => undefined),

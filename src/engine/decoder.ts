@@ -23,9 +23,9 @@ export const MAX_REPLY_TOKENS = 256;
 /** A call cannot be finished: the reply reached its limit, or the model gave no allowed token a score. */
 export class CutShort extends Error {}
 
-/** One reply as it is written, greedily. A format composes it from three moves: a choice, a value and prose. */
+/** Decodes one reply, greedily. A format builds the reply out of three methods: `choose`, `value` and `prose`. */
 export class Decoder {
-  /** Its prose reached the limit before the model had ended it. */
+  /** Whether prose reached the token limit before the model had ended it. */
   truncated = false;
 
   private readonly tokens: number[];
@@ -47,7 +47,7 @@ export class Decoder {
     return { inputTokens, cachedInputTokens, outputTokens, totalTokens: inputTokens + outputTokens };
   }
 
-  /** Writes the option that the model prefers, and returns its index. The model is asked only where options part. */
+  /** Writes the option that the model prefers, and returns its index. The model is asked only where options differ. */
   async choose(options: readonly (readonly Piece[])[]): Promise<number> {
     let open = options.map((pieces, index) => ({ index, tokens: this.parts.vocabulary.encode(pieces) }));
     let at = 0;
@@ -78,7 +78,7 @@ export class Decoder {
         const forced = vocabulary.encode([matcher.findJumpForwardString()]);
         const refused = forced.findIndex((token) => !matcher.acceptToken(token));
         const accepted = refused < 0 ? forced : forced.slice(0, refused);
-        // Forced text can stop inside what the model would write as one token, so its last token is left open.
+        // Forced text can stop inside what the model would write as one token, so the model picks the last one.
         if (!matcher.isTerminated() && accepted.pop() !== undefined) matcher.rollBack(1);
         this.tokens.push(...accepted);
         if (matcher.isTerminated()) break;
@@ -118,7 +118,7 @@ export class Decoder {
       this.tokens.push(token);
       const call = text.indexOf(CALL_OPEN);
       send(call < 0 ? withoutOpenEnd(text) : text.slice(0, call));
-      // A tag that is spelled out was copied from some text. It ends the reply, which could not show it.
+      // A call's tag made of text tokens was copied from the prompt. The parser would read a call, so prose ends.
       if (call >= 0) return token === callToken;
     }
     this.truncated = this.length >= MAX_REPLY_TOKENS;
@@ -136,11 +136,9 @@ export class Decoder {
   }
 }
 
-/** Leaves out an ending whose sense the next token could change: half a character, or part of a call's tag. */
+/** Leaves out an ending whose meaning the next token could change: half a character, or part of a call's tag. */
 function withoutOpenEnd(text: string): string {
   const tag = text.lastIndexOf("<");
-  return (tag >= 0 && CALL_OPEN.startsWith(text.slice(tag)) ? text.slice(0, tag) : text).replace(
-    /\uFFFD+$/,
-    "",
-  );
+  const settled = tag >= 0 && CALL_OPEN.startsWith(text.slice(tag)) ? text.slice(0, tag) : text;
+  return settled.replace(/\uFFFD+$/, "");
 }

@@ -7,7 +7,7 @@ import type { SavedPrefix } from "./saved-prefix";
 import { commonPrefix } from "./prefix-cache";
 import type { Piece } from "./vocabulary";
 
-/** A loaded model. It has one cache, so `warm` and `generate` must not overlap. */
+/** A loaded model. It has one prefix cache, so `warm` and `generate` must not overlap. */
 export interface Engine {
   fits(prompt: Prompt): boolean;
   warm(prefix: Opening, signal: AbortSignal): Promise<void>;
@@ -30,7 +30,7 @@ class PromptTooLongError extends WordedError {
 /** No real text averages this many characters a token, so a prompt past it is refused without being tokenised. */
 const MOST_CHARACTERS_A_TOKEN = 16;
 
-/** A prompt with no tools is laid out differently, so one with none that last is stood in for up to its first. */
+/** With no lasting tools, a dummy tool is rendered, so that the saved prefix still includes the tools' header. */
 const DUMMY_TOOL = { name: "", description: "", parameters: {} };
 
 export function createEngine({
@@ -48,7 +48,7 @@ export function createEngine({
     vocabulary.encode(pieces).length <= maxInputTokens;
   const fits = (prompt: Prompt) => withinLimit(format.render(prompt));
 
-  /** What every prompt with this opening starts with: the part that two different first messages share. */
+  /** The prefix of every prompt with this system text and these tools: what two different first messages share. */
   function prefixTokens({ system, tools }: Opening): number[] {
     const [a = [], b = []] = ["a", "b"].map((content) =>
       vocabulary.encode(format.render({ system, tools, messages: [{ role: "user", content }] })),
@@ -56,13 +56,11 @@ export function createEngine({
     return a.slice(0, commonPrefix(a, b));
   }
 
-  /** Stores as much of `tokens` as comes from the site's instructions and lasting tools alone. */
+  /** Saves the KV cache for as much of `tokens` as comes from the site's instructions and lasting tools alone. */
   async function savePrefix({ system, tools, lastingTools = 0 }: Opening, tokens: number[]) {
     prefixSaved = true;
-    const lasting = prefixTokens({
-      system,
-      tools: lastingTools > 0 ? tools.slice(0, lastingTools) : [DUMMY_TOOL],
-    });
+    const lastingOrDummy = lastingTools > 0 ? tools.slice(0, lastingTools) : [DUMMY_TOOL];
+    const lasting = prefixTokens({ system, tools: lastingOrDummy });
     await savedPrefix?.keep(lasting.slice(0, commonPrefix(lasting, tokens)), prefixCache);
   }
 
@@ -88,10 +86,10 @@ export function createEngine({
         await format.answer(decoder, prompt, { text: write, call: (call) => write(writeCall(call)) });
       } catch (error) {
         if (!(error instanceof CutShort)) throw error;
-        // The reader must learn that a call was left unfinished, as the words so far may promise it.
+        // An unclosed tag tells the output parser that a call was cut short, which the prose so far may promise.
         write(CALL_OPEN);
       }
-      // Only a visit's first conversation counts, or a nested run would keep overwriting the record.
+      // Only a visit's first prefix is saved, or a nested run would keep overwriting the record.
       if (!prefixSaved) void savePrefix(prompt, vocabulary.encode(pieces));
       return {
         text,

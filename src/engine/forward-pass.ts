@@ -6,7 +6,7 @@ import type { KvCache, KvTensors } from "./kv-cache";
 /** A score for each token of the vocabulary. */
 export type Logits = Float32Array;
 
-/** One pass: adds `tokens` to the cache, and returns the logits that follow each of the last `keep`. */
+/** One forward pass: adds `tokens` to the KV cache, and returns the logits that follow each of the last `keep`. */
 export type Forward = (cache: KvCache, tokens: readonly number[], keep: number) => Promise<Logits[]>;
 
 export interface GraphTraits extends Rewritten {
@@ -47,7 +47,7 @@ export function createForward(
 
 const ROWS_REMEMBERED = 4096;
 
-/** Reads rows from the stored model as they are needed, so that the table is never in memory. */
+/** Reads embedding rows from the stored model as they are needed, so that the table is never in memory. */
 function lookUpIn({ rows, type, dims }: EmbeddingTable) {
   const Values = type === "uint8" ? Uint8Array : Float32Array;
   const size = dims.reduce((product, length) => product * length, Values.BYTES_PER_ELEMENT);

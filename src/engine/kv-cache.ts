@@ -2,10 +2,10 @@ import { Tensor } from "@huggingface/transformers";
 
 export type KvTensors = Record<string, Tensor>;
 
-/** What the model remembers of the tokens that it has read. Each tensor is [1, heads, rows, width]. */
+/** The attention keys and values of the tokens so far. Each tensor is [1, heads, rows, width], with a row per token. */
 export class KvCache {
-  /** How many rows count. A tensor may hold more: stale ones, or room to grow. */
-  length = 0;
+  /** How many rows are valid. A tensor may hold more: stale ones, or room to grow. */
+  length: number;
 
   constructor(private tensors: KvTensors = {}) {
     this.length = this.capacity;
@@ -16,17 +16,15 @@ export class KvCache {
   }
 
   get bytes(): number {
-    return Object.values(this.tensors).reduce(
-      (sum, { size, type }) => sum + size * (type === "float16" ? 2 : 4),
-      0,
-    );
+    const tensors = Object.values(this.tensors);
+    return tensors.reduce((sum, { size, type }) => sum + size * (type === "float16" ? 2 : 4), 0);
   }
 
   get onGpu(): boolean {
     return Object.values(this.tensors).some(({ location }) => location === "gpu-buffer");
   }
 
-  /** The tensors as they are, for a graph that takes the length from the mask. */
+  /** The tensors with their spare rows, for a graph that takes the length from the attention mask. */
   loose(): KvTensors {
     return this.length ? this.tensors : {};
   }
@@ -80,7 +78,7 @@ export class KvCache {
 
 const GROWTH = 32;
 
-/** A block for each head. `Tensor.slice` copies value by value, a hundred times slower. */
+/** Copies each head's rows as one block. `Tensor.slice` copies value by value, a hundred times slower. */
 function copyRows(from: Tensor, to: Tensor, rows: number, toRow: number): void {
   const [, heads = 0, fromRows = 0, width = 0] = from.dims;
   const [source, target] = [from.data, to.data] as [Float32Array, Float32Array];

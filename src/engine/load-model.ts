@@ -5,8 +5,7 @@ import { readGraph } from "../onnx/read";
 import { isRecognised, rewrite, type Backend } from "../onnx/rewrite";
 import { bytesOf } from "../onnx/protobuf";
 import { writeGraph, type GraphFiles } from "../onnx/write";
-import { isConverted, ModelError, requireFile, type ModelFiles } from "../models/files";
-import { blamingFiles } from "./metadata";
+import { blamingFiles, isConverted, ModelError, requireFile, type ModelFiles } from "../models/files";
 import { createForward, type Forward, type GraphTraits } from "./forward-pass";
 import { CPU_PASS_CHECKS, GPU_PASS_CHECKS, refusingNaN, selfCheck, type Abilities } from "./self-check";
 import { checkModelType, startModel } from "./onnx-session";
@@ -18,7 +17,7 @@ export interface LoadModelOptions {
   readonly dtype: Dtype;
   /** False runs the graph untouched. */
   readonly rewrite: boolean;
-  /** For `native`, which otherwise takes every core. WASM's are set for the whole runtime. */
+  /** For the `native` backend, which otherwise takes every core. WASM's threads are set for the whole runtime. */
   readonly threads?: number;
   readonly signal: AbortSignal;
   readonly onProgress: (progress: number) => void;
@@ -52,7 +51,7 @@ export async function releasingOnFailure<T>(
   }
 }
 
-/** Rewrites the graph, starts it, and finds out on `sample` which shortcuts it takes correctly. */
+/** Rewrites the graph, starts it, and checks on `sample` that its long passes and rollback are correct. */
 export async function loadModel(
   options: LoadModelOptions,
   config: object,
@@ -73,7 +72,7 @@ export async function loadModel(
   async function start(graphFiles: GraphFiles, traits: GraphTraits) {
     signal.throwIfAborted();
     const model = await startModel(config, graphFiles, { backend, dtype, threads: options.threads });
-    // The runtime has its own copy now, but its options would hold on to these.
+    // The runtime has copied the weights, but its session options would keep ours in memory.
     for (const weights of graphFiles.externalData) weights.data = new Uint8Array();
     onProgress(0.9);
     const forward = createForward(model, traits);
@@ -87,10 +86,8 @@ export async function loadModel(
   }
 
   if (!options.rewrite || !isRecognised(graph)) {
-    return {
-      ...(await start(await untouched(files, dtype), { lengthFromMask, newRowsOnly: false })),
-      rewritten: false,
-    };
+    const started = await start(await untouched(files, dtype), { lengthFromMask, newRowsOnly: false });
+    return { ...started, rewritten: false };
   }
   try {
     const traits = await rewrite(graph, backend, (done) => {

@@ -1,7 +1,5 @@
-import { isDeviceFault } from "../models/fault";
 import {
   CHAT_TEMPLATE,
-  ModelError,
   readJson,
   requireChatTemplate,
   TOKENIZER_CONFIG,
@@ -14,7 +12,7 @@ interface TokenizerConfig {
   eos_token?: string | { content: string } | null;
 }
 
-/** Reads everything that describes a model, as opposed to its weights. */
+/** Reads a model's config, tokenizer and chat template. */
 export async function readMetadata(
   files: ModelFiles,
 ): Promise<{ config: ModelConfig; vocabulary: Vocabulary }> {
@@ -36,14 +34,4 @@ export async function readMetadata(
     config,
     vocabulary: new Vocabulary(tokenizer, { ...settings, chat_template }, [...new Set(stops)]),
   };
-}
-
-/** Reads some of a model's files, and blames them for any failure that is not the device's. */
-export async function blamingFiles<T>(what: string, read: () => T | Promise<T>): Promise<T> {
-  try {
-    return await read();
-  } catch (cause) {
-    if (isDeviceFault(cause) || cause instanceof ModelError) throw cause;
-    throw new ModelError(`its ${what} cannot be read. ${(cause as Error).message}`, { cause });
-  }
 }

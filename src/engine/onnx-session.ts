@@ -6,6 +6,7 @@ import {
   type PreTrainedModel,
 } from "@huggingface/transformers";
 import { ModelError } from "../models/files";
+import { createMutex } from "../shared/mutex";
 import type { Dtype } from "../types/diagnostic";
 import type { Backend } from "../onnx/rewrite";
 import type { GraphFiles } from "../onnx/write";
@@ -30,17 +31,10 @@ export function checkModelType(config: unknown): void {
 /** Sums in half precision overflow on some drivers. */
 const WEBGPU = { name: "webgpu", enableMatmulFp32Accumulation: true };
 
-let lastStart: Promise<unknown> = Promise.resolve();
+const withLock = createMutex();
 
 /** The graph is handed over through the global `env`, so two models that started together would get the same one. */
-export function startModel(...model: Parameters<typeof startAlone>): Promise<PreTrainedModel> {
-  const start = lastStart.then(() => startAlone(...model));
-  lastStart = start.then(
-    () => undefined,
-    () => undefined,
-  );
-  return start;
-}
+export const startModel = (...model: Parameters<typeof startAlone>) => withLock(() => startAlone(...model));
 
 /** Has transformers.js start a model from bytes in hand, with no way to reach the network. */
 async function startAlone(
@@ -50,7 +44,7 @@ async function startAlone(
 ): Promise<PreTrainedModel> {
   const before = { ...env };
   Object.assign(env, {
-    // Its error log prints a failed pass's inputs, which are the visitor's words.
+    // transformers.js's error log prints a failed pass's inputs, which are the visitor's words.
     logLevel: LogLevel.NONE,
     allowLocalModels: false,
     useWasmCache: false,
@@ -74,10 +68,8 @@ async function startAlone(
       session_options: {
         externalData: files.externalData,
         ...(threads && { intraOpNumThreads: threads }),
-        ...(backend === "webgpu" && {
-          executionProviders: [WEBGPU],
-        }),
-        // The further levels find nothing to fuse on WASM, and take a fifth of the start looking.
+        ...(backend === "webgpu" && { executionProviders: [WEBGPU] }),
+        // Higher optimisation levels fuse nothing on WASM, yet take a fifth of the start-up time.
         ...(backend === "wasm" && { graphOptimizationLevel: "basic" }),
       },
     });

@@ -1,11 +1,12 @@
 import { env } from "@huggingface/transformers";
+import { blamingFiles } from "../models/files";
 import type { Diagnostic } from "../types/diagnostic";
 import { createEngine, type Engine } from "./engine";
 import { formatFor } from "./formats";
 import type { Format } from "./formats/format";
 import { Grammars } from "./grammar/grammars";
 import { maskOf } from "./logits";
-import { blamingFiles, readMetadata } from "./metadata";
+import { readMetadata } from "./metadata";
 import { loadModel, releasingOnFailure, type LoadedModel, type LoadModelOptions } from "./load-model";
 import { MAX_REPLY_TOKENS } from "./decoder";
 import { SavedPrefix, type PrefixRecord } from "./saved-prefix";
@@ -14,14 +15,14 @@ import type { Vocabulary } from "./vocabulary";
 
 export interface EngineOptions extends LoadModelOptions {
   readonly maxInputTokens?: number;
-  /** One record, kept with the model and removed with it, for the cache of the prompt's opening. */
+  /** Where the KV cache of the prompt's prefix is saved. It is removed with the model. */
   readonly prefix?: PrefixRecord;
   readonly onDiagnostic: (diagnostic: Diagnostic) => void;
 }
 
 const DEFAULT_MAX_INPUT_TOKENS = 2048;
 
-/** Raise this when a rewrite changes the values in the cache, so that stored openings are read afresh. */
+/** Raise this when a rewrite changes the values in the KV cache, so that saved prefixes are prefilled again. */
 const REWRITES_VERSION = 1;
 
 const SAMPLE = `A small river runs past the old mill, under two stone bridges, and out to the sea. In spring it floods the
@@ -46,7 +47,8 @@ export async function openEngine(options: EngineOptions): Promise<Engine> {
     Promise.all([savedPrefix?.restore(), Grammars.create(vocabulary)]),
   );
   const prefixCache = new PrefixCache(loaded.forward, loaded.abilities, prefix);
-  const room = (config.max_position_embeddings ?? Infinity) - 2 * MAX_REPLY_TOKENS;
+  const contextWindow = config.max_position_embeddings ?? Infinity;
+  const room = contextWindow - 2 * MAX_REPLY_TOKENS;
 
   return createEngine({
     decoding: { prefixCache, vocabulary, grammars, proseMask: proseMask(vocabulary) },
@@ -57,7 +59,7 @@ export async function openEngine(options: EngineOptions): Promise<Engine> {
   });
 }
 
-/** Any text is a valid template, and so is a server's error message in a template's place. */
+/** Any text parses as a chat template, even a server's error message, so the template is tried on a message. */
 function checkRendering(format: Format): void {
   const pieces = format.render({ system: "", tools: [], messages: [{ role: "user", content: SAMPLE }] });
   if (!pieces.join("").includes(SAMPLE)) throw new Error("It leaves out the conversation.");
@@ -76,7 +78,7 @@ function reportLimits(
   if (!abilities.rollsBack) fallback("rollback", "The graph lacks it, or it disagreed with a plain pass.");
 }
 
-/** Text and the end of a reply; no other control token, and none of a vocabulary's padding. */
+/** Allows text and stop tokens: no other control token, and none of the ids that pad a vocabulary. */
 export function proseMask(vocabulary: Vocabulary) {
   const text = vocabulary.spellings().flatMap((spelling, token) => (spelling ? token : []));
   return maskOf([...text, ...vocabulary.stops]);

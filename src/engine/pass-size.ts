@@ -1,9 +1,11 @@
-/** A pass cannot be interrupted, so this is about how long Stop can take. Shorter passes cost more for each token. */
+import { nextTask } from "../shared/next-task";
+
+/** A forward pass cannot be interrupted, so this is about how long Stop can take. Shorter passes cost more for each token. */
 const PASS_MS = 1200;
 const FIRST_SIZE = 16;
 const SMALLEST_SIZE = 8;
 
-/** Sizes passes to the device's speed, and lets messages in between them. */
+/** Sizes prefill passes to the device's speed, and lets the worker receive messages between them. */
 export class PassSizer {
   size: number;
 
@@ -22,16 +24,4 @@ export class PassSizer {
     }
     return result;
   }
-}
-
-/** On WASM a pass awaits only microtasks, which starve the worker's inbox. A timer would add 4 ms a token. */
-export function nextTask(): Promise<void> {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = () => {
-      port1.close();
-      resolve();
-    };
-    port2.postMessage(null);
-  });
 }

@@ -3,16 +3,16 @@ import type { Forward, Logits } from "./forward-pass";
 import { PassSizer } from "./pass-size";
 import type { Abilities } from "./self-check";
 
-/** A cache, and the tokens that it holds. */
+/** A KV cache, and the tokens that it holds. */
 export interface Branch {
   tokens: readonly number[];
   readonly cache: KvCache;
 }
 
-/** A branch that would lose this many tokens is set aside instead of cut. */
+/** A branch that would lose this many tokens is kept as a spare instead of being rolled back. */
 const WORTH_KEEPING = 64;
 const MOST_SPARE = { branches: 2, bytes: 256 * 2 ** 20 };
-/** A prompt this short is a side question. It adds little to memory, so the conversation is kept at any size. */
+/** A prompt this short is a side question. It takes little memory, so spare branches of any size are kept. */
 const SIDE_QUESTION_TOKENS = 256;
 
 export function commonPrefix(a: readonly number[], b: readonly number[]): number {
@@ -23,7 +23,7 @@ export function commonPrefix(a: readonly number[], b: readonly number[]): number
 
 /**
  * Answers "what follows these tokens?" while computing none of them twice. Callers always pass the whole sequence;
- * reuse, rollback, chunking and drafts all happen in here.
+ * prefix reuse, rollback, chunked prefill and drafts all happen in here.
  */
 export class PrefixCache {
   /** Conversations that a nested run or another chat interrupted, latest first. */
@@ -40,12 +40,12 @@ export class PrefixCache {
     this.sizer = new PassSizer(abilities.longestPass);
   }
 
-  /** How many of the first `tokens` need not be read again. */
+  /** How many of the first `tokens` are cached, and need no prefill. */
   held(tokens: readonly number[]): number {
     return this.usable(this.bestFor(tokens), tokens);
   }
 
-  /** `guess` is read in the same pass. As far as it proves right, later calls need no pass at all. */
+  /** The `proposed` draft of the next tokens goes in the same pass. While it proves right, later calls need none. */
   async logitsAfter(
     tokens: readonly number[],
     signal: AbortSignal,
@@ -67,7 +67,7 @@ export class PrefixCache {
     return this.recent[0]!;
   }
 
-  /** The cache rows of `tokens`, if they are held where they can be copied. */
+  /** The keys and values of `tokens`, if they are cached and not on a GPU. */
   kvOf(tokens: readonly number[]): KvTensors | undefined {
     const { cache, tokens: held } = this.bestFor(tokens);
     return cache.onGpu || commonPrefix(tokens, held) < tokens.length ? undefined : cache.exact(tokens.length);
@@ -100,7 +100,7 @@ export class PrefixCache {
     next.tokens = tokens.slice(0, next.cache.length);
 
     const others = [this.current, ...this.spare].filter((branch) => branch !== next);
-    // One fork replaces an earlier one from the same place, so that a busy conversation cannot crowd out the rest.
+    // A fork replaces an earlier one from the same prefix, so that a busy conversation cannot crowd out the rest.
     const superseded = (branch: Branch) =>
       forks && branch !== best && commonPrefix(branch.tokens, tokens) >= kept;
     const room = tokens.length <= SIDE_QUESTION_TOKENS ? Infinity : MOST_SPARE.bytes;

@@ -1,8 +1,8 @@
 const LONGEST_MATCH = 4;
 
 /**
- * Guesses the next tokens by finding the latest place where the last few stood before. Values and answers are often
- * copied from the prompt. A wrong token wastes about a seventh of a pass, so a longer match earns a longer guess.
+ * Prompt-lookup decoding: drafts the tokens that followed the latest earlier match of the last few, since values and
+ * answers are often copied from the prompt. A wrong token costs a seventh of a pass, so a draft is as long as its match.
  */
 export function lookUpDraft(tokens: readonly number[]): number[] {
   const last = tokens.length - 1;

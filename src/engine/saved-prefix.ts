@@ -14,7 +14,7 @@ interface Header {
   readonly tensors: readonly (readonly [name: string, dims: number[]])[];
 }
 
-/** Keeps the cache of a prompt's opening between visits. It only saves time, so a failure here is never an error. */
+/** Keeps the KV cache of a prompt's prefix between visits. It only saves time, so a failure here is never an error. */
 export class SavedPrefix {
   private tokens: readonly number[] = [];
 

@@ -1,13 +1,13 @@
 import { KvCache } from "./kv-cache";
 import type { Forward, Logits } from "./forward-pass";
 
-/** The shortcuts that this model takes correctly on this device. */
+/** What this model computes correctly on this device: how many tokens in one pass, and a rollback of the KV cache. */
 export interface Abilities {
   readonly longestPass: number;
   readonly rollsBack: boolean;
 }
 
-/** A pass length to try, and the longest pass that it vouches for. A list of them goes from short to long. */
+/** A pass length to try, and the longest pass allowed if it is correct. A list of them goes from short to long. */
 export type PassCheck = readonly [tried: number, allowed: number];
 
 /** GPUs have separate kernels for one token, a few and many, and any of them can be the wrong one. */
@@ -33,7 +33,7 @@ export const refusingNaN =
     return rows;
   };
 
-/** Compares passes of several tokens, and passes after a rollback, with the same text read a token at a time. */
+/** Compares passes of several tokens, and passes after a rollback, with the same text run a token at a time. */
 export async function selfCheck(
   forward: Forward,
   sample: readonly number[],

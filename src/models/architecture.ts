@@ -11,7 +11,7 @@ export interface Architecture {
   readonly kvHeads: number;
   readonly headWidth: number;
   readonly vocabulary: number;
-  /** The longest text, in tokens. */
+  /** The context window, in tokens. */
   readonly positions: number;
   readonly epsilon: number;
   readonly rotary: Rotary;
@@ -37,10 +37,10 @@ const FAMILIES = new Map<unknown, Architecture["family"]>([
 /** `MatMulNBits` reads each row in blocks, and WebGPU's kernel for long passes wants them of this size. */
 export const BLOCK = 32;
 
-/** The rotary tables have a row for each position, and no device here reads more than this in useful time. */
+/** The rotary tables have a row for each position, and no visitor's device prefills more than this in useful time. */
 const MOST_POSITIONS = 16_384;
 
-/** A weight takes a byte of WebAssembly's 4 GiB, and the cache and the passes need the rest. */
+/** A weight takes a byte of WebAssembly's 4 GiB, and the KV cache and the passes need the rest. */
 const MOST_WEIGHTS = 2.5e9;
 
 const refusal = (reason: string) => new ModelError(`${reason}.`);
@@ -104,16 +104,8 @@ function describe(config: Config): Architecture {
   };
 }
 
-function weightCount({
-  layers,
-  hidden,
-  intermediate,
-  heads,
-  kvHeads,
-  headWidth,
-  vocabulary,
-  tied,
-}: Architecture) {
+function weightCount(architecture: Architecture) {
+  const { layers, hidden, intermediate, heads, kvHeads, headWidth, vocabulary, tied } = architecture;
   const layer = hidden * (2 * (heads + kvHeads) * headWidth + 3 * intermediate);
   return layers * layer + (tied ? 1 : 2) * vocabulary * hidden;
 }
@@ -130,9 +122,8 @@ export function readArchitecture(config: unknown): Architecture {
     throw refusal(`its layers' widths must be multiples of ${BLOCK}, and its heads' of ${BLOCK / 2}`);
   if (heads % kvHeads !== 0) throw refusal("its num_key_value_heads does not divide its num_attention_heads");
   const weights = weightCount(architecture);
+  const billions = (weights / 1e9).toFixed(1);
   if (weights > MOST_WEIGHTS)
-    throw refusal(
-      `it is too large, with ${(weights / 1e9).toFixed(1)} billion weights where ${MOST_WEIGHTS / 1e9} fit`,
-    );
+    throw refusal(`it is too large, with ${billions} billion weights where ${MOST_WEIGHTS / 1e9} fit`);
   return architecture;
 }

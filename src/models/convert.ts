@@ -1,6 +1,6 @@
 import { TYPE } from "../onnx/onnx";
 import { writeGraph } from "../onnx/write";
-import { nextTask } from "../engine/pass-size";
+import { nextTask } from "../shared/next-task";
 import { ADAPTER_CONFIG, ADAPTER_WEIGHTS, CONFIG, OPTIONAL_FILES, TOKENIZER_FILES } from "./required-files";
 import { BLOCK, readArchitecture, type Architecture } from "./architecture";
 import { DataFiles } from "./data-files";
@@ -48,13 +48,8 @@ async function addVectors(
   for (const [name, length] of norms(architecture))
     data.add(`${name}.weight`, TYPE.float32, [length], await read(`${name}.weight`, length));
   for (const { name, rows, multiplier } of matrices.filter(({ hasBias }) => hasBias)) {
-    const bias = await read(`${name}.bias`, rows);
-    data.add(
-      `${name}.bias`,
-      TYPE.float32,
-      [rows],
-      bias.map((value) => value * multiplier),
-    );
+    const bias = (await read(`${name}.bias`, rows)).map((value) => value * multiplier);
+    data.add(`${name}.bias`, TYPE.float32, [rows], bias);
   }
   const { rotary, positions, headWidth } = architecture;
   const dims = [positions, headWidth / 2] as const;
@@ -92,10 +87,8 @@ export async function* convertModel(
   const adapter = await openAdapter(files, architecture);
   const matrices = [...tables(architecture), ...layerMatrices(architecture)].map((matrix) => {
     const { source, columns } = matrix;
-    return {
-      ...matrix,
-      stored: requireTensor(checkpoint, `${source.name}.weight`, [source.rows, columns], "The model"),
-    };
+    const stored = requireTensor(checkpoint, `${source.name}.weight`, [source.rows, columns], "The model");
+    return { ...matrix, stored };
   });
 
   const total = matrices.reduce((sum, { rows, columns }) => sum + rows * columns, 0);

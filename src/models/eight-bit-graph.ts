@@ -13,16 +13,12 @@ export function eightBitGraph(architecture: Architecture, tensors: ReadonlyMap<s
   const graph = llamaGraph(architecture, (builder) => ({
     embed() {
       const bytes = builder.op("Gather", [`${EMBEDDING}.weight`, "input_ids"]);
-      const steps = builder.op("Sub", [
-        builder.op("Cast", [bytes], { to: TYPE.float32 }),
-        floatScalar(ZERO_POINT),
-      ]);
+      const floats = builder.op("Cast", [bytes], { to: TYPE.float32 });
+      const steps = builder.op("Sub", [floats, floatScalar(ZERO_POINT)]);
       // The table's scales are those of an output layer.
       const multiplier = floatScalar(multipliers.embedding / multipliers.logits);
-      const scales = builder.op("Mul", [
-        builder.op("Gather", [`${EMBEDDING}.scales`, "input_ids"]),
-        multiplier,
-      ]);
+      const rowScales = builder.op("Gather", [`${EMBEDDING}.scales`, "input_ids"]);
+      const scales = builder.op("Mul", [rowScales, multiplier]);
       return builder.op("Mul", [builder.op("Reshape", [steps, int64List(0, 0, hidden)]), scales]);
     },
 

@@ -1,4 +1,5 @@
 import { WordedError } from "../shared/wording";
+import { isDeviceFault } from "./fault";
 
 export const TOKENIZER_CONFIG = "tokenizer_config.json";
 export const CHAT_TEMPLATE = "chat_template.jinja";
@@ -38,4 +39,14 @@ export function requireChatTemplate(tokenizerConfig: unknown, ownFile?: string):
   const template = ownFile ?? (tokenizerConfig as { chat_template?: unknown } | null)?.chat_template;
   if (!template) throw new ModelError("it has no chat template, so it cannot hold a conversation.");
   return template;
+}
+
+/** Runs `read`, and turns any failure that is not the device's into a `ModelError` about the model's `what`. */
+export async function blamingFiles<T>(what: string, read: () => T | Promise<T>): Promise<T> {
+  try {
+    return await read();
+  } catch (cause) {
+    if (isDeviceFault(cause) || cause instanceof ModelError) throw cause;
+    throw new ModelError(`its ${what} cannot be read. ${(cause as Error).message}`, { cause });
+  }
 }

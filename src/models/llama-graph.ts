@@ -71,10 +71,8 @@ export function llamaGraph(architecture: Architecture, weightsIn: (builder: Buil
   function feedForward(input: string, at: string) {
     const gate = weights.product(input, `${at}.gate_proj`);
     const swish = builder.op("Mul", [gate, builder.op("Sigmoid", [gate])]);
-    return weights.product(
-      builder.op("Mul", [swish, weights.product(input, `${at}.up_proj`)]),
-      `${at}.down_proj`,
-    );
+    const gated = builder.op("Mul", [swish, weights.product(input, `${at}.up_proj`)]);
+    return weights.product(gated, `${at}.down_proj`);
   }
 
   let hidden = normalise(residual, "model.layers.0.input_layernorm");

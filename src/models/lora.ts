@@ -8,17 +8,10 @@ export type Merge = (rows: Float32Array, first: number) => void;
 export type Lora = (matrix: Matrix) => Promise<Merge | undefined>;
 
 /** PEFT's options under which a merge is no longer `weight += lora_alpha / r * B @ A`. */
-const UNSUPPORTED = [
-  ...["use_dora", "use_rslora", "use_qalora", "use_bdlora", "fan_in_fan_out", "lora_bias", "rank_pattern"],
-  ...[
-    "alpha_pattern",
-    "modules_to_save",
-    "layer_replication",
-    "trainable_token_indices",
-    "target_parameters",
-  ],
-  ...["alora_invocation_tokens", "arrow_config"],
-];
+const UNSUPPORTED =
+  `use_dora use_rslora use_qalora use_bdlora fan_in_fan_out lora_bias rank_pattern alpha_pattern
+modules_to_save layer_replication trainable_token_indices target_parameters alora_invocation_tokens
+arrow_config`.split(/\s/);
 
 /** These ways to start an adapter also change the base's weights, which are then not the published ones. */
 const CHANGES_THE_BASE = /^(pissa|olora|corda|loftq|lora_ga)/;
@@ -52,8 +45,8 @@ export function openLora(
 ): Lora {
   const { rank, scale } = readLoraSettings(config);
   const known = new Set(matrices.flatMap(keysOf));
-  const stranger = [...tensors.keys()].find((key) => !known.has(key));
-  if (stranger) throw new Error(`The adapter's ${stranger} matches no matrix in this model's layers.`);
+  const unmatched = [...tensors.keys()].find((key) => !known.has(key));
+  if (unmatched) throw new Error(`The adapter's ${unmatched} matches no matrix in this model's layers.`);
   if (tensors.size === 0) throw new Error("The adapter has no tensors.");
 
   const changed = matrices.filter((matrix) => keysOf(matrix).some((key) => tensors.has(key)));

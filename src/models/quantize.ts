@@ -31,10 +31,8 @@ export async function quantize(
     const rowScales = roundRows(floats, columns, values.subarray(done * columns));
     if (!rowScales.every(Number.isFinite))
       throw new Error(`${name} has weights that are not finite numbers.`);
-    scales.set(
-      rowScales.map((scale) => scale * multiplier),
-      done,
-    );
+    const scaled = rowScales.map((scale) => scale * multiplier);
+    scales.set(scaled, done);
     await onRead(floats.length);
   }
   return { values, scales };

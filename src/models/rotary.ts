@@ -1,7 +1,7 @@
 /** A model's rotary position embedding. */
 export interface Rotary {
   readonly theta: number;
-  /** Llama 3 slows the waves that are long against the context that it was first trained on. */
+  /** Llama 3 lowers the frequencies whose wavelength is long against its original context window. */
   readonly scaling?: Record<"factor" | "low" | "high" | "positions", number>;
 }
 

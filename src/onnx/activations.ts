@@ -30,24 +30,13 @@ export function twoTerms(builder: Builder, activations: string, bits: number): M
   const bothSteps = builder.op("Concat", [step, builder.op("Div", [step, floatScalar(finer)])], { axis: 1 });
 
   return (weights, weightScales, output) => {
-    const product = builder.op(`${CONTRIB}.MatMulIntegerToFloat`, [
-      stacked,
-      weights,
-      bothSteps,
-      weightScales,
-      zero,
-    ]);
+    const operands = [stacked, weights, bothSteps, weightScales, zero];
+    const product = builder.op(`${CONTRIB}.MatMulIntegerToFloat`, operands);
     const halves = [builder.freshName(), builder.freshName()];
     builder.into(halves, "Split", [product], { axis: 1, ...(recent && { num_outputs: 2 }) });
     // From [panels, tokens, panel] back to [1, tokens, outputs]. The engine never runs a batch.
     const byToken = builder.op("Transpose", [builder.op("Add", halves)], { perm: [1, 0, 2] });
-    builder.into([output], "Reshape", [
-      byToken,
-      int64List(
-        1,
-        -1,
-        weightScales.dims.reduce((a, b) => a * b),
-      ),
-    ]);
+    const outputs = weightScales.dims.reduce((a, b) => a * b);
+    builder.into([output], "Reshape", [byToken, int64List(1, -1, outputs)]);
   };
 }

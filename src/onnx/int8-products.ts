@@ -21,10 +21,10 @@ const PANELS = [128, 64, 32, 16, 8, 4];
 
 const BACKENDS: Record<"wasm" | "native", { kinds: Recognise[]; activationBits: number; inPanels: boolean }> =
   {
-    // `MatMulNBits` turns its weights into floats on every pass there.
+    // `MatMulNBits` dequantises its weights on every pass on WASM.
     wasm: { kinds: [fourBitProduct, eightBitProduct, tiedProduct], activationBits: 8, inPanels: true },
-    // Its own integer kernel keeps one term of the activations, which is too coarse for Granite. Seven bits keep the
-    // sums of x86 without VNNI from overflowing. It packs a whole matrix once, but would pack panels on every pass.
+    // The native `MatMulNBits` quantises activations once, which is too coarse for Granite. Seven bits keep sums from
+    // overflowing on x86 without VNNI. The runtime packs a whole matrix once, but would pack panels on every pass.
     native: { kinds: [eightBitProduct], activationBits: 7, inPanels: false },
   };
 
@@ -91,12 +91,8 @@ function fourBitProduct(graph: Graph, node: Node): Product | undefined {
     outputs,
     async convert(layout) {
       const [nibbles, blockScales] = await Promise.all([bytesOf(packedData), bytesOf(scaleData)]);
-      return fromFourBits(
-        nibbles,
-        new Float32Array(blockScales.buffer),
-        layout,
-        zeroData && (await bytesOf(zeroData)),
-      );
+      const zeroBytes = zeroData && (await bytesOf(zeroData));
+      return fromFourBits(nibbles, new Float32Array(blockScales.buffer), layout, zeroBytes);
     },
   };
 }

@@ -4,7 +4,7 @@ import { elementType, int64List, value, type Graph } from "./onnx";
 const TOKEN_AXIS = 2;
 
 /**
- * Makes each cache output hold only the rows that the pass added, which spares copying the whole cache out of the
+ * Makes each KV cache output hold only the rows that the pass added, which spares copying the whole cache out of the
  * heap. Says whether it did: every cache must come from `GroupQueryAttention`, which takes its length from the
  * mask and so accepts a past with room to spare.
  */

@@ -42,7 +42,7 @@ const withoutShape = (output: Value): Value =>
     ? value(output.name, elementType(output)!, ["batch_size", KEEP, "vocabulary"])
     : output;
 
-/** The row-wise nodes whose results reach only the logits. Relies on the order that ONNX requires of a file. */
+/** The row-wise nodes whose results reach only the logits. Relies on ONNX's topological order of nodes. */
 function rowWiseTail(graph: Graph): Set<Node> {
   const varying = new Set(graph.inputs.map(({ name }) => name).filter((name) => !graph.tensors.has(name)));
   for (const { inputs, outputs } of graph.nodes) {
@@ -53,10 +53,8 @@ function rowWiseTail(graph: Graph): Set<Node> {
   const neededWhole = new Set(graph.outputs.map(({ name }) => name).filter((name) => name !== "logits"));
   for (const each of graph.nodes.toReversed()) {
     const rows = ROW_WISE[each.op] ?? 0;
-    const joins =
-      rows > 0 &&
-      each.inputs.every((name, at) => varying.has(name) === at < rows) &&
-      !each.outputs.some((name) => neededWhole.has(name));
+    const isRowWise = each.inputs.every((name, at) => (at < rows ? varying.has(name) : !varying.has(name)));
+    const joins = rows > 0 && isRowWise && !each.outputs.some((name) => neededWhole.has(name));
     if (joins) tail.add(each);
     else for (const name of each.inputs) if (name) neededWhole.add(name);
   }

@@ -54,15 +54,13 @@ async function readTensor(message: Unread, findFile: FindFile): Promise<[string,
   const scanned = await scan(message);
   const fields = await allBut(scanned, TENSOR.data);
   const known: number[] = Object.values(TENSOR);
-  return [
-    text(fields, TENSOR.name),
-    {
-      type: integers(fields, TENSOR.type)[0] ?? 0,
-      dims: integers(fields, TENSOR.dims),
-      data: externalData(fields, findFile) ?? payloads(scanned, TENSOR.data)[0],
-      rest: fields.filter(({ id }) => !known.includes(id)),
-    },
-  ];
+  const tensor = {
+    type: integers(fields, TENSOR.type)[0] ?? 0,
+    dims: integers(fields, TENSOR.dims),
+    data: externalData(fields, findFile) ?? payloads(scanned, TENSOR.data)[0],
+    rest: fields.filter(({ id }) => !known.includes(id)),
+  };
+  return [text(fields, TENSOR.name), tensor];
 }
 
 function externalData(fields: Field[], findFile: FindFile): Blob | undefined {

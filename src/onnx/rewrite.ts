@@ -15,7 +15,7 @@ export type Backend = "wasm" | "webgpu" | "native";
 export interface Rewritten {
   /** The table in which to look up `inputs_embeds`. */
   readonly embedding?: EmbeddingTable;
-  /** Whether the cache outputs hold the pass's own rows only. */
+  /** Whether the KV cache outputs hold the pass's own rows only. */
   readonly newRowsOnly: boolean;
 }
 

@@ -1,15 +1,5 @@
-import {
-  ENTRY,
-  GRAPH,
-  MODEL,
-  NODE,
-  TENSOR,
-  VALUE,
-  type Graph,
-  type Node,
-  type Tensor,
-  type Value,
-} from "./onnx";
+import { ENTRY, GRAPH, MODEL, NODE, TENSOR, VALUE } from "./onnx";
+import type { Graph, Node, Tensor, Value } from "./onnx";
 import { bytesOf, encode, field, type Field } from "./protobuf";
 
 export interface GraphFiles {

@@ -1,18 +1,16 @@
-/** Runs work one piece at a time. A caller who aborts while waiting is let go at once, and its work never runs. */
-export function createMutex() {
-  let last: Promise<unknown> = Promise.resolve();
+import { defer, lastValueFrom, Subject, takeUntil, tap } from "rxjs";
+import { aborted } from "./operators/abort";
+import { createQueue } from "./operators/queue";
 
-  return <T>(work: () => Promise<T>, signal?: AbortSignal) =>
-    new Promise<T>((resolve, reject) => {
-      signal?.throwIfAborted();
-      const leave = () => reject(signal?.reason as Error);
-      signal?.addEventListener("abort", leave);
-      last = last
-        .then(() => {
-          signal?.removeEventListener("abort", leave);
-          signal?.throwIfAborted();
-          return work();
-        })
-        .then(resolve, reject);
-    });
+/** The queue, for promises. An abort rejects a caller that is still waiting; work that has begun keeps the lock. */
+export function createMutex() {
+  const queue = createQueue();
+  return <T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> => {
+    const begun$ = new Subject<void>();
+    const waitAborted$ = aborted(signal).pipe(takeUntil(begun$));
+    const gaveUp$ = waitAborted$.pipe(tap(() => signal?.throwIfAborted()));
+    const work$ = defer(work).pipe(tap({ subscribe: () => begun$.next() }));
+    // eslint-disable-next-line rxjs-x/no-ignored-default-value -- a promise emits or fails, and gaveUp$ only fails
+    return lastValueFrom(work$.pipe(queue, takeUntil(gaveUp$)));
+  };
 }

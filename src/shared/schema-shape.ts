@@ -3,7 +3,8 @@ import { flatten, list, merge, record } from "./flatten-schema";
 
 /**
  * A schema's structure, without its bounds or patterns. Those are left to validation: a grammar that
- * enforced "at most 20" would quietly turn a request for 25 into one for 2.
+ * enforced "at most 20" would quietly turn a request for 25 into one for 2. A `map` is an object with any
+ * properties, and an `open` object's schema allows others besides those that it names.
  */
 export type Shape =
   | { readonly kind: "any" | "map" | "string" | "date" | "time" | "number" | "integer" | "boolean" }
@@ -11,12 +12,7 @@ export type Shape =
   | { readonly kind: "literal"; readonly value: unknown }
   | { readonly kind: "union"; readonly options: readonly Shape[] }
   | { readonly kind: "array"; readonly items: Shape }
-  | ObjectShape;
-
-export interface ObjectShape {
-  readonly kind: "object";
-  readonly properties: readonly Property[];
-}
+  | { readonly kind: "object"; readonly properties: readonly Property[]; readonly open: boolean };
 
 export interface Property {
   readonly name: string;
@@ -33,7 +29,9 @@ export function argumentsShape(root: JsonSchema): Shape {
   let nodes = 0;
 
   function shapeOf(given: unknown, depth: number): Shape {
-    if (++nodes > LIMITS.nodes ? depth > 1 : depth > LIMITS.depth) return ANY;
+    // Once the nodes are used up, only the arguments themselves still get a shape.
+    const deepest = ++nodes > LIMITS.nodes ? 1 : LIMITS.depth;
+    if (depth > deepest) return ANY;
     const schema = flatten(root, record(given));
     if ("const" in schema) return { kind: "literal", value: schema.const };
     if (list(schema.enum).length)
@@ -61,21 +59,22 @@ export function argumentsShape(root: JsonSchema): Shape {
     const names = [...new Set([...Object.keys(properties), ...required])].filter(
       (name) => properties[name] !== false,
     );
-    const open = Boolean(schema.patternProperties ?? schema.additionalProperties ?? depth > 0);
-    if (names.length === 0 && open) return { kind: "map" };
+    const others = schema.patternProperties ?? schema.additionalProperties;
+    const isFreeForm = Boolean(others ?? depth > 0);
+    if (names.length === 0 && isFreeForm) return { kind: "map" };
     const named = names.map((name) => ({
       name,
       shape: shapeOf(properties[name], depth + 1),
       required: required.includes(name),
     }));
-    return { kind: "object", properties: named };
+    return { kind: "object", properties: named, open: Boolean(others) };
   }
 
   const objects = options(shapeOf(root, 0)).filter(({ kind }) => kind === "object" || kind === "map");
   return objects.length ? union(objects) : { kind: "map" };
 }
 
-/** The few forms that a grammar does hold to, since they only decide how a value is written. */
+/** Dates, times and letter codes are enforced, since their patterns say how a value is written and not which it is. */
 function stringShape({ format, pattern }: JsonSchema): Shape {
   const form = String(pattern).replaceAll("[0-9]", "\\d");
   if (format === "date" || form === String.raw`^\d{4}-\d{2}-\d{2}$`) return { kind: "date" };

@@ -10,7 +10,7 @@ export function announceChange(): void {
 }
 
 export const storageChanges$ = new Observable<void>((subscriber) => {
-  // A server has no store, and an open channel would keep its process alive.
+  // Server-side rendering has no IndexedDB, and an open channel would keep its process alive.
   if (typeof indexedDB === "undefined") return;
   const channel = new BroadcastChannel(CHANNEL);
   channel.onmessage = () => subscriber.next();

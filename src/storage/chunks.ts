@@ -16,7 +16,7 @@ async function hashOf(blob: Blob, signal: AbortSignal) {
   for (let at = 0; at < blob.size; at += CHUNK_BYTES) {
     signal.throwIfAborted();
     const read = () => blob.slice(at, at + CHUNK_BYTES).arrayBuffer();
-    // A read that fails in passing gives the same error as one of lost bytes.
+    // A transient failure gives the same error as lost bytes, so the read is tried twice.
     const bytes = await read()
       .catch(read)
       .catch((error: unknown) => {
@@ -35,7 +35,7 @@ export async function digestOf(blob: Blob, signal: AbortSignal): Promise<string 
   return hash && bytesToHex(hash.digest());
 }
 
-/** Fails if the manifest has gone, so that a download in one tab cannot undo a removal in another. */
+/** Edits a manifest. Fails if it has gone, so that a download in one tab cannot undo a removal in another. */
 export async function amend(
   transaction: Transaction,
   key: Key,
@@ -77,7 +77,7 @@ export async function openWriter(key: Key, { path, stored }: StoredFile, signal:
     stored: () => stored,
     digest: () => bytesToHex(hash.clone().digest()),
     async append(pieces: Uint8Array<ArrayBuffer>[]) {
-      // Chromium frees a Blob's copy only in a collection, and discarded pieces are what set one off: reusing
+      // Chromium frees a Blob's copy only in a garbage collection, which discarded pieces trigger: reusing
       // their buffers would keep the whole file in memory.
       const chunk = new Blob(pieces);
       if (chunk.size === 0) return;

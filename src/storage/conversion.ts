@@ -57,8 +57,8 @@ async function replaceOriginals(source: string, convert: Converter, signal: Abor
   });
 }
 
-/** The originals are damaged on disk, or came from the server with a fault. A device's fault says nothing of them. */
-async function doubt(originals: Key, error: unknown, signal: AbortSignal) {
+/** After a failed conversion, drops originals that are damaged or, unless the device was at fault, have no hash. */
+async function discardSuspectFiles(originals: Key, error: unknown, signal: AbortSignal) {
   await auditFiles(originals, signal);
   await (isDeviceFault(error) ? unpin(originals) : distrust(originals, signal));
 }
@@ -79,7 +79,8 @@ export const convertStored = (source: string, convert: Converter, signal: AbortS
       await discard([source, EIGHT_BITS]);
       if (isDiskFull(error)) throw outOfSpace();
       if (signal.aborted || error instanceof NotStoredError) throw error;
-      if ((await readManifest([source, ORIGINALS]))?.whole) await doubt([source, ORIGINALS], error, signal);
+      if ((await readManifest([source, ORIGINALS]))?.whole)
+        await discardSuspectFiles([source, ORIGINALS], error, signal);
       throw error;
     }
   });

@@ -15,8 +15,8 @@ import { unlessStalled } from "./stall";
 /** A browser reads ahead of a slow disk, so only a bounded request bounds memory and what a cut can waste. */
 const WINDOW_BYTES = 16 * 2 ** 20;
 
-/** How the things begin that servers send in a file's place. */
-const IMPOSTORS: [RegExp, string][] = [
+/** The first bytes of what a misconfigured server sends in place of a file. */
+const WRONG_CONTENTS: [RegExp, string][] = [
   [/^\s*<(!doctype|html)/i, "a web page"],
   [/^\s*<(\?xml|Error>)/, "a server's message in XML"],
   [/^version https:\/\/git-lfs/, "a Git LFS pointer"],
@@ -72,7 +72,7 @@ async function store(
   }
 }
 
-/** One request. Resolves once it has brought the file nearer to its end. */
+/** Fetches and stores the next range of a file, or all of it where it cannot be resumed. */
 const fetchWindow = (file: ListedFile, writer: FileWriter, cancel: AbortSignal, onRetry?: OnRetry) =>
   unlessStalled(cancel, async (signal, alive) => {
     const { url, fetchOptions } = file;
@@ -92,13 +92,13 @@ const fetchWindow = (file: ListedFile, writer: FileWriter, cancel: AbortSignal, 
 
 async function checkContent(key: Key, file: RemoteFile, digest: string, url: string) {
   const start = await (await readFile(key, file.path)).slice(0, 256).text();
-  const impostor = IMPOSTORS.find(([pattern]) => pattern.test(start));
-  if (impostor) throw new ChangedError(wrongFile(url, `it is ${impostor[1]}`));
+  const wrong = WRONG_CONTENTS.find(([pattern]) => pattern.test(start));
+  if (wrong) throw new ChangedError(wrongFile(url, `it is ${wrong[1]}`));
   if (file.sha256 && file.sha256 !== digest)
     throw new ChangedError(wrongFile(url, "it does not match its SHA-256"));
 }
 
-/** Brings one file of a manifest to its end, and checks it. */
+/** Downloads what is left of one file of a manifest, and checks it. */
 export async function downloadFile(
   key: Key,
   file: StoredFile,

@@ -2,16 +2,8 @@ import { amend, unpin } from "./chunks";
 import { transact, erase, exclusively, readManifests, under } from "./database";
 import { keepOnlyVerified } from "./unverified-files";
 import { changed, ChangedError, HttpError } from "./http";
-import {
-  bytesLeft,
-  EIGHT_BITS,
-  keyOf,
-  type RemoteFiles,
-  type Manifest,
-  manifestFor,
-  type Remote,
-  type RemoteFile,
-} from "./manifest";
+import { bytesLeft, EIGHT_BITS, keyOf, manifestFor } from "./manifest";
+import type { Manifest, Remote, RemoteFile, RemoteFiles } from "./manifest";
 import { type OnRetry, retrying } from "./retry";
 import { checkSpace, isDiskFull, outOfSpace } from "./space";
 import { unlessStalled } from "./stall";
@@ -38,7 +30,7 @@ const isSame = (a: Version, b: Version) =>
   a.files.length === b.files.length &&
   a.files.every((file, at) => isSameFile(file, b.files[at]));
 
-/** Replaces `begun`, but keeps what a hash shows to be the same: a new adapter does not cost its base again. */
+/** Writes a manifest in place of `begun`. Files with the same hash stay, so a new adapter's base is not fetched again. */
 async function begin(source: string, listing: RemoteFiles, begun?: Manifest): Promise<Manifest> {
   const { variant, commit, base, convertedBytes } = listing;
   const earlier = begun?.variant === variant ? begun.files : [];
@@ -86,9 +78,7 @@ async function complete(remote: Remote, signal: AbortSignal, { approve, onRetry 
   try {
     await fetchFiles(manifest, listing, signal, onRetry);
     // Without a commit, a file that was finished early may have been replaced while the others came.
-    if (!listing.commit && !isSame(await list(manifest), listing)) {
-      throw changed(source);
-    }
+    if (!listing.commit && !isSame(await list(manifest), listing)) throw changed(source);
   } catch (error) {
     if (error instanceof ChangedError) await keepOnlyVerified(keyOf(manifest));
     throw error;

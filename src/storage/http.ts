@@ -33,7 +33,7 @@ export const connectionLost = (url: string) => (cause: unknown) => {
   throw new ConnectionError({ code: "download.connection", values: { url } }, { cause });
 };
 
-/** What a server wants with every request. */
+/** What every request to one server must carry. */
 export interface FetchOptions {
   readonly headers?: Readonly<Record<string, string>>;
   readonly referrerPolicy?: ReferrerPolicy;

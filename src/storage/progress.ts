@@ -32,14 +32,14 @@ async function sample(shares: readonly Share[]): Promise<Sample> {
     total += weight;
     converting = manifest.whole && result !== undefined;
   }
-  // A file of unknown size makes it look finished early, and 1 is the caller's to say.
+  // A file of unknown size makes the download look finished early, so only the caller reports 1.
   return { progress: Math.min(stored / total || 0, 0.999), converting };
 }
 
 /** Read from the manifests, so it moves just the same while another tab does the work. Never goes back. */
 export const downloadProgress$ = (shares: readonly Share[]): Observable<Sample> =>
   timer(0, SAMPLE_MS).pipe(
-    // The download itself reports a store that fails.
+    // The download itself reports a failure of IndexedDB.
     exhaustMap(() => defer(() => sample(shares)).pipe(catchError(() => EMPTY))),
     scan((last, next) => ({ ...next, progress: Math.max(last.progress, next.progress) })),
   );

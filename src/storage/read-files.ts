@@ -1,7 +1,7 @@
 import { WordedError } from "../shared/wording";
 import { announceChange } from "./changes";
 import { digestOf, emptyFile, readFile } from "./chunks";
-import { transact, exclusively, readManifest, withDatabase } from "./database";
+import { exclusively, readManifest } from "./database";
 import type { Key, StoredFile } from "./manifest";
 
 /** Files that were stored have gone, or are no longer what was downloaded. */
@@ -39,13 +39,3 @@ export const openFiles = (key: Key, signal: AbortSignal) =>
 /** Hashes every stored byte, and throws if any has changed. Too slow for every load, so it follows a failure. */
 export const auditFiles = (key: Key, signal: AbortSignal) =>
   readChecked(key, signal, async (blob, file) => (await digestOf(blob, signal)) === file.digest);
-
-export const loadPrefix = (key: Key) => withDatabase((database) => database.get("openings", key));
-
-export const savePrefix = (key: Key, record: Blob) =>
-  transact(async (transaction) => {
-    // Another tab may have removed the model, and nothing would ever remove this.
-    if (await transaction.objectStore("manifests").getKey(key)) {
-      await transaction.objectStore("openings").put(record, key);
-    }
-  });

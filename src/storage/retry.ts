@@ -1,4 +1,5 @@
-import { firstValueFrom, fromEvent, race, timer } from "rxjs";
+import { defer, lastValueFrom, race, retry, timer } from "rxjs";
+import { aborted } from "../shared/operators/abort";
 import { ConnectionError, HttpError } from "./http";
 
 const BACK_OFF_MS = [500, 1000, 2000, 4000, 8000];
@@ -30,31 +31,32 @@ export function retryDelay(error: unknown, failures: number): number | undefined
 export type OnRetry = (retrying: boolean) => void;
 
 interface RetryOptions {
-  /** How far the work has got. An attempt that took it further than ever earns a fresh budget. */
+  /** How many bytes are stored. An attempt that stored more than any before it resets the count of failures. */
   readonly reached?: () => number;
   readonly onRetry?: OnRetry;
 }
 
-/** Tries again after transient faults. */
+/** Tries again after transient faults. An abort cuts a wait short, but lets an attempt finish what it is writing. */
 export async function retrying<T>(
   attempt: () => Promise<T>,
   signal: AbortSignal,
   { reached = () => 0, onRetry }: RetryOptions = {},
 ) {
-  let furthest = reached();
-  for (let failures = 0; ; failures++) {
+  let [furthest, failures] = [reached(), 0];
+  function backOff$(error: unknown) {
     signal.throwIfAborted();
-    try {
-      const result = await attempt();
-      onRetry?.(false);
-      return result;
-    } catch (error) {
-      signal.throwIfAborted();
-      if (reached() > furthest) [furthest, failures] = [reached(), 0];
-      const delay = retryDelay(error, failures);
-      if (delay === undefined) throw error;
-      onRetry?.(true);
-      await firstValueFrom(race(timer(delay), fromEvent(signal, "abort")), { defaultValue: 0 });
-    }
+    if (reached() > furthest) [furthest, failures] = [reached(), 0];
+    const delay = retryDelay(error, failures++);
+    if (delay === undefined) throw error;
+    onRetry?.(true);
+    return race(timer(delay), aborted(signal));
   }
+  const attempt$ = defer(() => {
+    signal.throwIfAborted();
+    return attempt();
+  });
+  // eslint-disable-next-line rxjs-x/no-ignored-default-value -- a promise emits or fails
+  const result = await lastValueFrom(attempt$.pipe(retry({ delay: backOff$ })));
+  onRetry?.(false);
+  return result;
 }

@@ -5,10 +5,8 @@ export async function checkSpace(needed: number): Promise<void> {
   const { quota = Infinity, usage = 0 } = await navigator.storage.estimate();
   const free = Math.max(quota - usage, 0);
   if (needed <= free) return;
-  throw new WordedError({
-    code: "device.space",
-    values: { needed: megabytes(needed), free: megabytes(free) },
-  });
+  const values = { needed: megabytes(needed), free: megabytes(free) };
+  throw new WordedError({ code: "device.space", values });
 }
 
 export const isDiskFull = (error: unknown) => (error as Error).name === "QuotaExceededError";

@@ -1,22 +1,16 @@
+import { Subject, timeout } from "rxjs";
+
 const STALL_MS = 20_000;
 
 /** Runs `work` under a signal that also aborts when `alive` has not been called for a while. */
-export async function unlessStalled<T>(
+export function unlessStalled<T>(
   signal: AbortSignal,
   work: (signal: AbortSignal, alive: () => void) => Promise<T>,
 ): Promise<T> {
   const stall = new AbortController();
-  let timeout: ReturnType<typeof setTimeout> | undefined;
-  const alive = () => {
-    clearTimeout(timeout);
-    timeout = setTimeout(() => stall.abort(), STALL_MS);
-  };
-  alive();
-  try {
-    return await work(AbortSignal.any([signal, stall.signal]), alive);
-  } finally {
-    clearTimeout(timeout);
-    // Work that failed may have left a response open.
-    stall.abort();
-  }
+  const alive$ = new Subject<void>();
+  const abort = () => stall.abort();
+  alive$.pipe(timeout({ each: STALL_MS })).subscribe({ error: abort, complete: abort });
+  // The signal also aborts once the work has ended, which closes any response that a failure left open.
+  return work(AbortSignal.any([signal, stall.signal]), () => alive$.next()).finally(() => alive$.complete());
 }

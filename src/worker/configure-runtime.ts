@@ -13,7 +13,7 @@ export interface LoadOptions extends Omit<EngineOptions, "backend"> {
   readonly runtime: { readonly script: string; readonly binary: Blob };
 }
 
-/** More threads than this gain little on products so small, and take cores from the page. */
+/** More threads than this gain little on so small a model, and take cores from the page. */
 const MOST_THREADS = 4;
 
 /** Sets up ONNX Runtime for this worker, which can be done only once, and opens the engine on it. */

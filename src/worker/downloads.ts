@@ -11,8 +11,7 @@ import { downloadProgress$, type Share } from "../storage/progress";
 import type { OnRetry } from "../storage/retry";
 import { unlessStalled } from "../storage/stall";
 import type { OnProgress } from "../types/provider";
-import type { WorkerJob } from "./engine-host";
-import type { Download, Setup } from "./protocol";
+import type { Download, Setup, WorkerJob } from "./protocol";
 import { modelRemote } from "./remotes";
 import { removeOldRuntimes, runtimeRemote } from "./runtime";
 

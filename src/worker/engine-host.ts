@@ -4,19 +4,14 @@ import { ModelError } from "../models/files";
 import { announceChange } from "../storage/changes";
 import { distrust } from "../storage/unverified-files";
 import type { Key } from "../storage/manifest";
-import { auditFiles, NotStoredError, openFiles, loadPrefix, savePrefix } from "../storage/read-files";
+import { loadPrefix, savePrefix } from "../storage/prefix-record";
+import { auditFiles, NotStoredError, openFiles } from "../storage/read-files";
 import { downloadRuntime } from "./downloads";
 import type { Engine } from "../engine/engine";
 import { loadEngine, RewriteError } from "./configure-runtime";
-import { type Fault, type Setup, storedDtype, type Update, WorkerError } from "./protocol";
+import { type Fault, type Setup, storedDtype, WorkerError, type WorkerJob } from "./protocol";
 import { importRuntimeScript, runtimeRemote } from "./runtime";
 import { createMutex } from "../shared/mutex";
-
-/** One request of the page's, as the work sees it. */
-export interface WorkerJob {
-  readonly signal: AbortSignal;
-  readonly report: (update: Update) => void;
-}
 
 const isHarmless = (error: unknown, signal: AbortSignal) =>
   // A lost GPU also rejects with an AbortError, so the name alone does not show a cancellation.

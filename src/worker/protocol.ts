@@ -25,7 +25,7 @@ export interface Download {
   readonly setup: Setup;
   /** The largest model that the device can run, for one whose size only the download learns. */
   readonly maxBytes: number;
-  /** What is stored did not load, so it is not to be built on. */
+  /** The stored files did not load, so they are fetched again unless a hash verifies them. */
   readonly afresh: boolean;
 }
 
@@ -52,6 +52,12 @@ export type Update =
   | { readonly type: "progress"; readonly progress: number; readonly stage?: Stage }
   | { readonly type: "token"; readonly piece: string }
   | { readonly type: "diagnostic"; readonly diagnostic: Diagnostic };
+
+/** How the work on one command hears of a cancel, and reports to the page. */
+export interface WorkerJob {
+  readonly signal: AbortSignal;
+  readonly report: (update: Update) => void;
+}
 
 export interface Done<Result = unknown> {
   readonly type: "done";

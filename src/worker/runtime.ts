@@ -44,7 +44,7 @@ export const removeOldRuntimes = () =>
 export async function importRuntimeScript(device: Device): Promise<string> {
   const { href } = FILES[device].script;
   await import(/* webpackIgnore: true */ /* @vite-ignore */ href).catch(() => {
-    // A worker remembers a failed import.
+    // A worker caches a failed import, so only a new worker can try again.
     throw new WorkerError("start", technical(`The runtime's script ${href} could not be loaded.`));
   });
   return href;

@@ -1,11 +1,18 @@
 import { sentenceOf } from "../shared/wording/cause";
 import { downloadModel } from "./downloads";
-import { createEngineHost, type WorkerJob } from "./engine-host";
-import { type Command, type Failed, type WorkerMessage, type Request, WorkerError } from "./protocol";
+import { createEngineHost } from "./engine-host";
+import {
+  type Command,
+  type Failed,
+  type WorkerMessage,
+  type Request,
+  WorkerError,
+  type WorkerJob,
+} from "./protocol";
 
 interface Scope {
   addEventListener(type: "message", listener: (event: MessageEvent<Request>) => void): void;
-  postMessage(reply: WorkerMessage): void;
+  postMessage(message: WorkerMessage): void;
 }
 
 const describe = (error: unknown): Failed => ({

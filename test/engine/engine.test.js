@@ -46,7 +46,7 @@ describe.each([true, false])("with rewrite: %s", (rewrite) => {
   });
 });
 
-describe("a stored opening", () => {
+describe("a saved prefix", () => {
   const record = () => ({
     read: async function () {
       return this.blob;
@@ -115,17 +115,16 @@ describe("an engine", () => {
   it("opens beside another, and leaves transformers.js able to download", async () => {
     const { fetch, customCache } = env;
     const engines = await Promise.all([openEngine(settings), openEngine(settings)]);
-    expect([env.fetch, env.customCache]).toEqual([fetch, customCache]);
+    expect(env.fetch).toBe(fetch);
+    expect(env.customCache).toBe(customCache);
     await Promise.all(engines.map((engine) => engine.dispose()));
   });
 
   it("holds to maxInputTokens", async () => {
     const engine = await openEngine({ ...settings, maxInputTokens: 1000 });
-    expect([10, 1000, 1e7].map((length) => engine.fits(prompt("a".repeat(length))))).toEqual([
-      true,
-      false,
-      false,
-    ]);
+    expect(engine.fits(prompt("a".repeat(10)))).toBe(true);
+    expect(engine.fits(prompt("a".repeat(1000)))).toBe(false);
+    expect(engine.fits(prompt("a".repeat(1e7)))).toBe(false);
     await expect(engine.generate(prompt("a".repeat(1000)), signal, () => {})).rejects.toThrow("too long");
   });
 });

@@ -35,7 +35,8 @@ describe("the page model's prompt", () => {
   it("only ever grows as tools come and go", () => {
     const render = openFormat();
     const [first, second, third] = [render(1, "abc"), render(3, "abd"), render(5, "abde")];
-    expect([second.startsWith(first), third.startsWith(second)]).toEqual([true, true]);
+    expect(second.slice(0, first.length)).toBe(first);
+    expect(third.slice(0, second.length)).toBe(second);
     expect(second.slice(first.length)).toMatch(/Gone: c\n<tools>\nd: Does d.\n<\/tools>\nRequest:/);
     expect(third.slice(second.length)).toMatch(/<tools>\ne: Does e.\n<\/tools>\nThanks/);
   });

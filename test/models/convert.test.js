@@ -97,7 +97,8 @@ test("each weight is rounded to the nearest step of its row", async () => {
     Math.abs(value / scales[at >> 7] - (bytes[at] - 128)),
   );
   expect(Math.max(...errors)).toBeLessThan(0.501);
-  expect([Math.min(...bytes), Math.max(...bytes)]).toEqual([1, 255]);
+  expect(Math.min(...bytes)).toBe(1);
+  expect(Math.max(...bytes)).toBe(255);
 });
 
 test("BF16, F16, F32 and shards of the same values give the same bytes", async () => {

@@ -91,16 +91,15 @@ test("two tabs convert once, and both see the progress", async () => {
   watching.unsubscribe();
   expect(convert).toHaveBeenCalledOnce();
   expect([...stages].slice(0, 2)).toEqual([false, true]);
-  expect([seen[0], seen.find((progress) => progress > seen[0])]).toEqual([
-    expect.closeTo(1 / 1.2),
-    expect.closeTo(1.1 / 1.2),
-  ]);
+  expect(seen[0]).toBeCloseTo(1 / 1.2);
+  expect(seen.find((progress) => progress > seen[0])).toBeCloseTo(1.1 / 1.2);
 });
 
 test("a removal during a conversion stops it and leaves nothing", async () => {
   const { host, convert } = await storeOriginals();
   await expect(convert(() => removeSource(host.folder))).rejects.toThrow("was removed");
-  expect([await readManifests(), await variantsOfChunks()]).toEqual([[], []]);
+  expect(await readManifests()).toEqual([]);
+  expect(await variantsOfChunks()).toEqual([]);
 });
 
 test.each([

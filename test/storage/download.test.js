@@ -286,7 +286,8 @@ describe("the hub", () => {
     host.onGraph({ status: 403 }, 1);
     const told = [];
     await download(remote, never, { onRetry: (retrying) => told.push(retrying) });
-    expect([told.filter(Boolean).length, told.at(-1)]).toEqual([1, false]);
+    expect(told.filter(Boolean)).toHaveLength(1);
+    expect(told.at(-1)).toBe(false);
     await expectStored(remote, host.files);
   });
 

@@ -3,7 +3,8 @@ import { expect, test, vi } from "vitest";
 import { visit } from "../support/fake-browser.js";
 import { openDB } from "idb";
 import { readManifest, removeSource, withDatabase } from "../../src/storage/database";
-import { auditFiles, openFiles, loadPrefix, savePrefix } from "../../src/storage/read-files";
+import { loadPrefix, savePrefix } from "../../src/storage/prefix-record";
+import { auditFiles, openFiles } from "../../src/storage/read-files";
 
 const never = new AbortController().signal;
 const KEY = ["acme/tiny", "q4"];

@@ -4,8 +4,8 @@ import { argumentsShape } from "../../shared/schema-shape";
 import type { Decoder } from "../decoder";
 
 /**
- * Has the model write a space, a call's arguments, and then `after`. They may come in any order, each at most once,
- * which no grammar of a fair size can say. So the model chooses each name here, and only values have grammars.
+ * Has the model write a space, a call's arguments, and then `after`. Arguments may come in any order, each at most once,
+ * which no small grammar can express. So the model chooses each name here, and only values have grammars.
  */
 export async function writeArguments(
   decoder: Decoder,

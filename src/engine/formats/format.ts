@@ -3,15 +3,15 @@ import type { Prompt } from "../../types/provider";
 import type { Decoder } from "../decoder";
 import type { Piece } from "../vocabulary";
 
-/** How one kind of model is spoken to, and how it answers. */
+/** How one family of models has its prompt rendered, and its reply decoded. */
 export interface Format {
   /** Everything before the reply, ordered from what stays to what changes. */
   render(prompt: Prompt): Piece[];
-  /** Takes the place of `render` in a generation, to lay the prompt out as a sequel to the one before, if that `fits`. */
+  /** Takes the place of `render` in a generation, to keep the previous prompt as a prefix, if that `fits`. */
   renderNext?(prompt: Prompt, fits: (pieces: Piece[]) => boolean): Piece[];
   /** See `Generation.answersDoubts`. */
   readonly answersDoubts?: boolean;
-  /** `reply` already follows the rendered prompt. */
+  /** Decodes the reply. `decoder` already holds the rendered prompt. */
   answer(decoder: Decoder, prompt: Prompt, output: Output): Promise<void>;
 }
 

@@ -16,13 +16,13 @@ const NOTES = [
   "default",
   "examples",
 ];
-/** References can make a small schema stand for a huge tree. Past this many members, or this deep, none are shown. */
+/** References can make a small schema stand for a huge tree. Past this many properties, or this deep, none are shown. */
 const LIMITS = { properties: 200, depth: 4 };
 
 const text = (value: unknown): string => (typeof value === "string" ? value.replace(/\s+/g, " ").trim() : "");
 
 /**
- * A tool as a line, and a line for each member of its arguments, indented by depth:
+ * A tool as a line, and a line for each property of its arguments, indented by depth:
  *
  *     book: Book a table.
  *      guests: "1" (1 person)|"2" (2 people)
@@ -35,7 +35,7 @@ export function signature({ name, description, parameters: root }: ProviderTool)
   const read = (schema: unknown) => flatten(root, record(schema));
   const branchesOf = (schema: JsonSchema) => list(schema.anyOf ?? schema.oneOf).map(read);
 
-  /** The schema, and each alternative or item within it. Any of them may hold members or notes. */
+  /** The schema, and each alternative or item within it. Any of them may hold properties or notes. */
   const partsOf = (schema: JsonSchema, depth = 0): JsonSchema[] => {
     const inner = [...branchesOf(schema), ...(isRecord(schema.items) ? [read(schema.items)] : [])];
     return [schema, ...(depth < 2 ? inner.flatMap((each) => partsOf(each, depth + 1)) : [])];
@@ -68,9 +68,8 @@ export function signature({ name, description, parameters: root }: ProviderTool)
           ),
         );
         const head = `${property}${list(required).includes(property) ? "" : "?"}:`;
-        const line = [head, typeOf(schema), ...notes, text(schema.description) || text(schema.title)].join(
-          " ",
-        );
+        const about = text(schema.description) || text(schema.title);
+        const line = [head, typeOf(schema), ...notes, about].join(" ");
         return [" ".repeat(depth) + line.trimEnd(), ...propertyLines(schema, depth + 1)];
       }),
     );

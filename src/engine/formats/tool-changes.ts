@@ -34,7 +34,7 @@ export const freshHistory = (prompt: Prompt): ToolHistory => ({
   offers: [{ from: -1, tools: prompt.tools }],
 });
 
-/** Keeps what `earlier` says of the messages that `prompt` shares with it, and puts today's tools at the last one. */
+/** Keeps what `earlier` says of the messages that `prompt` shares with it, and puts the current tools at the last one. */
 export function continueHistory(earlier: ToolHistory | undefined, prompt: Prompt): ToolHistory {
   if (earlier?.prompt.system !== prompt.system) return freshHistory(prompt);
   const last = prompt.messages.length - 1;

@@ -58,8 +58,8 @@ export function toolTrained(vocabulary: Vocabulary, dialect: Dialect): ToolTrain
         ...(messages[at + 1]?.role === "tool" ? [] : [...extras(at), ...end]),
       ];
     });
-    const prefix = [...start("system"), ...systemText(prompt), ...end];
-    return [...prefix, ...turns, ...start("assistant"), ...fixed(dialect.replyStart)];
+    const systemTurn = [...start("system"), ...systemText(prompt), ...end];
+    return [...systemTurn, ...turns, ...start("assistant"), ...fixed(dialect.replyStart)];
   }
 
   return {

@@ -36,15 +36,15 @@ function lineOf({ role, content }: ProviderMessage): string {
 
 /** Many templates insist that the user and the assistant take turns, so neighbours of one role are joined. */
 function templateMessages({ tools, messages }: Prompt): TemplateMessage[] {
-  const turns: TemplateMessage[] = [
+  const joined: TemplateMessage[] = [
     { role: "user", content: ["Tools:", ...tools.map(signature), ""].join("\n") },
   ];
   for (const message of messages) {
     const role = message.role === "assistant" ? "assistant" : "user";
-    const before = turns.at(-1)?.role === role ? `${turns.pop()!.content}\n` : "";
-    turns.push({ role, content: before + lineOf(message) });
+    const before = joined.at(-1)?.role === role ? `${joined.pop()!.content}\n` : "";
+    joined.push({ role, content: before + lineOf(message) });
   }
-  return turns;
+  return joined;
 }
 
 /** For a model with no tool training: it copies a short worked chat, which is enough for one simple call at a time. */

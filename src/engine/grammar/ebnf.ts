@@ -17,6 +17,9 @@ const literal = (text: string) => JSON.stringify(text);
 /**
  * A grammar for values of one shape, with fixed spacing, so that the model has a choice only where there is one.
  * A token can span a value's edges, so the grammar also covers the space before it, and one of `endings` after it.
+ *
+ * xgrammar's own `compileJSONSchema` (0.1.27) does not serve: it covers the value alone, enforces bounds (see
+ * `Shape`), and fixes the order of optional properties, so a model that writes a later one first loses the earlier.
  */
 export function toEbnf(shape: Shape, endings: readonly string[]): string {
   const rules: string[] = [];
@@ -46,7 +49,7 @@ export function toEbnf(shape: Shape, endings: readonly string[]): string {
     }
   }
 
-  /** Required members keep their order. Optional ones may stand anywhere among them. */
+  /** Required properties keep their order. Optional ones may stand anywhere among them. */
   function object(properties: readonly Property[]): string {
     const entry = ({ name, shape }: Property) =>
       `${literal(`${JSON.stringify(name)}: `)} ${expression(shape)}`;

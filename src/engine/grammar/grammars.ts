@@ -15,7 +15,7 @@ export class Grammars {
     const info = await TokenizerInfo.createTokenizerInfo(spellings, type, false, spellings.length, [
       ...vocabulary.stops,
     ]);
-    // The compiler's own cache never forgets.
+    // The compiler's own cache grows without limit, so it is turned off.
     const compiler = await GrammarCompiler.createGrammarCompiler(info, false);
     info.dispose();
     return new Grammars(compiler);

@@ -52,16 +52,12 @@ export async function writeAll(
   }
 }
 
-/** Whether `target` is `place` itself, or holds weights or a config that `writeModel` cannot have written. */
+/** Whether `output` is the model's own `location`, or holds weights or a config that `writeModel` cannot have written. */
 async function isSomeoneElses(output: string, location?: ModelLocation): Promise<boolean> {
   const [names, graphs] = await Promise.all([namesIn(output), graphsIn(output)]);
   if (names.length === 0) return false;
-  if (
-    typeof location === "string" &&
-    existsSync(location) &&
-    realpathSync.native(location) === realpathSync.native(output)
-  )
-    return true;
+  const isOnDisk = typeof location === "string" && existsSync(location);
+  if (isOnDisk && realpathSync.native(location) === realpathSync.native(output)) return true;
   if (names.some((name) => name.startsWith(WEIGHTS))) return true;
   const hasOtherGraphs = graphs.some((path) => path.endsWith(".onnx") && !OWN_GRAPH.test(path));
   return names.includes(CONFIG) && (graphs.length === 0 || hasOtherGraphs);

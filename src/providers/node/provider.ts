@@ -67,18 +67,8 @@ export function createNodeProvider(options: NodeProviderOptions = {}): LocalProv
     const { openEngine } = await import("../../engine/open-engine");
     const files = await openFiles((await inspectFolder(folder)).files);
     const onDiagnostic = (diagnostic: Diagnostic) => diagnostics$.next(diagnostic);
-    const open = (rewrite: boolean) =>
-      openEngine({
-        backend: "native",
-        dtype: DTYPE,
-        files,
-        rewrite,
-        maxInputTokens,
-        threads,
-        signal,
-        onProgress,
-        onDiagnostic,
-      });
+    const settings = { files, maxInputTokens, threads, signal, onProgress, onDiagnostic };
+    const open = (rewrite: boolean) => openEngine({ ...settings, backend: "native", dtype: DTYPE, rewrite });
     engine = await open(true).catch((error: unknown) => {
       if (!(error instanceof Error) || error.name !== "RewriteError") throw error;
       onDiagnostic({ type: "fallback", from: "rewrite", reason: error.message });

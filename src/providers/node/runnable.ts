@@ -4,8 +4,9 @@ import { basename, join } from "node:path";
 import { readArchitecture } from "../../models/architecture";
 import { PAGE_MODEL } from "../../models/catalogue";
 import { ADAPTER_FILES, contentsOf } from "../../models/required-files";
-import { exclusively, removeOldVersions, snapshotsOf, subfolders, versionsOf } from "./cache";
+import { removeOldVersions, snapshotsOf, subfolders, versionsOf } from "./cache";
 import { diskFolder, DTYPE, inspectFolder, missingFiles, needsConversion, type LocalFiles } from "./folder";
+import { exclusively } from "./lock";
 import { locate, taskOf, type ModelLocation, type TaskOptions } from "./source";
 import { writeModel } from "./write-model";
 
@@ -18,7 +19,7 @@ const shortHash = (parts: readonly (string | Uint8Array)[]) =>
     .digest("hex")
     .slice(0, 12);
 
-/** An adapter is known by its bytes. Weights are too large to read at every start, so their size and time stand in. */
+/** Hashes an adapter's bytes. Weights are too large to read at every start, so their size and time are hashed. */
 async function fingerprint(files: LocalFiles): Promise<string> {
   const describe = async ([path, file]: [string, string]) =>
     ADAPTER_FILES.includes(path)
@@ -32,7 +33,7 @@ async function isRunnable(folder: string): Promise<boolean> {
   return !needsConversion(contents) && missingFiles(folder, contents.paths).length === 0;
 }
 
-/** The folder that runs as `place`, which need not exist yet. */
+/** The folder that runs the model at `location`, which need not exist yet. */
 async function runnableFolder(location: ModelLocation, cacheDir: string): Promise<string> {
   const kept = (name: string, version: string) =>
     join(versionsOf(cacheDir, name), `${version}-v${CONVERSION_VERSION}`);

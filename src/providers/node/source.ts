@@ -10,9 +10,10 @@ import { describeAll } from "../../storage/listings/listing";
 import { totalBytes } from "../../storage/manifest";
 import { originalFiles, type BaseModel, type Folder } from "../../models/required-files";
 import { retrying } from "../../storage/retry";
-import { downloadsOf, exclusively, snapshotsOf } from "./cache";
+import { downloadsOf, snapshotsOf } from "./cache";
 import { downloadFile, sizeOnDisk } from "./download";
 import { diskFolder, missingFiles, requireFiles, type LocalFiles } from "./folder";
+import { exclusively } from "./lock";
 
 export interface TaskOptions {
   /** Where hub models and conversions are kept. By default the cache that Hugging Face's own tools share. */
@@ -45,7 +46,7 @@ export function locate(model: string): ModelLocation {
     : resolve(model);
 }
 
-/** A place that has been opened. */
+/** A model's files, on disk or on the hub. */
 export interface Source extends Folder {
   /** Whether its files have to be downloaded. */
   readonly isRemote: boolean;
@@ -116,7 +117,7 @@ async function hubSource({ id, revision }: BaseModel, { cacheDir, signal }: Task
 
 export async function openSource(location: ModelLocation, task: TaskContext): Promise<Source> {
   if (typeof location === "string") return diskSource(location);
-  // A commit never changes, so originals that are here already need no word with the hub.
+  // A commit never changes, so originals that are here already need no request to the hub.
   const snapshot = location.revision && join(snapshotsOf(task.cacheDir, location.id), location.revision);
   const paths = snapshot && (await originalFiles(diskFolder(snapshot)));
   return paths && missingFiles(snapshot, paths).length === 0

@@ -1,25 +1,12 @@
 import { resolve } from "node:path";
 import { checkExport, checkOriginals } from "../../models/check";
 import { convertModel } from "../../models/convert";
-import {
-  CONFIG,
-  contentsOf,
-  NOT_A_MODEL,
-  originalFiles,
-  WEIGHTS,
-  type Contents,
-} from "../../models/required-files";
+import type { Contents } from "../../models/required-files";
+import { CONFIG, contentsOf, NOT_A_MODEL, originalFiles, WEIGHTS } from "../../models/required-files";
 import type { Dtype } from "../../types/diagnostic";
 import { DTYPE, inspectFolder, needsConversion, openFiles, type LocalFiles } from "./folder";
-import {
-  openSource,
-  locate,
-  taskOf,
-  type ModelLocation,
-  type Source,
-  type TaskContext,
-  type TaskOptions,
-} from "./source";
+import { locate, openSource, taskOf } from "./source";
+import type { ModelLocation, Source, TaskContext, TaskOptions } from "./source";
 import { checkOutputFolder, writeAll } from "./output-folder";
 
 /** The share of the progress that a download takes. */

@@ -1,4 +1,4 @@
-import { isRecord } from "../../shared/errors";
+import { argumentsShape, type Shape } from "../../shared/schema-shape";
 import type { ProviderTool } from "../../types/provider";
 import type { JsonSchema } from "../../types/widget";
 
@@ -7,7 +7,7 @@ export const toConstraint = (tools: readonly ProviderTool[]): JsonSchema => ({
   anyOf: [
     exactly({ reply: { type: "string" } }),
     ...tools.map(({ name, parameters }) =>
-      exactly({ tool: { const: name }, arguments: shapeOf({ ...parameters, type: "object" }) }),
+      exactly({ tool: { const: name }, arguments: schemaOf(argumentsShape(parameters)) }),
     ),
   ],
 });
@@ -19,25 +19,31 @@ const exactly = (properties: Record<string, JsonSchema>): JsonSchema => ({
   additionalProperties: false,
 });
 
-/**
- * Keeps only a schema's structure. One keyword that the browser does not support would fail the whole
- * generation, and the loop checks each call against the full schema anyway.
- */
-function shapeOf(schema: unknown): JsonSchema {
-  if (!isRecord(schema)) return {};
-  const { type, properties, required, items, additionalProperties, patternProperties } = schema;
-  const choices = "const" in schema ? [schema.const] : schema.enum;
-  if (Array.isArray(choices) && choices.length > 0) return { enum: choices };
-  if (isRecord(properties)) {
-    const names = Object.keys(properties);
-    return {
-      type,
-      properties: Object.fromEntries(names.map((name) => [name, shapeOf(properties[name])])),
-      required: names.filter((name) => Array.isArray(required) && required.includes(name)),
-      additionalProperties: Boolean(additionalProperties ?? patternProperties),
-    };
+/** One keyword that the browser does not support would fail the whole generation, so only structure is written. */
+function schemaOf(shape: Shape): JsonSchema {
+  switch (shape.kind) {
+    case "literal":
+      return { enum: [shape.value] };
+    case "union": {
+      const values = shape.options.flatMap((option) => (option.kind === "literal" ? [option.value] : []));
+      return values.length === shape.options.length
+        ? { enum: values }
+        : { anyOf: shape.options.map(schemaOf) };
+    }
+    case "array":
+      return { type: "array", items: schemaOf(shape.items) };
+    case "object":
+      return {
+        type: "object",
+        properties: Object.fromEntries(shape.properties.map(({ name, shape }) => [name, schemaOf(shape)])),
+        required: shape.properties.filter(({ required }) => required).map(({ name }) => name),
+        additionalProperties: shape.open,
+      };
+    case "any":
+      return {};
+    case "map":
+      return { type: "object" };
+    default:
+      return { type: ["date", "time", "code"].includes(shape.kind) ? "string" : shape.kind };
   }
-  const branches = schema.anyOf ?? schema.oneOf;
-  if (Array.isArray(branches)) return { type, anyOf: branches.map(shapeOf) };
-  return isRecord(items) && !schema.prefixItems ? { type, items: shapeOf(items) } : { type };
 }

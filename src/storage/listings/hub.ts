@@ -47,7 +47,7 @@ async function readRevision(
   return { commit, tree };
 }
 
-/** A commit goes when a repository's history is squashed. The latest stands in for a pin if it has the same weights. */
+/** A commit goes when a repository's history is squashed. The latest replaces a pinned one if it has the same weights. */
 async function findRevision(id: string, revision: string, signal: AbortSignal, hub: Hub) {
   try {
     return await readRevision(id, revision, signal, hub);

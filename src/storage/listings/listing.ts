@@ -19,10 +19,8 @@ export async function listModel(folder: RemoteFolder, dtype: Dtype): Promise<Rem
   const { form, paths, config, adapterConfig, base } = await contentsOf(folder, dtype);
   const files = await describeAll(folder, paths).catch((error: unknown) => {
     if (form !== "unknown" || !isMissing(error)) throw error;
-    throw new HttpError(
-      { code: "model.unusable", values: { detail: (error as Error).message + NOT_A_MODEL } },
-      404,
-    );
+    const detail = (error as Error).message + NOT_A_MODEL;
+    throw new HttpError({ code: "model.unusable", values: { detail } }, 404);
   });
   const variant = form === "safetensors" || form === "adapter" ? ORIGINALS : form;
   return { variant, commit: folder.commit, folder, files, config, adapterConfig, base };

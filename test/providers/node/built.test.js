@@ -56,7 +56,7 @@ test("a folder runs, and a cancelled reply does not disturb the next", async () 
   const cancelled = ask(provider, { signal: stop.signal, onToken: () => stop.abort() });
   await expect(cancelled).rejects.toMatchObject({ name: "AbortError" });
   const again = await ask(provider);
-  expect(again.text.slice(0, 10)).toBe(first.text.slice(0, 10));
+  expect(again.text).toBe(first.text);
   expect(again.usage.cachedInputTokens).toBeGreaterThan(0);
 });
 

@@ -6,6 +6,7 @@ const parameters = {
   properties: {
     size: { oneOf: [{ const: "small" }, { type: "integer" }] },
     tags: { type: "array", uniqueItems: true, items: { type: "string", format: "color" } },
+    notes: { properties: { day: { type: "string", format: "date" } }, additionalProperties: true },
     owner: { $ref: "#/$defs/owner" },
   },
   required: ["size"],
@@ -19,6 +20,8 @@ test.each([
   [{ tool: "order", arguments: { size: 3 } }, true],
   [{ tool: "order", arguments: { size: "huge" } }, false],
   [{ tool: "order", arguments: { size: 3, extra: 1 } }, false],
+  [{ tool: "order", arguments: { size: 3, owner: 7 } }, false],
+  [{ tool: "order", arguments: { size: 3, notes: { day: "2027-03-05", more: 1 } } }, true],
   [{ tool: "order", arguments: {} }, false],
   [{ tool: "other", arguments: { size: 3 } }, false],
 ])("%j is allowed: %s", (answer, allowed) => {

@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { engineModule, gpu, setUp } from "./harness.js";
 import { modelFiles, noise } from "../../support/model-server.js";
-import { blamingFiles } from "../../../src/engine/metadata";
+import { blamingFiles } from "../../../src/models/files";
 import { ModelError } from "../../../src/models/files";
 import { afterFault, HEALTHY } from "../../../src/providers/transformers/fault-policy";
 import { WorkerError } from "../../../src/worker/protocol";

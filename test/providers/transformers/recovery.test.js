@@ -54,7 +54,7 @@ describe("a file that the site served wrongly", () => {
     navigator.gpu = gpu({ f16: false });
     // The grammar library would take the stand-in for a document as a real one.
     vi.spyOn(Grammars, "create").mockResolvedValue({ dispose() {} });
-    loadEngine.mockImplementation((options) => openEngine({ ...options, target: "native", threads: 1 }));
+    loadEngine.mockImplementation((options) => openEngine({ ...options, backend: "native", threads: 1 }));
     const { provider, fallbacks } = open();
     await expect(provider.prepare(vi.fn())).rejects.toThrow("This model cannot run");
     expect([await wholeModels(), fallbacks()]).toEqual([[], []]);
