@@ -32,7 +32,7 @@ export const LOOP = { l: loop };
 export const RESULT = { r: { content: [] } };
 
 export const port = (ports) => ({
-  provider: { id: "engine", label: "Engine" },
+  provider: { id: "provider", label: "Provider" },
   availability$: of(ANSWERS.a),
   changes$: NEVER,
   inUse$: NEVER,
@@ -57,13 +57,13 @@ const STATUS_LETTERS = {
   error: "e",
 };
 
-/** The status of `engines`, as one letter for each state, and their lifecycle. */
-export function system(...engines) {
-  const store = createStatusStore(engines);
+/** The status of `ports`, as one letter for each state, and their lifecycle. */
+export function system(...ports) {
+  const store = createStatusStore(ports);
   const status$ = store.status$.pipe(map(({ state }) => STATUS_LETTERS[state]));
   return {
     status$,
-    detect$: store.when(() => false).pipe(ignoreElements()),
+    detect$: store.join("detect").pipe(ignoreElements()),
     lifecycle: createLifecycle(store),
   };
 }

@@ -2,7 +2,6 @@ import {
   catchError,
   defer,
   distinctUntilChanged,
-  filter,
   lastValueFrom,
   map,
   merge,
@@ -11,7 +10,7 @@ import {
   pairwise,
   skip,
   Subject,
-  switchMap,
+  Subscription,
   takeUntil,
   takeWhile,
   type Observable,
@@ -27,9 +26,8 @@ import { createLifecycle } from "./streams/status/model-lifecycle";
 import { removal, selection } from "./streams/status/model-choice";
 import { isMidRun } from "./streams/run/parts";
 import { portsOf, runAgent } from "./streams/run/run";
-import { choicesOf } from "./streams/status/public-status";
+import { choicesOf, pickerOf } from "./streams/status/public-status";
 import { aborted } from "./shared/operators/abort";
-import { isDisposed } from "./streams/status/reducer";
 import { createStatusStore, type StatusStore } from "./streams/status/status-store";
 import { warm } from "./streams/status/warm";
 import type { LocalAdapter, LocalAdapterOptions, RunOverrides } from "./types/adapter";
@@ -69,8 +67,8 @@ export function createLocalAdapter(options: LocalAdapterOptions = {}): LocalAdap
   check("label", label, typeof (label ?? "") === "string", "a string");
   const providers = checkProviders(options.providers ?? defaultProviders(options));
 
-  const engines = providers.map(portOf);
-  const store = createStatusStore(engines, options.wording);
+  const ports = providers.map(portOf);
+  const store = createStatusStore(ports, options.wording);
   const lifecycle = createLifecycle(store);
   const reported$ = new Subject<Diagnostic>();
   const shared = {
@@ -80,7 +78,7 @@ export function createLocalAdapter(options: LocalAdapterOptions = {}): LocalAdap
   };
 
   const fallbacks$ = store.state$.pipe(
-    map(({ found }) => found?.engine?.provider),
+    map(({ detected }) => detected?.port?.provider),
     distinctUntilChanged(),
     pairwise(),
     mergeMap(([left]) =>
@@ -88,8 +86,14 @@ export function createLocalAdapter(options: LocalAdapterOptions = {}): LocalAdap
     ),
   );
 
+  // A subscription runs its teardown only once.
+  const lifetime = new Subscription(() => {
+    store.dispatch({ type: "dispose" });
+    for (const provider of providers) safely(() => provider.dispose?.());
+  });
+
   function startInBrowser(): void {
-    if (typeof window !== "undefined") store.start();
+    if (typeof window !== "undefined" && store.state().jobs === 0) store.dispatch({ type: "start" });
   }
 
   function status() {
@@ -111,8 +115,8 @@ export function createLocalAdapter(options: LocalAdapterOptions = {}): LocalAdap
   function run$(request: AgentRunRequest, demand$: Observable<unknown>, overrides: RunOverrides = {}) {
     const { wording = options.wording, onTrace = options.onTrace } = overrides;
     const { call, stop$ } = portsOf(request);
-    const ports = { ...shared, call, demand$, stop$: merge(stop$, store.disposed$) };
-    return merge(lifecycle.replying$, runAgent(request, { ...runOptions, wording, onTrace }, ports)).pipe(
+    const runPorts = { ...shared, call, demand$, stop$: merge(stop$, store.disposed$) };
+    return merge(lifecycle.replying$, runAgent(request, { ...runOptions, wording, onTrace }, runPorts)).pipe(
       takeWhile(isMidRun, true),
     );
   }
@@ -133,32 +137,21 @@ export function createLocalAdapter(options: LocalAdapterOptions = {}): LocalAdap
         .subscribe({ next: () => safely(listener), error: console.error });
       return () => subscription.unsubscribe();
     },
-    diagnostics$: merge(reported$, fallbacks$, ...engines.map(({ diagnostics$ }) => diagnostics$)).pipe(
+    diagnostics$: merge(reported$, fallbacks$, ...ports.map(({ diagnostics$ }) => diagnostics$)).pipe(
       takeUntil(store.disposed$),
     ),
     prepare(signal) {
       prefetchLoop();
       return finished(lifecycle.prepare$.pipe(takeUntil(aborted(signal))));
     },
-    warm: (request) =>
-      finished(
-        lifecycle.mayWarm$.pipe(
-          filter(Boolean),
-          switchMap(() => warm(request, runOptions, shared)),
-          takeUntil(merge(lifecycle.changing$, store.disposed$)),
-        ),
-      ),
+    warm: (request) => finished(warm(request, runOptions, shared)),
     wording: () => store.wording(),
     models: () => choicesOf(store.state(), store.wording()),
-    selectModel: (id) => finished(lifecycle.change(({ picker }) => selection(picker?.provider, id))),
+    selectModel: (id) => finished(lifecycle.change((state) => selection(pickerOf(state), id))),
     removeModel: (id) => finished(lifecycle.change(() => removal(providers, id))),
     run: (request) => iterate((demand$) => run$(request, demand$)),
     run$: (request, overrides) => run$(request, of(true), overrides),
-    dispose() {
-      if (isDisposed(store.state())) return;
-      store.dispatch({ type: "dispose" });
-      for (const provider of providers) safely(() => provider.dispose?.());
-    },
+    dispose: () => lifetime.unsubscribe(),
   };
   return Object.assign(label === undefined ? defaultName(store) : { label }, members);
 }

@@ -1,4 +1,5 @@
 import { catchError, defer, EMPTY, exhaustMap, type Observable, scan, timer } from "rxjs";
+import { furthest } from "../shared/progress";
 import { readManifests } from "./database";
 import { EIGHT_BITS, type Key, manifestFor, ORIGINALS, storedBytes, totalBytes } from "./manifest";
 
@@ -41,5 +42,5 @@ export const downloadProgress$ = (shares: readonly Share[]): Observable<Sample> 
   timer(0, SAMPLE_MS).pipe(
     // The download itself reports a failure of IndexedDB.
     exhaustMap(() => defer(() => sample(shares)).pipe(catchError(() => EMPTY))),
-    scan((last, next) => ({ ...next, progress: Math.max(last.progress, next.progress) })),
+    scan((last, next) => ({ ...next, progress: furthest(last.progress, next.progress) })),
   );

@@ -1,4 +1,4 @@
-import { catchError, defer, EMPTY, ignoreElements, Observable, share } from "rxjs";
+import { catchError, defer, EMPTY, ignoreElements, Observable, share, throwError, timeout } from "rxjs";
 import { isRecord } from "../shared/errors";
 import { WordedError } from "../shared/wording";
 import type { Diagnostic } from "../types/diagnostic";
@@ -31,31 +31,31 @@ export interface ProviderPort {
   fits(prompt: Prompt): Observable<boolean>;
   /** Each piece of text as it comes, then the whole. */
   generate(prompt: Prompt): Observable<string | Generation>;
-  warm(opening: Omit<Prompt, "messages">): Observable<never>;
+  warm(prefix: Omit<Prompt, "messages">): Observable<never>;
 }
 
-/** For a provider's clean-up and a page's listeners, whose faults must not reach the stream that calls them. */
+/** Calls a provider's clean-up or a page's listener, and logs its error so that the calling stream goes on. */
 export function safely(action: () => unknown): void {
   (async () => await action())().catch(console.error);
 }
 
-const quietly = <T>(source: () => Observable<T> | undefined): Observable<T> =>
+const orEmpty = <T>(source: () => Observable<T> | undefined): Observable<T> =>
   defer(() => source() ?? EMPTY).pipe(catchError(() => EMPTY));
 
-function adapt(provider: LocalProvider): ProviderPort {
-  /** A provider may set `broken` and still resolve, and what it gave then is worth nothing. */
+function createPort(provider: LocalProvider): ProviderPort {
+  /** A provider may set `broken` and still resolve, and its result is then discarded. */
   async function unlessBroken<T>(work: () => T): Promise<Awaited<T>> {
-    const assertSound = () => {
+    const throwIfBroken = () => {
       const { broken, brokenSentence } = provider;
       if (broken) throw brokenSentence ? new WordedError(brokenSentence) : new Error(broken);
     };
-    assertSound();
+    throwIfBroken();
     const result = await work();
-    assertSound();
+    throwIfBroken();
     return result;
   }
 
-  const transfer = (method: "prepare" | "load") =>
+  const progressOf = (method: "prepare" | "load") =>
     cancellable<Progress>(async (signal, emit) => {
       const report = (progress: number, stage?: Stage) =>
         emit({ progress, stage: STAGES.find((known) => known === stage) });
@@ -66,10 +66,10 @@ function adapt(provider: LocalProvider): ProviderPort {
   return {
     provider,
     availability$: defer(() => unlessBroken(() => provider.availability())),
-    changes$: quietly(() => provider.changes$),
-    diagnostics$: quietly(() => provider.diagnostics$),
-    download$: transfer("prepare"),
-    load$: transfer("load"),
+    changes$: orEmpty(() => provider.changes$),
+    diagnostics$: orEmpty(() => provider.diagnostics$),
+    download$: progressOf("prepare"),
+    load$: progressOf("load"),
     inUse$: new Observable<never>(() => () => safely(() => provider.idle?.())).pipe(share()),
     queue: createQueue(),
     lasting: new Map(),
@@ -81,16 +81,27 @@ function adapt(provider: LocalProvider): ProviderPort {
         if (isRecord(generation) && typeof generation.text === "string") return generation;
         throw new TypeError(`${provider.label} did not return { text }.`);
       }),
-    warm: (opening) =>
-      cancellable((signal) => unlessBroken(() => provider.warm?.(opening, signal))).pipe(ignoreElements()),
+    warm: (prefix) =>
+      cancellable((signal) => unlessBroken(() => provider.warm?.(prefix, signal))).pipe(ignoreElements()),
   };
 }
 
-const engines = new WeakMap<LocalProvider, ProviderPort>();
+/** A download has its Cancel button, but nothing else would end a load that hangs. */
+const LOAD_STALL_MS = 300_000;
 
-/** One engine for each provider, so that everyone who shares the provider shares its queue. */
+export const load = ({ load$ }: ProviderPort): Observable<Progress> =>
+  load$.pipe(
+    timeout({
+      each: LOAD_STALL_MS,
+      with: () => throwError(() => new WordedError({ code: "status.stalled" })),
+    }),
+  );
+
+const ports = new WeakMap<LocalProvider, ProviderPort>();
+
+/** One port for each provider, so that everyone who shares the provider shares its queue. */
 export function portOf(provider: LocalProvider): ProviderPort {
-  const engine = engines.get(provider) ?? adapt(provider);
-  engines.set(provider, engine);
-  return engine;
+  const port = ports.get(provider) ?? createPort(provider);
+  ports.set(provider, port);
+  return port;
 }

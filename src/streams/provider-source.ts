@@ -2,29 +2,29 @@ import { concat, EMPTY, ignoreElements, of, shareReplay, switchMap, throwError, 
 import { WordedError, type Sentence } from "../shared/wording";
 import { whyBroken } from "./broken-reply";
 import { availabilityOf, isCached } from "./status/detection";
-import type { ProviderPort } from "./provider-port";
-import { load } from "./status/prepare-model";
+import { load, type ProviderPort } from "./provider-port";
 
+/** A provider with a loaded model, or the reply for the visitor when one has broken and no other is ready. */
 export type Acquired = { type: "port"; port: ProviderPort } | { type: "no-fallback"; reply: Sentence };
 
-/** Where a run gets its engine, before each step. */
+/** Where a run gets its provider, before each step. */
 export interface ProviderSource {
-  /** A loaded engine, or an error. `dropped` is one that broke on this message. */
-  acquire(dropped?: ProviderPort): Observable<Acquired>;
-  /** A generation failed, so what is known of the engines may be out of date. */
+  /** Emits once, or errors if no model is ready. `broken` is a provider that broke on this message. */
+  acquire(broken?: ProviderPort): Observable<Acquired>;
+  /** A generation failed, so what is known of the providers may be out of date. */
   recheck?(): void;
 }
 
-/** Supplies one run with one engine, ready or not, after loading its model if that is stored. */
-export function fixedProvider(engine: ProviderPort): ProviderSource {
-  const loaded$ = availabilityOf(engine).pipe(
-    switchMap((availability) => (isCached({ availability }) ? load(engine) : EMPTY)),
+/** Gives one run one provider, ready or not, after loading its model if that is stored. */
+export function fixedProvider(port: ProviderPort): ProviderSource {
+  const loaded$ = availabilityOf(port).pipe(
+    switchMap((availability) => (isCached({ availability }) ? load(port) : EMPTY)),
     ignoreElements(),
   );
-  const engine$ = concat(loaded$, of({ type: "port", port: engine } as const)).pipe(
+  const acquired$ = concat(loaded$, of({ type: "port", port } as const)).pipe(
     shareReplay({ bufferSize: 1, refCount: true }),
   );
   return {
-    acquire: (dropped) => (dropped ? throwError(() => new WordedError(whyBroken(engine.provider))) : engine$),
+    acquire: (broken) => (broken ? throwError(() => new WordedError(whyBroken(port.provider))) : acquired$),
   };
 }

@@ -1,12 +1,12 @@
+import { furthest } from "../../shared/progress";
 import type { OnProgress, Stage } from "../../types/provider";
 
-/** Passes on only the progress that is news. The worker repeats itself, and a second worker starts again. */
+/** Reports only a step forward or a new stage. The worker repeats itself, and a second worker starts again at 0. */
 export function rising(onProgress: OnProgress): OnProgress {
-  let furthest = -1;
-  let lastStage: Stage | undefined;
-  return (progress, stage) => {
-    if (progress > furthest || stage !== lastStage)
-      onProgress((furthest = Math.max(furthest, progress)), (lastStage = stage));
+  let last: [progress: number, stage?: Stage] = [-1];
+  return (reported, stage) => {
+    const progress = furthest(last[0], reported);
+    if (progress !== last[0] || stage !== last[1]) onProgress(...(last = [progress, stage]));
   };
 }
 

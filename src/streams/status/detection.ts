@@ -19,19 +19,24 @@ import type { ProviderPort } from "../provider-port";
 const CHECK_TIMEOUT_MS = 10_000;
 const PREFERENCE = ["available", "cached", "downloading", "needs-download"];
 
-/** The engine to use, which is absent when none can run. */
-export interface Found {
-  readonly engine?: ProviderPort;
+/** What one provider said of itself. */
+export interface ProviderCheck {
+  readonly port: ProviderPort;
   readonly availability: ProviderAvailability;
-  /** What every engine said, when none can run. */
-  readonly answers?: readonly Answer[];
-  /** The engine whose models to offer, when that is not `engine`. */
+}
+
+/** The result of a detection. */
+export interface Detected {
+  /** The provider to use. Absent when none can run. */
+  readonly port?: ProviderPort;
+  readonly availability: ProviderAvailability;
+  /** What every provider said, when none can run. */
+  readonly checks?: readonly ProviderCheck[];
+  /** The provider whose models to offer, when that is not `port`. */
   readonly picker?: ProviderPort;
 }
 
-export type Answer = Required<Pick<Found, "engine" | "availability">>;
-
-const refusalFor = (cause: unknown) =>
+const unavailableFor = (cause: unknown) =>
   cause instanceof WordedError
     ? unavailable(cause.sentence)
     : ({ state: "unavailable", reason: messageOf(cause) } as const);
@@ -39,14 +44,22 @@ const refusalFor = (cause: unknown) =>
 const readiness = (availability: ProviderAvailability) =>
   availability.state === "needs-download" && availability.cached ? "cached" : availability.state;
 
-export const isCached = (found: Found | undefined): boolean =>
-  found !== undefined && readiness(found.availability) === "cached";
+/** The model is stored, and only has to be loaded. */
+export const isCached = (detected?: Detected): boolean =>
+  !!detected && readiness(detected.availability) === "cached";
 
-/** Another size or note is another offer, which needs its own consent. */
-export const alike = (a: Found | undefined, b: Found | undefined): boolean =>
-  a?.engine === b?.engine && JSON.stringify(a?.availability) === JSON.stringify(b?.availability);
+export const isReady = (detected?: Detected): boolean =>
+  detected?.availability.state === "available" || isCached(detected);
 
-/** Always answers: a check that throws, hangs or makes no sense counts as unavailable. */
+/** The page died the last time that it used the stored model. */
+export const isInterrupted = (detected?: Detected): boolean =>
+  detected?.availability.state === "needs-download" && detected.availability.interrupted === true;
+
+/** Same provider and same availability. A download of another size is another offer, and needs its own consent. */
+export const isSameOffer = (a?: Detected, b?: Detected): boolean =>
+  a?.port === b?.port && JSON.stringify(a?.availability) === JSON.stringify(b?.availability);
+
+/** Emits once. A check that throws, hangs or makes no sense counts as unavailable. */
 export const availabilityOf = ({ availability$, provider }: ProviderPort): Observable<ProviderAvailability> =>
   availability$.pipe(
     timeout({
@@ -57,17 +70,17 @@ export const availabilityOf = ({ availability$, provider }: ProviderPort): Obser
       state: "unavailable",
       reason: "",
     } as const),
-    catchError((cause: unknown) => of(refusalFor(cause))),
+    catchError((cause: unknown) => of(unavailableFor(cause))),
   );
 
-const isRemote = (answer?: Answer) => answer?.engine.provider.onDevice === false;
-const canRun = (answer?: Answer) => answer && answer.availability.state !== "unavailable";
+const isRemote = (check?: ProviderCheck) => check?.port.provider.onDevice === false;
+const canRun = (check?: ProviderCheck) => check && check.availability.state !== "unavailable";
 
-/** The choice, or nothing while an answer that is still out could change it. */
-function choose(answers: readonly (Answer | undefined)[]): Found | undefined {
+/** Picks a provider, or returns nothing while a check that is still pending could change the pick. */
+function chooseProvider(checks: readonly (ProviderCheck | undefined)[]): Detected | undefined {
   // A server is always ready, and would otherwise win over a model that only needs its download.
-  const eligible = answers.filter((answer, at) => !isRemote(answer) || !answers.slice(0, at).some(canRun));
-  const decisive = eligible.findIndex((answer) => !answer || answer.availability.state === "available");
+  const eligible = checks.filter((check, at) => !isRemote(check) || !checks.slice(0, at).some(canRun));
+  const decisive = eligible.findIndex((check) => !check || check.availability.state === "available");
   const best =
     decisive >= 0
       ? eligible[decisive]
@@ -76,29 +89,30 @@ function choose(answers: readonly (Answer | undefined)[]): Found | undefined {
         )[0];
   if (best ? !isRemote(best) : decisive >= 0) return best;
 
-  // The model that is selected may be too large, and another of that engine's may fit.
-  const given = answers.filter((answer) => answer !== undefined);
-  const picker = given.find(({ engine }) => "models" in engine.provider)?.engine;
+  // No local provider can run. Its selected model may only be too large, so its other models stay on offer.
+  const finished = checks.filter((check) => check !== undefined);
+  const picker = finished.find(({ port }) => "models" in port.provider)?.port;
   if (best) return { ...best, picker };
-  const availability = given[0]?.availability;
+  const availability = finished[0]?.availability;
   const hasReason = availability?.state === "unavailable" && availability.reason;
   return {
     availability: hasReason ? availability : unavailable({ code: "status.no-provider" }),
-    answers: given,
+    checks: finished,
     picker,
   };
 }
 
-export const detect = (engines: readonly ProviderPort[]): Observable<Found> =>
+/** Checks all providers at once, and emits as soon as the best of them is known. */
+export const detect = (ports: readonly ProviderPort[]): Observable<Detected> =>
   combineLatest(
-    engines.map((engine) =>
-      availabilityOf(engine).pipe(
-        map((availability) => ({ engine, availability })),
+    ports.map((port) =>
+      availabilityOf(port).pipe(
+        map((availability) => ({ port, availability })),
         startWith(undefined),
       ),
     ),
   ).pipe(
-    map(choose),
-    filter((found) => found !== undefined),
+    map(chooseProvider),
+    filter((detected) => detected !== undefined),
     take(1),
   );

@@ -1,131 +1,80 @@
-import {
-  catchError,
-  concat,
-  EMPTY,
-  endWith,
-  ignoreElements,
-  Observable,
-  of,
-  map,
-  Subject,
-  switchMap,
-  takeUntil,
-  tap,
-} from "rxjs";
+import { concat, endWith, ignoreElements, map, of, switchMap, take, tap, type Observable } from "rxjs";
+import { errorWithCode } from "../../shared/error-text";
+import { deadline } from "../../shared/operators/deadline";
 import { word, WordedError } from "../../shared/wording";
 import { brokenReply } from "../broken-reply";
-import { isCached } from "./detection";
-import { deadline } from "../../shared/operators/deadline";
 import type { ProviderPort } from "../provider-port";
-import { type Acquired, type ProviderSource } from "../provider-source";
-import { phaseOf, type State } from "./reducer";
-import type { StatusStore } from "./status-store";
-import { redetect, transfer } from "./prepare-model";
+import type { Acquired, ProviderSource } from "../provider-source";
+import { isCached } from "./detection";
+import { describeState } from "./public-status";
+import type { StatusState } from "./state";
+import type { Decision, StatusStore } from "./status-store";
 
+/** What the adapter can ask of the model. Each member joins the store's callers, and acts on the decision. */
 export interface Lifecycle extends ProviderSource {
-  /** Gets the model ready. All who overlap share one download, and any one of them cancels it by leaving. */
+  /** Gets the model ready. Subscribers share one download, and any of them cancels it by leaving. */
   readonly prepare$: Observable<never>;
   /** Counts as a reply under way for as long as it is subscribed. */
   readonly replying$: Observable<never>;
-  /** Emits once whether the model may be loaded unasked. It may not if that killed the page before. */
-  readonly mayWarm$: Observable<boolean>;
-  /** Emits before the model changes, for work that gives way to that. */
-  readonly changing$: Observable<void>;
+  /** Runs `work` on the model, if that is loaded or stored. A change of model cancels it. */
+  warm(work: (port: ProviderPort) => Observable<never>): Observable<never>;
   /** Runs the work that `plan` returns while no one else has the model, then detects again. */
-  change(plan: (state: State) => Observable<unknown>): Observable<never>;
+  change(plan: (state: StatusState) => Observable<unknown>): Observable<never>;
 }
 
 const CHANGE_TIMEOUT_MS = 60_000;
 
-const isSettled = ({ detecting, changes }: State): boolean => !detecting && changes === 0;
+const grantedPort = ({ action, state }: Decision) =>
+  action === "proceed" ? state.detected?.port : undefined;
 
-const wasInterrupted = ({ found }: State): boolean =>
-  found?.availability.state === "needs-download" && found.availability.interrupted === true;
-
-export function createLifecycle(store: StatusStore): Lifecycle {
-  const cancel$ = new Subject<void>();
-  const changing$ = new Subject<void>();
-
-  function bringIn({ found, transfer: underWay }: State): Observable<never> {
-    if (underWay) return underWay.done$;
-    if (found?.availability.state === "unavailable") {
-      const { reason, sentence } = found.availability;
-      throw sentence ? new WordedError(sentence) : new Error(reason);
-    }
-    return found?.engine && found.availability.state !== "available"
-      ? transfer(store, found.engine, isCached(found))
-      : EMPTY;
+function toAcquired(decision: Decision, brokeInRun?: ProviderPort): Acquired {
+  const { state, failure } = decision;
+  const port = grantedPort(decision);
+  if (port) return { type: "port", port };
+  const broken = failure?.broken ?? brokeInRun;
+  if (broken) {
+    const canDownload = describeState(state).state === "needs-download";
+    return { type: "no-fallback", reply: brokenReply(broken.provider, canDownload) };
   }
+  const loadError = isCached(state.detected) ? state.error : undefined;
+  throw failure?.error ?? new WordedError(loadError ?? { code: "status.not-ready" });
+}
 
-  /** `failure` is that of a load that this same caller waited for. */
-  function acquire(dropped?: ProviderPort, failure?: unknown): Observable<Acquired> {
-    return store.when(isSettled).pipe(
-      switchMap((state) => {
-        const phase = phaseOf(state);
-        const engine = state.found?.engine;
-        if (phase === "loading" || (phase === "ready" && isCached(state.found))) {
-          // However the load ends, the state then says what to do next.
-          const next = (error?: unknown) => acquire(engine?.provider.broken ? engine : dropped, error);
-          return bringIn(state).pipe(
-            endWith(undefined),
-            catchError((error: unknown) => of(error)),
-            switchMap(next),
-          );
-        }
-        if (phase === "ready" && engine) return of({ type: "port", port: engine } as const);
-        if (dropped)
-          return of({
-            type: "no-fallback",
-            reply: brokenReply(dropped.provider, phase === "needs-download"),
-          } as const);
-        if (failure instanceof Error) throw failure;
-        throw new WordedError(
-          (isCached(state.found) ? state.error : undefined) ?? { code: "status.not-ready" },
-        );
-      }),
-    );
-  }
+function throwIfRefused({ action, failure, state }: Decision): void {
+  const availability = state.detected?.availability;
+  if (action !== "refuse") return;
+  if (failure) throw failure.error;
+  if (availability?.state !== "unavailable") return;
+  throw availability.sentence ? new WordedError(availability.sentence) : new Error(availability.reason);
+}
 
-  function change(plan: (state: State) => Observable<unknown>): Observable<never> {
-    return store
-      .when(({ found }) => found)
-      .pipe(
-        switchMap((state) => {
-          if (state.replies === 0) changing$.next();
-          if (state.replies > 0 || store.state().transfer) {
-            throw new Error(`Error [busy]: ${word({ code: "status.busy" }, store.wording())}`);
-          }
-          const work$ = plan(state).pipe(deadline(CHANGE_TIMEOUT_MS), ignoreElements());
-          store.dispatch({ type: "change", by: 1 });
-          return concat(work$, redetect(store)).pipe(
-            tap({ finalize: () => store.dispatch({ type: "change", by: -1 }) }),
-          );
-        }),
-      );
-  }
+export function createLifecycle({ join, dispatch, wording }: StatusStore): Lifecycle {
+  /** Stays among the callers until the work that follows from the decision has emitted. */
+  const holding = (kind: Decision["kind"], work: (decision: Decision) => Observable<unknown>) =>
+    join(kind).pipe(switchMap(work), take(1), ignoreElements());
 
   return {
-    acquire,
-    recheck: () => store.dispatch({ type: "detect" }),
-    // A quiet detection is not waited for: the click's user activation would run out.
-    prepare$: store
-      .when(({ found, changes }) => found && changes === 0)
-      .pipe(
-        switchMap(bringIn),
-        catchError((error: unknown) => {
-          // A provider that broke may have left the field to one that needs nothing.
-          if (phaseOf(store.state()) === "ready") return EMPTY;
-          throw error;
-        }),
-        tap({ unsubscribe: () => cancel$.next() }),
-        takeUntil(cancel$),
+    acquire: (broken) =>
+      join("step").pipe(
+        take(1),
+        map((decision) => toAcquired(decision, broken)),
       ),
-    replying$: new Observable<never>(() => {
-      store.dispatch({ type: "reply", by: 1 });
-      return () => store.dispatch({ type: "reply", by: -1 });
-    }),
-    mayWarm$: store.when(isSettled).pipe(map((state) => !wasInterrupted(state))),
-    changing$,
-    change,
+    recheck: () => dispatch({ type: "detect" }),
+    prepare$: join("prepare").pipe(take(1), tap(throwIfRefused), ignoreElements()),
+    replying$: join("reply").pipe(ignoreElements()),
+    warm: (work) =>
+      holding("warm", (decision) => {
+        const port = grantedPort(decision);
+        return port ? work(port).pipe(endWith("done")) : of("skipped");
+      }),
+    change: (plan) =>
+      holding("change", ({ action, state }) => {
+        if (action === "refuse")
+          throw new Error(errorWithCode("busy", word({ code: "status.busy" }, wording())));
+        // `plan` throws for an unknown model, which must leave the status as it is.
+        const work$ = plan(state).pipe(deadline(CHANGE_TIMEOUT_MS), ignoreElements());
+        dispatch({ type: "changing" });
+        return concat(work$, join("detect"));
+      }),
   };
 }

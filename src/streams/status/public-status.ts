@@ -1,67 +1,74 @@
 import { word, type Sentence, type Wording } from "../../shared/wording";
 import type { LocalStatus, Refusal } from "../../types/status";
-import type { LocalModelChoice, LocalProvider } from "../../types/provider";
-import type { Answer, Found } from "./detection";
-import { phaseOf, type State } from "./reducer";
+import type { LocalModelChoice } from "../../types/provider";
+import type { ProviderPort } from "../provider-port";
+import type { ProviderCheck, Detected } from "./detection";
+import type { StatusState } from "./state";
 
-/** The members of a status that the widget knows. */
-const WIDGET_MEMBERS = ["state", "reason", "bytes", "note", "progress", "error"];
+/** The properties of a status that the widget knows. */
+const WIDGET_PROPERTIES = ["state", "reason", "bytes", "note", "progress", "error"];
 
 type Text = Sentence | string | undefined;
 
 /** The text in the visitor's language under `name`, and beside it the sentence that it came from, if any. */
-function worded<Name extends string>(name: Name, text: Text, wording?: Wording) {
+function textFields<Name extends string>(name: Name, text: Text, wording?: Wording) {
   const members =
     typeof text === "object" ? { [name]: word(text, wording), sentence: text } : text && { [name]: text };
   return { ...(members || undefined) } as Record<Name, string> & { sentence?: Sentence };
 }
 
-function refusalOf({ engine: { provider }, availability }: Answer, wording?: Wording): Refusal[] {
+function refusalOf({ port: { provider }, availability }: ProviderCheck, wording?: Wording): Refusal[] {
   if (availability.state !== "unavailable") return [];
   const { reason, sentence } = availability;
-  const said = worded("reason", sentence ?? (reason || { code: "status.no-provider" }), wording);
-  return [{ provider: provider.id, label: provider.label, code: said.sentence?.code, ...said }];
+  const text = textFields("reason", sentence ?? (reason || { code: "status.no-provider" }), wording);
+  return [{ provider: provider.id, label: provider.label, code: text.sentence?.code, ...text }];
 }
 
-function offerOf({ availability, answers = [] }: Found, wording?: Wording): LocalStatus {
+function offerOf({ availability, checks = [] }: Detected, wording?: Wording): LocalStatus {
   switch (availability.state) {
     case "available":
       return { state: "ready" };
     case "downloading":
-      return { state: "needs-download", ...worded("note", { code: "status.continue" }, wording) };
+      return { state: "needs-download", ...textFields("note", { code: "status.continue" }, wording) };
     case "unavailable":
       return {
         state: "unavailable",
-        ...worded("reason", availability.sentence ?? availability.reason, wording),
-        reasons: answers.flatMap((answer) => refusalOf(answer, wording)),
+        ...textFields("reason", availability.sentence ?? availability.reason, wording),
+        reasons: checks.flatMap((check) => refusalOf(check, wording)),
       };
     case "needs-download": {
       const { cached, interrupted, bytes, note, sentence } = availability;
       if (!cached) {
         const size = bytes === undefined ? {} : { bytes };
-        return { state: "needs-download", ...size, ...worded("note", sentence ?? note, wording) };
+        return { state: "needs-download", ...size, ...textFields("note", sentence ?? note, wording) };
       }
-      const warning = worded("note", { code: "status.interrupted" }, wording);
+      const warning = textFields("note", { code: "status.interrupted" }, wording);
       return { state: "ready", ...(interrupted && { interrupted, ...warning }) };
     }
   }
 }
 
-function describe(state: State, wording?: Wording): LocalStatus {
-  const { transfer, found, error } = state;
-  if (transfer) {
-    const { progress, stage } = transfer;
-    const step = stage && { stage, ...worded("note", { code: `stage.${stage}` }, wording) };
-    return { state: transfer.state, progress, ...step };
+/** The status that a state shows, apart from its provider. */
+export function describeState(
+  { preparation, detected, changing, error }: StatusState,
+  wording?: Wording,
+): LocalStatus {
+  if (preparation) {
+    const { kind, progress, stage } = preparation;
+    return {
+      state: kind,
+      progress,
+      ...(stage && { stage, ...textFields("note", { code: `stage.${stage}` }, wording) }),
+    };
   }
-  if (!found || phaseOf(state) === "loading") return { state: "loading" };
-  return error ? { state: "error", ...worded("error", error, wording) } : offerOf(found, wording);
+  if (!detected || changing) return { state: "loading" };
+  return error ? { state: "error", ...textFields("error", error, wording) } : offerOf(detected, wording);
 }
 
 /** The status that a state shows, in the visitor's language. */
-export function statusOf(state: State, wording?: Wording): LocalStatus {
-  const provider = state.found?.engine?.provider;
-  const status = describe(state, wording);
+export function statusOf(state: StatusState, wording?: Wording): LocalStatus {
+  const provider = state.detected?.port?.provider;
+  const status = describeState(state, wording);
   if (!provider) return status;
   return { ...status, provider: { id: provider.id, label: provider.label, onDevice: provider.onDevice } };
 }
@@ -70,16 +77,24 @@ export function statusOf(state: State, wording?: Wording): LocalStatus {
  * With providers that were written for the widget alone, a status must equal the widget's own shape.
  * What this library adds can then still be read, but is not enumerable.
  */
-export function hideAdditions(status: LocalStatus, providers: readonly LocalProvider[]): LocalStatus {
-  if (providers.some(({ onDevice }) => onDevice !== undefined)) return status;
+export function hideAdditions(
+  status: LocalStatus,
+  { detected }: StatusState,
+  ports: readonly ProviderPort[],
+): LocalStatus {
+  const relevant = detected?.port ? [detected.port] : ports;
+  if (relevant.some(({ provider }) => provider.onDevice !== undefined)) return status;
   for (const name of Object.keys(status)) {
-    Object.defineProperty(status, name, { enumerable: WIDGET_MEMBERS.includes(name) });
+    Object.defineProperty(status, name, { enumerable: WIDGET_PROPERTIES.includes(name) });
   }
   return status;
 }
 
-export function choicesOf({ picker }: State, wording?: Wording): readonly LocalModelChoice[] {
-  const choices = picker?.provider.models?.() ?? [];
+/** The provider whose models are on offer. */
+export const pickerOf = ({ detected }: StatusState) => (detected?.picker ?? detected?.port)?.provider;
+
+export function choicesOf(state: StatusState, wording?: Wording): readonly LocalModelChoice[] {
+  const choices = pickerOf(state)?.models?.() ?? [];
   if (!wording) return choices;
-  return choices.map((choice) => ({ ...choice, ...worded("brief", choice.sentence, wording) }));
+  return choices.map((choice) => ({ ...choice, ...textFields("brief", choice.sentence, wording) }));
 }

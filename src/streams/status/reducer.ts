@@ -1,80 +1,129 @@
-import type { Observable } from "rxjs";
-import type { Sentence } from "../../shared/wording";
-import type { AdapterStatus } from "../../types/widget";
 import { unavailable } from "../../shared/availability";
-import { alike, isCached, type Found } from "./detection";
-import type { ProviderPort, Progress } from "../provider-port";
+import { furthest } from "../../shared/progress";
+import { cancel, isLocked, isPending, isPreparing, isWarm, update, waitsForModel } from "./callers";
+import { isCached, isSameOffer, type Detected } from "./detection";
+import { nextAction } from "./next-action";
+import type { Caller, JobEvent, Preparation, StatusEvent, StatusState } from "./state";
 
-/** A download or a load from disk. */
-export interface Transfer extends Progress {
-  readonly state: "downloading" | "loading";
-  /** Subscribing joins it. */
-  readonly done$: Observable<never>;
+/** Records what has happened, then decides what follows. The effects start and stop the jobs that the result names. */
+export function reduceStatus(state: StatusState, event: StatusEvent): StatusState {
+  const recorded = concludeFailure(record(state, event));
+  const decided = recorded.callers.reduce(decide, recorded);
+  const isAbandoned = decided.preparation && !decided.callers.some(waitsForModel);
+  // A cancelled download may have left a part behind, which changes the size on offer.
+  return isAbandoned ? startDetection({ ...decided, preparation: undefined }) : decided;
 }
 
-export interface State {
-  readonly found?: Found;
-  /** The engine whose models are on offer. */
-  readonly picker?: ProviderPort;
-  /** Stands for the detection under way. A new one replaces it. */
-  readonly detecting?: symbol;
-  readonly transfer?: Transfer;
-  readonly error?: Sentence;
-  readonly replies: number;
-  /** Model switches and removals under way. */
-  readonly changes: number;
-}
-
-export type Event =
-  | { type: "detect" | "cancelled" | "dispose" }
-  | { type: "detected"; found: Found }
-  | { type: "progress"; transfer: Transfer }
-  | { type: "transferred"; engine: ProviderPort }
-  | { type: "failed"; error?: Sentence }
-  | { type: "reply" | "change"; by: 1 | -1 };
-
-export const INITIAL: State = { replies: 0, changes: 0 };
-const DISPOSED = unavailable({ code: "status.disposed" });
-
-export function reduce(state: State, event: Event): State {
+function record(state: StatusState, event: StatusEvent): StatusState {
+  const { jobs, callers } = state;
   switch (event.type) {
+    case "start":
+      return jobs > 0 ? state : startDetection(state);
     case "detect":
-      return { ...state, detecting: Symbol() };
-    case "detected": {
-      const { found } = event;
-      // An error stands until there is something else to offer.
-      const error = alike(state.found, found) ? state.error : undefined;
-      return { ...state, found, error, picker: found.picker ?? found.engine, detecting: undefined };
+      return startDetection(state);
+    case "join": {
+      const { id, kind } = event;
+      const started = record(state, { type: kind === "detect" ? kind : "start" });
+      return { ...started, callers: [...callers, { id, kind, action: "wait" }] };
     }
-    case "progress":
-      return { ...state, transfer: event.transfer };
-    case "transferred": {
-      // A detection still under way asked too early, and would bring back the download card.
-      const found = { engine: event.engine, availability: { state: "available" } } as const;
-      return { ...reduce(state, { type: "detected", found }), transfer: undefined, error: undefined };
+    case "leave": {
+      const rest = { ...state, callers: callers.filter(({ id }) => id !== event.id) };
+      // All `prepare()` calls stand for one download, so aborting one cancels them all.
+      if (callers.some((caller) => caller.id === event.id && isPreparing(caller)))
+        return cancel(rest, isPreparing);
+      return { ...rest, changing: state.changing && isLocked(rest) };
     }
-    case "cancelled":
-      // The provider may have kept a part, which changes the size on the card.
-      return { ...state, transfer: undefined, detecting: Symbol() };
-    case "failed":
-      return { ...state, transfer: undefined, detecting: undefined, error: event.error };
-    case "reply":
-      return { ...state, replies: state.replies + event.by };
-    case "change":
-      return { ...state, changes: state.changes + event.by, error: undefined };
-    case "dispose":
-      return { ...INITIAL, found: { availability: DISPOSED } };
+    case "changing":
+      return { ...state, changing: true, error: undefined };
+    case "dispose": {
+      const detected = { availability: unavailable({ code: "status.disposed" }) };
+      return cancel(
+        { jobs, callers, detected, disposed: true },
+        (caller) => isWarm(caller) || waitsForModel(caller),
+      );
+    }
+    default:
+      return recordJob(state, event);
   }
 }
 
-export const isDisposed = ({ found }: State): boolean => found?.availability === DISPOSED;
+/** The event of a job that was replaced or cancelled meanwhile changes nothing. */
+function recordJob(state: StatusState, event: JobEvent & { job: number }): StatusState {
+  const { preparation, detected } = state;
+  if (event.type === "detected")
+    return event.job === state.detecting ? withDetected(state, event.detected) : state;
+  if (event.job !== preparation?.job) return state;
+  switch (event.type) {
+    case "progress": {
+      const progress = furthest(preparation.progress, event.progress);
+      const stage = event.stage ?? preparation.stage;
+      const hasArrived = progress === 1 || stage === "starting";
+      const detectedAtEnd = preparation.detectedAtEnd ?? (hasArrived ? detected : undefined);
+      return { ...state, preparation: { ...preparation, progress, stage, detectedAtEnd } };
+    }
+    case "prepared": {
+      // This also drops a detection under way, which asked too early and would offer the download again.
+      const ready = withDetected(state, { port: preparation.port, availability: { state: "available" } });
+      return { ...ready, preparation: undefined, error: undefined };
+    }
+    case "failed": {
+      const failed = { ...preparation, failure: event.failure };
+      return { ...(needsDiagnosis(failed) ? startDetection(state) : state), preparation: failed };
+    }
+  }
+}
 
-/** The `state` of the status. */
-export function phaseOf({ found, transfer, error, changes }: State): AdapterStatus["state"] {
-  if (transfer) return transfer.state;
-  if (!found || changes > 0) return "loading";
-  if (error) return "error";
-  const { state } = found.availability;
-  if (state === "available" || isCached(found)) return "ready";
-  return state === "unavailable" ? state : "needs-download";
+/** Detection may know why this failed: the stored model may be gone, or the provider broken. */
+const needsDiagnosis = ({ kind, failure }: Preparation) =>
+  kind === "loading" || failure?.broken !== undefined;
+
+/** Ends a failed preparation. If detection explains the failure, the status shows its finding in place of an error. */
+function concludeFailure(state: StatusState): StatusState {
+  const { preparation, detected } = state;
+  if (!preparation?.failure) return state;
+  const { port, failure, detectedAtEnd } = preparation;
+  if (state.detecting && (needsDiagnosis(preparation) || detectedAtEnd)) return state;
+
+  // An interrupted download changes the offer too, and must stay an error. So only a change after its end counts.
+  const hasNewOffer = detectedAtEnd && !isSameOffer(detectedAtEnd, detected);
+  const isStillStored = detected?.port === port && isCached(detected);
+  const isExplained = (needsDiagnosis(preparation) || hasNewOffer) && !isStillStored;
+  return {
+    ...update(state, waitsForModel, (caller) => ({
+      failure: { ...failure, broken: failure.broken ?? caller.failure?.broken },
+    })),
+    preparation: undefined,
+    detecting: undefined,
+    error: isExplained ? undefined : failure.error.sentence,
+  };
+}
+
+/** Gives one caller its next action. Callers are served in order, so each sees what those before it have begun. */
+function decide(state: StatusState, _: Caller, index: number): StatusState {
+  const caller = state.callers[index];
+  if (!caller || !isPending(caller)) return state;
+  const action = nextAction(state, caller);
+  const next = update(
+    state,
+    (other) => other === caller,
+    () => ({ action }),
+  );
+  if (action === "prepare") return startPreparation(next);
+  return caller.kind === "change" && action === "proceed" ? cancel(next, isWarm) : next;
+}
+
+const startDetection = (state: StatusState): StatusState =>
+  state.disposed ? state : { ...state, jobs: state.jobs + 1, detecting: state.jobs + 1 };
+
+function startPreparation(state: StatusState): StatusState {
+  const { preparation, detected } = state;
+  if (preparation || !detected?.port) return state;
+  const job = state.jobs + 1;
+  const kind = isCached(detected) ? "loading" : "downloading";
+  return { ...state, jobs: job, preparation: { job, port: detected.port, kind, progress: 0 } };
+}
+
+function withDetected(state: StatusState, detected: Detected): StatusState {
+  const error = isSameOffer(state.detected, detected) ? state.error : undefined;
+  return { ...state, detected, error, detecting: undefined };
 }

@@ -1,42 +1,30 @@
 import {
   BehaviorSubject,
-  defer,
-  distinctUntilChanged,
-  EMPTY,
-  filter,
+  distinctUntilKeyChanged,
   first,
   map,
   merge,
+  mergeMap,
+  Observable,
   observeOn,
   queueScheduler,
   scan,
   Subject,
-  switchMap,
-  takeUntil,
   takeWhile,
-  type Observable,
 } from "rxjs";
-import { currentWording, type Wording } from "../../shared/wording";
-import type { LocalStatus } from "../../types/status";
-import { detect } from "./detection";
+import { currentWording } from "../../shared/wording";
+import type { RunOptions } from "../../types/options";
 import type { ProviderPort } from "../provider-port";
+import { isPending } from "./callers";
+import { effects } from "./effects";
 import { choicesOf, hideAdditions, statusOf } from "./public-status";
-import { INITIAL, isDisposed, reduce, type Event, type State } from "./reducer";
+import { reduceStatus } from "./reducer";
+import { INITIAL, type Caller, type StatusEvent, type StatusState } from "./state";
 
-export interface StatusStore {
-  state(): State;
-  status(): LocalStatus;
-  /** The adapter's `wording`, as it is now. */
-  wording(): Wording | undefined;
-  dispatch(event: Event): void;
-  /** Starts the first detection, if it has not begun. */
-  start(): void;
-  /** Starts detection, and emits the first state that passes `test`. */
-  when(test: (state: State) => unknown): Observable<State>;
-  readonly state$: Observable<State>;
-  readonly status$: Observable<LocalStatus>;
-  readonly disposed$: Observable<unknown>;
-}
+export type StatusStore = ReturnType<typeof createStatusStore>;
+
+/** A caller whose action is final, and the state in which it became so. */
+export type Decision = Caller & { readonly state: StatusState };
 
 /** A page's or a provider's function that throws must not end the status. */
 function orNothing<T>(read: () => T): T | undefined {
@@ -48,72 +36,55 @@ function orNothing<T>(read: () => T): T | undefined {
   }
 }
 
-/** Folds every event into one state, and derives the status from it. Nothing is asked before `start`. */
-export function createStatusStore(
-  engines: readonly ProviderPort[],
-  given?: Parameters<typeof currentWording>[0],
-): StatusStore {
-  const wording = () => orNothing(() => currentWording(given));
-  const events$ = new Subject<Event>();
-  const states$ = new BehaviorSubject(INITIAL);
-  const views$ = new BehaviorSubject(viewOf(INITIAL));
-  const state = () => states$.getValue();
-  const dispatch = (event: Event) => events$.next(event);
-  // A subscriber may dispatch, and those after it would then see the two states in the wrong order.
-  const state$ = states$.pipe(map(state));
-  const disposed$ = state$.pipe(first((each) => isDisposed(each)));
+/** Folds the adapter's events and the effects' into one state, and derives the status from it. */
+export function createStatusStore(ports: readonly ProviderPort[], wordingOption?: RunOptions["wording"]) {
+  const wording = () => orNothing(() => currentWording(wordingOption));
+  const events$ = new Subject<StatusEvent>();
+  const state$ = new BehaviorSubject(INITIAL);
+  const view$ = new BehaviorSubject(viewOf(INITIAL));
+  const dispatch = (event: StatusEvent) => events$.next(event);
+  let lastCallerId = 0;
 
-  /** `key` holds the models too, so that subscribers hear of a change in the picker. */
-  function viewOf(each: State) {
-    const status = statusOf(each, wording());
-    const key = JSON.stringify([status, orNothing(() => choicesOf(each))]);
-    const providers = (each.found?.engine ? [each.found.engine] : engines).map(({ provider }) => provider);
-    return { key, status: hideAdditions(status, providers), isLast: isDisposed(each) };
+  /** `key` includes the list of models, so that subscribers also hear when only that changes. */
+  function viewOf(state: StatusState) {
+    const status = statusOf(state, wording());
+    const key = JSON.stringify([status, orNothing(() => choicesOf(state))]);
+    return { status: hideAdditions(status, state, ports), key, disposed: state.disposed };
   }
 
-  states$
+  state$.pipe(map(viewOf), distinctUntilKeyChanged("key")).subscribe(view$);
+  merge(events$, effects(state$, ports))
     .pipe(
-      map(viewOf),
+      // An event that a subscriber or an effect causes waits here until all have seen the current state.
       observeOn(queueScheduler),
-      filter(({ key }) => key !== views$.getValue().key),
+      scan(reduceStatus, INITIAL),
     )
-    .subscribe(views$);
+    .subscribe(state$);
 
-  const detected$ = state$.pipe(
-    map(({ detecting }) => detecting),
-    distinctUntilChanged(),
-    switchMap((detecting) => (detecting ? detect(engines) : EMPTY)),
-    map((found): Event => ({ type: "detected", found })),
-  );
-  const changed$ = state$.pipe(
-    first(({ detecting }) => detecting !== undefined),
-    switchMap(() => merge(...engines.map(({ changes$ }) => changes$))),
-    map((): Event => ({ type: "detect" })),
-  );
-  merge(events$, detected$, changed$)
-    .pipe(scan(reduce, INITIAL), takeUntil(disposed$))
-    .subscribe({ next: (next) => states$.next(next), error: console.error });
-
-  function start(): void {
-    if (!state().found && !state().detecting) dispatch({ type: "detect" });
-  }
+  /** Counts as a caller for as long as it is subscribed. Emits the reducer's decision, and a later `cancel`. */
+  const join = (kind: Caller["kind"]) =>
+    new Observable<Decision>((subscriber) => {
+      const id = ++lastCallerId;
+      const decisionIn = (state: StatusState) =>
+        state.callers
+          .filter((caller) => caller.id === id && !isPending(caller))
+          .map((caller) => ({ ...caller, state }));
+      state$.pipe(mergeMap(decisionIn), distinctUntilKeyChanged("action")).subscribe(subscriber);
+      dispatch({ type: "join", id, kind });
+      return () => dispatch({ type: "leave", id });
+    });
 
   return {
-    state,
-    status: () => views$.getValue().status,
-    wording,
     dispatch,
-    start,
-    when: (test) =>
-      defer(() => {
-        start();
-        return state$.pipe(first((each) => Boolean(test(each))));
-      }),
-    state$,
-    status$: views$.pipe(
-      takeWhile(({ isLast }) => !isLast, true),
+    join,
+    wording,
+    state: () => state$.getValue(),
+    state$: state$.asObservable(),
+    status: () => view$.getValue().status,
+    status$: view$.pipe(
+      takeWhile(({ disposed }) => !disposed, true),
       map(({ status }) => status),
     ),
-    disposed$,
+    disposed$: state$.pipe(first(({ disposed }) => disposed === true)),
   };
 }

@@ -1,32 +1,31 @@
 import { catchError, defer, EMPTY, switchMap, type Observable } from "rxjs";
-import { messageOf } from "../../shared/errors";
 import { settingsOf } from "../../agent/settings";
+import { messageOf } from "../../shared/errors";
 import type { RunOptions } from "../../types/options";
 import type { AgentRunRequest } from "../../types/widget";
 import type { RunPorts } from "../run/run";
+import type { Lifecycle } from "./model-lifecycle";
 
 export type WarmRequest = Pick<AgentRunRequest, "tools" | "agent">;
 
-/** Loads a stored model and has it read the opening of a first prompt. It only saves time, so it may fail quietly. */
+/** Loads a stored model and prefills the prompt's prefix. That only saves time, so a failure is just a diagnostic. */
 export function warm(
   request: WarmRequest,
   options: RunOptions,
-  { loop$, providers, report }: Pick<RunPorts, "loop$" | "providers" | "report">,
+  { loop$, providers, report }: Pick<RunPorts, "loop$" | "report"> & { providers: Lifecycle },
 ): Observable<never> {
   return defer(() => {
     const settings = settingsOf(options, request.agent);
-    return providers.acquire().pipe(
-      catchError(() => EMPTY),
-      switchMap((acquired) =>
-        acquired.type === "port"
-          ? loop$.pipe(switchMap(({ readOpening }) => readOpening(acquired.port, request, settings, report)))
-          : EMPTY,
-      ),
-      catchError((cause: unknown) => {
-        providers.recheck?.();
-        report?.({ type: "fallback", from: "warm", reason: messageOf(cause) });
-        return EMPTY;
-      }),
-    );
+    return providers
+      .warm((port) =>
+        loop$.pipe(switchMap(({ readOpening }) => readOpening(port, request, settings, report))),
+      )
+      .pipe(
+        catchError((cause: unknown) => {
+          providers.recheck?.();
+          report?.({ type: "fallback", from: "warm", reason: messageOf(cause) });
+          return EMPTY;
+        }),
+      );
   });
 }
