@@ -139,7 +139,7 @@ describe("a stored model", () => {
 });
 
 it(
-  "A12, A14: when an engine breaks, the next one answers, and no empty step is left",
+  "A12, A14: when a provider breaks, the next one answers, and no empty step is left",
   marbles(({ cold, expectObservable, expectSubscriptions }) => {
     const breaking = port({
       availability$: defer(inTurn(cold("-(a|)", ANSWERS), cold("-(u|)", ANSWERS))),

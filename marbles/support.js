@@ -4,7 +4,7 @@ import { expect } from "vitest";
 import { writeCall } from "../src/shared/call-syntax";
 import { createLifecycle } from "../src/streams/status/model-lifecycle";
 import * as loop from "../src/streams/run/loop-chunk";
-import { createQueue } from "../src/shared/operators/queue";
+import { portOf } from "../src/streams/provider-port";
 import { runAgent } from "../src/streams/run/run";
 import { createStatusStore } from "../src/streams/status/status-store";
 import { draw } from "./draw";
@@ -16,7 +16,9 @@ export const marbles = (spec) => () =>
 export const ANSWERS = {
   a: { state: "available" },
   c: { state: "needs-download", cached: true },
+  i: { state: "needs-download", cached: true, interrupted: true },
   n: { state: "needs-download" },
+  o: { state: "needs-download", bytes: 900 },
   u: { state: "unavailable", reason: "No." },
 };
 
@@ -31,18 +33,14 @@ export const OUTPUT = {
 export const LOOP = { l: loop };
 export const RESULT = { r: { content: [] } };
 
-export const port = (ports) => ({
-  provider: { id: "provider", label: "Provider" },
-  availability$: of(ANSWERS.a),
-  changes$: NEVER,
-  inUse$: NEVER,
-  queue: createQueue(),
-  lasting: new Map(),
-  fits: () => of(true),
-  ...ports,
-});
+/** A real port, with marbles in place of the members that wait for a provider's promises. */
+export function port(marbled, provider = {}) {
+  const real = portOf({ id: "provider", label: "Provider", ...provider });
+  expect(Object.keys(real)).toEqual(expect.arrayContaining(Object.keys(marbled ?? {})));
+  return { ...real, availability$: of(ANSWERS.a), fits: () => of(true), ...marbled };
+}
 
-/** A port that gives each of `streams` in turn. */
+/** A function that gives each of `streams` in turn. */
 export const inTurn =
   (...streams) =>
   () =>
@@ -63,6 +61,7 @@ export function system(...ports) {
   const status$ = store.status$.pipe(map(({ state }) => STATUS_LETTERS[state]));
   return {
     status$,
+    store,
     detect$: store.join("detect").pipe(ignoreElements()),
     lifecycle: createLifecycle(store),
   };

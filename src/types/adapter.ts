@@ -12,7 +12,7 @@ export interface LocalAdapterOptions
   extends
     Omit<RunOptions, "maxTools">,
     Pick<TransformersProviderOptions, "model" | "models" | "dtype" | "worker"> {
-  /** Engines in order of preference. With these, `model`, `models`, `dtype` and `worker` are ignored. */
+  /** Providers in order of preference. With these, `model`, `models`, `dtype` and `worker` are ignored. */
   readonly providers?: readonly LocalProvider[];
   /** The name in the switcher. By default "On-device", or the label of a provider in use that is not on the device. */
   readonly label?: string;
@@ -29,7 +29,7 @@ export interface LocalAdapter extends AgentAdapter {
   subscribe(listener: () => void): () => void;
   /** Downloads the model. Call it from a click. */
   prepare(signal?: AbortSignal): Promise<void>;
-  /** Loads a stored model and reads the prompt's opening ahead of the first message. It never downloads. */
+  /** Loads a stored model and prefills the prompt's prefix ahead of the first message. It never downloads. */
   warm(request: Pick<AgentRunRequest, "tools" | "agent">): Promise<void>;
   /** The `wording` option as it is now, for a chat that words sentences of its own. */
   wording(): Wording | undefined;

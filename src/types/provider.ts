@@ -3,7 +3,7 @@ import type { Sentence } from "./wording";
 import type { Diagnostic } from "./diagnostic";
 import type { JsonSchema, ModelChoice, ToolAnnotations, Usage } from "./widget";
 
-/** An engine. The first five members are all that one needs; the rest are abilities that it may add. */
+/** A source of generations. The first five members are all that one needs; the rest are abilities that it may add. */
 export interface LocalProvider {
   readonly id: string;
   readonly label: string;
@@ -17,15 +17,15 @@ export interface LocalProvider {
    * is used only when all those before it in the list are unavailable.
    */
   readonly onDevice?: boolean;
-  /** Set, with the reason, once the engine turns out not to run here. */
+  /** Set, with the reason, once the provider turns out not to run here. */
   readonly broken?: string;
   /** `broken`, before it was put into English. */
   readonly brokenSentence?: Sentence;
-  /** Whether the prompt fits the model's window, with room for a reply. */
+  /** Whether the prompt fits the model's context window, with room for a reply. */
   fits?(prompt: Prompt): Promise<boolean>;
   /** Loads a stored model and never downloads. Without it, `prepare` is trusted to do that for a cached model. */
   load?(onProgress: OnProgress, signal?: AbortSignal): Promise<void>;
-  /** Reads the opening of a prompt ahead of the first message. */
+  /** Prefills the prefix of a prompt ahead of the first message. */
   warm?(opening: Opening, signal: AbortSignal): Promise<void>;
   /** No run is under way any more: whatever was kept between steps can go. */
   idle?(): void;
@@ -65,7 +65,7 @@ export type ProviderAvailability =
     }
   | { readonly state: "unavailable"; readonly reason: string; readonly sentence?: Sentence };
 
-/** What a prompt holds before anyone has spoken. */
+/** A prompt's prefix: what it holds before the first message. */
 export interface Opening {
   readonly system: string;
   readonly tools: readonly ProviderTool[];

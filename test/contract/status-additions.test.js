@@ -33,7 +33,8 @@ describe("when nothing can run", () => {
       });
       const adapter = adapterOn([scripted([], { now: NO_GPU }), local, ...rest]);
       await watch(adapter);
-      expect([adapter.status().state, adapter.models().length]).toEqual([state, 2]);
+      expect(adapter.status().state).toEqual(state);
+      expect(adapter.models().length).toBe(2);
       await adapter.selectModel("small");
       expect(adapter.status()).toEqual({ state: "needs-download", bytes: 5 });
     },
@@ -52,11 +53,9 @@ describe("the provider in use", () => {
     const adapter = adapterOn([downloadable(), remote]);
     await watch(adapter);
     await collect(adapter.run(ask()));
-    expect([adapter.status().state, adapter.label, remote.prompts]).toEqual([
-      "needs-download",
-      "On-device",
-      [],
-    ]);
+    expect(adapter.status().state).toBe("needs-download");
+    expect(adapter.label).toBe("On-device");
+    expect(remote.prompts).toEqual([]);
   });
 
   it("is a server once the local one breaks, and neither status nor label then says on-device", async () => {
@@ -69,7 +68,8 @@ describe("the provider in use", () => {
       { state: "ready", provider: { id: "scripted", label: "Scripted", onDevice: true } },
       { state: "ready", provider: { id: "server", label: "Acme", onDevice: false } },
     ]);
-    expect([adapter.label, adapter.labelParts]).toEqual(["Acme", undefined]);
+    expect(adapter.label).toBe("Acme");
+    expect(adapter.labelParts).toBe(undefined);
   });
 });
 
@@ -129,10 +129,8 @@ describe("wording", () => {
     await expect(adapter.selectModel("a")).rejects.toThrow("Error [busy]: Ocupado.");
     provider.transfers[0].reject(new Error("404"));
     await expect(preparing).rejects.toThrow("No se cargó: 404");
-    expect([adapter.status().error, adapter.models()[0].brief]).toEqual([
-      "No se cargó: 404",
-      "De este sitio.",
-    ]);
+    expect(adapter.status().error).toBe("No se cargó: 404");
+    expect(adapter.models()[0].brief).toBe("De este sitio.");
     expect(adapter.status().sentence).toEqual({ code: "status.load-failed", values: { cause: "404" } });
   });
 

@@ -27,12 +27,30 @@ afterEach(() => {
 });
 
 describe("creation", () => {
-  it("A1: has the widget's members, and labelParts only with the default label", () => {
-    const adapter = createLocalAdapter();
-    expect(adapter).toMatchObject({ id: "local", label: "On-device", labelParts: { kind: "on-device" } });
-    for (const name of ["status", "subscribe", "prepare", "models", "selectModel", "run"]) {
-      expect(adapter[name]).toBeTypeOf("function");
-    }
+  it("A1: the widget can work through each member, called without `this`", async () => {
+    const provider = downloadable(undefined, undefined, {
+      models: () => [{ id: "a" }],
+      selectModel: vi.fn(),
+    });
+    const { status, subscribe, prepare, models, selectModel, run } = adapterOn(provider);
+    const seen = [];
+    subscribe(() => seen.push(status().state));
+    await selectModel("a");
+    expect(provider.selectModel).toHaveBeenCalledExactlyOnceWith("a");
+    expect(models()).toEqual([{ id: "a" }]);
+    const preparing = prepare();
+    provider.transfers[0].resolve();
+    await preparing;
+    expect(seen.slice(-4)).toEqual(["needs-download", "downloading", "downloading", "ready"]);
+    expect(textOf(await collect(run(ask())))).toBe("Hello.");
+  });
+
+  it("A1: has labelParts only with the default label", () => {
+    expect(createLocalAdapter()).toMatchObject({
+      id: "local",
+      label: "On-device",
+      labelParts: { kind: "on-device" },
+    });
     expect(createLocalAdapter({ label: "Here" })).not.toHaveProperty("labelParts");
   });
 
@@ -76,7 +94,8 @@ describe("detection", () => {
     use(adapter);
     expect(adapter.status()).toEqual({ state: "loading" });
     await settle();
-    expect([provider.checks, adapter.status$.getValue()]).toEqual([1, { state: "ready" }]);
+    expect(provider.checks).toBe(1);
+    expect(adapter.status$.getValue()).toEqual({ state: "ready" });
   });
 
   it("A5: prefers available, then cached, then downloading, then needs-download", async () => {
@@ -127,7 +146,8 @@ describe("detection", () => {
     provider.now = CACHED;
     changes$.next();
     await settle();
-    expect([adapter.status().state, listener.mock.calls.length]).toEqual(["ready", 1]);
+    expect(adapter.status().state).toBe("ready");
+    expect(listener.mock.calls.length).toBe(1);
   });
 
   it("carries on past a listener that throws", async () => {
@@ -180,7 +200,9 @@ describe("prepare", () => {
     const [report, signal] = provider.prepare.mock.calls[0];
     report(0.9);
     await adapter.prepare(controller.signal);
-    expect([adapter.status(), signal.aborted, provider.prepare.mock.calls.length]).toEqual([before, true, 1]);
+    expect(adapter.status()).toEqual(before);
+    expect(signal.aborted).toBe(true);
+    expect(provider.prepare.mock.calls.length).toBe(1);
   });
 
   it("A8, B13: a failure sets the error and rejects, and Retry starts afresh", async () => {
@@ -241,7 +263,8 @@ describe("prepare", () => {
     first.broken = "A stub.";
     first.transfers[0].resolve();
     await expect(preparing).rejects.toThrow("A stub.");
-    expect([adapter.status(), second.transfers]).toEqual([{ state: "needs-download", bytes: 9 }, []]);
+    expect(adapter.status()).toEqual({ state: "needs-download", bytes: 9 });
+    expect(second.transfers).toEqual([]);
   });
 });
 
@@ -273,7 +296,8 @@ describe("a stored model", () => {
     const failed = [{ type: "error", error: "The model couldn't load: Unreadable." }];
     expect(await collect(adapter.run(ask()))).toEqual(failed);
     expect(await collect(adapter.run(ask()))).toEqual(now.cached ? failed : NOT_READY);
-    expect([adapter.status(), provider.transfers]).toEqual([status, []]);
+    expect(adapter.status()).toEqual(status);
+    expect(provider.transfers).toEqual([]);
   });
 
   it("A11: a run detects on a server too, and refuses before and during a download", async () => {
@@ -317,7 +341,8 @@ describe("models", () => {
     const [, adapter] = picker(CACHED);
     expect(adapter.models()).toEqual([]);
     await adapter.selectModel("huge");
-    expect([adapter.status().state, adapter.models().length]).toEqual(["unavailable", 3]);
+    expect(adapter.status().state).toBe("unavailable");
+    expect(adapter.models().length).toBe(3);
     await adapter.selectModel("large");
     expect(adapter.status()).toEqual({ state: "needs-download", note: "large" });
     await expect(adapter.selectModel("tiny")).rejects.toThrow(/"tiny".*small, large/);
@@ -383,7 +408,9 @@ it("dispose ends runs and streams, and frees each provider once", async () => {
   adapter.dispose();
   adapter.dispose();
   expect(only(await run, "finish")).toEqual([{ type: "finish", reason: "aborted" }]);
-  expect([provider.prompts[0].signal.aborted, provider.changes$.observed]).toEqual([true, false]);
-  expect([provider.dispose.mock.calls.length, complete.mock.calls.length]).toEqual([1, 2]);
+  expect(provider.prompts[0].signal.aborted).toBe(true);
+  expect(provider.changes$.observed).toBe(false);
+  expect(provider.dispose.mock.calls.length).toBe(1);
+  expect(complete.mock.calls.length).toBe(2);
   await expect(adapter.prepare()).rejects.toThrow("disposed");
 });

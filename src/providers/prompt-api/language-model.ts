@@ -44,8 +44,8 @@ export const checkModel = () =>
   );
 
 /**
- * Starts a session, or rejects with an `AbortError`. The browser gets a signal of its own that goes quiet once
- * the session has started, because versions differ on whether a later abort destroys it.
+ * Starts a session, or rejects with an `AbortError`. The browser gets a signal of its own, which never aborts
+ * once the session has started, because versions differ on whether a later abort destroys it.
  */
 export async function startSession(options: SessionOptions, signal?: AbortSignal): Promise<Session> {
   const starting = new AbortController();

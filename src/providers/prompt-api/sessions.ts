@@ -1,56 +1,56 @@
-import type { Session, SessionOptions, startSession, SessionMessage } from "./language-model";
+import type { Session, SessionOptions, SessionMessage } from "./language-model";
 
-/** A session, and the turns that it has read or written. */
-export interface Conversation {
+/** A session, and the messages that it has read or written. */
+export interface OpenSession {
   readonly session: Session;
-  readonly turns: readonly SessionMessage[];
+  readonly messages: readonly SessionMessage[];
 }
 
-/** Whether `turns` carries on from `held`, with something new to answer. */
-const continues = (held: readonly SessionMessage[], turns: readonly SessionMessage[]) =>
-  held.length < turns.length &&
-  held.every(({ role, content }, at) => role === turns[at]?.role && content === turns[at].content);
+/** Whether `messages` extends `known`, with something new to answer. */
+const continues = (known: readonly SessionMessage[], messages: readonly SessionMessage[]) =>
+  known.length < messages.length &&
+  known.every(({ role, content }, at) => role === messages[at]?.role && content === messages[at].content);
 
-/** The sessions of one busy spell, from a run's first step until `close`. */
-export function createSessions(start: typeof startSession) {
-  const closed = new AbortController();
-  let gauge: Promise<Session> | undefined;
-  let kept: Conversation | undefined;
+/** Reuses a session from step to step while any run is active, and destroys all of them when `idle` aborts. */
+export function createSessions(
+  start: (options: SessionOptions, signal: AbortSignal) => Promise<Session>,
+  idle: AbortSignal,
+) {
+  let measuringSession: Promise<Session> | undefined;
+  let kept: OpenSession | undefined;
 
-  async function open(options: SessionOptions, signal = closed.signal) {
-    const session = await start(options, AbortSignal.any([signal, closed.signal]));
-    closed.signal.addEventListener("abort", () => session.destroy());
+  async function open(options: SessionOptions, signal = idle) {
+    const session = await start(options, AbortSignal.any([signal, idle]));
+    idle.addEventListener("abort", () => session.destroy());
     return session;
   }
 
   return {
-    /** The share of the window that `turns` would fill, as an empty session measures it. */
-    async measure(turns: SessionMessage[]): Promise<number> {
-      const opening = (gauge ??= open({}));
+    /** The share of the context window that `messages` would fill, as an empty session measures it. */
+    async measure(messages: SessionMessage[]): Promise<number> {
+      const starting = (measuringSession ??= open({}));
       try {
-        const session = await opening;
-        return (await session.measureContextUsage(turns)) / session.contextWindow;
+        const session = await starting;
+        return (await session.measureContextUsage(messages)) / session.contextWindow;
       } catch (error) {
         // A session does not outlive the model's process, so a second try needs a new one.
-        if (gauge === opening) gauge = undefined;
+        if (measuringSession === starting) measuringSession = undefined;
         throw error;
       }
     },
 
-    /** The kept conversation where `turns` carry on from it, or else a new one that holds their system turn. */
-    async take(turns: readonly SessionMessage[], signal: AbortSignal): Promise<Conversation> {
+    /** The kept session where `messages` extend it, or else a new one that holds their system message. */
+    async take(messages: readonly SessionMessage[], signal: AbortSignal): Promise<OpenSession> {
       const previous = kept;
       kept = undefined;
-      if (previous && continues(previous.turns, turns)) return previous;
+      if (previous && continues(previous.messages, messages)) return previous;
       previous?.session.destroy();
-      const initialPrompts = turns.slice(0, 1);
-      return { session: await open({ initialPrompts }, signal), turns: initialPrompts };
+      const initialPrompts = messages.slice(0, 1);
+      return { session: await open({ initialPrompts }, signal), messages: initialPrompts };
     },
 
-    keep(conversation: Conversation) {
-      kept = conversation;
+    keep(used: OpenSession) {
+      kept = used;
     },
-
-    close: () => closed.abort(),
   };
 }

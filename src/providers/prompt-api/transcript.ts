@@ -8,22 +8,22 @@ const datedMessages = ({ messages, today }: Prompt) =>
     at === 0 ? { ...message, content: dateLine(today) + message.content } : message,
   );
 
-/** A whole prompt as the session's turns, the system turn first. */
-export const toTurns = (prompt: Prompt): SessionMessage[] => [
+/** A whole prompt as the session's messages, the system message first. */
+export const toTranscript = (prompt: Prompt): SessionMessage[] => [
   { role: "system", content: describeFormat(prompt) },
-  ...datedMessages(prompt).map(toTurn),
+  ...datedMessages(prompt).map(toSessionMessage),
 ];
 
-/** The API has no tool role, so a result is a user's turn, quoted so that it cannot pass for the user's words. */
-export function toTurn({ role, content, name = "the tool" }: ProviderMessage): SessionMessage {
+/** The API has no tool role, so a result is a user message, quoted so that it cannot pass for the user's words. */
+export function toSessionMessage({ role, content, name = "the tool" }: ProviderMessage): SessionMessage {
   if (role === "user") return { role, content };
   if (role === "tool") return { role: "user", content: `Result of ${name}: ${JSON.stringify(content)}` };
   const { text, calls } = splitCalls(content);
-  const answers = [
+  const responses = [
     ...(text.trim() ? [{ reply: text.trim() }] : []),
     ...calls.map((call) => ({ tool: call.name, arguments: call.arguments })),
   ];
-  return { role, content: answers.map((answer) => JSON.stringify(answer)).join("\n") };
+  return { role, content: responses.map((response) => JSON.stringify(response)).join("\n") };
 }
 
 /** A constrained model can stall when its prompt never mentions the format. */

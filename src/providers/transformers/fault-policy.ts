@@ -1,13 +1,14 @@
 import type { Sentence } from "../../shared/wording";
 import type { Fault, Setup, WorkerError } from "../../worker/protocol";
 
-/** What failed workers have taught this page. */
+/** What this page has learnt from failed workers, and so what the next worker does differently. */
 export interface Health {
+  /** Whether to use the rewritten graph, and not the original. */
   readonly rewrite: boolean;
   /** The GPU failed in half precision, and may yet work in full. */
   readonly halfFailed: boolean;
   readonly gpuFailed: boolean;
-  /** Workers lost since the last finished reply, other than those that a fallback makes up for. */
+  /** Workers lost since the last finished reply, not counting those that led to a fallback. */
   readonly crashes: number;
   /** The last load failed, for a reason that may lie in the files. */
   readonly loadFailed?: boolean;
@@ -24,7 +25,8 @@ export const MAX_CRASHES = 3;
 /** What a fault on the GPU gives up, if anything. */
 function lostOnGpu({ crashes }: Health, fault: Fault, { dtype }: Setup): Partial<Health> | undefined {
   const isHalf = dtype === "q4f16";
-  // A shortage may pass, and leaving half precision takes a download. Full precision would need still more memory.
+  // Half precision gets a second try, since leaving it takes a download. Then the GPU is given up,
+  // as full precision would need still more memory.
   if (fault === "memory") {
     return !isHalf || crashes > 0 ? { gpuFailed: true, ...(isHalf && { halfFailed: true }) } : undefined;
   }
@@ -33,7 +35,7 @@ function lostOnGpu({ crashes }: Health, fault: Fault, { dtype }: Setup): Partial
   return isHalf ? { halfFailed: true } : { gpuFailed: true };
 }
 
-/** Wherever the untouched graph fails as well, the rewrites were not at fault, and the next try has them again. */
+/** The health after a fault. If the original graph fails too, the rewrites were not the cause, and are turned on again. */
 export function afterFault(health: Health, { fault, sentence }: WorkerError, setup?: Setup): Health {
   const doubt = { refetch: sentence, doubted: true };
   if (fault === "damage") return { ...health, refetch: sentence };
@@ -41,7 +43,7 @@ export function afterFault(health: Health, { fault, sentence }: WorkerError, set
   if (fault === "rewrite" && health.rewrite) return { ...health, rewrite: false };
   const lost = setup?.device === "webgpu" && lostOnGpu(health, fault, setup);
   if (lost) return { ...health, ...lost, rewrite: true, crashes: 0 };
-  // Neither one failed load nor a silence, as in a tab that was frozen, is worth a download.
+  // The files are doubted only at the second failed load. A silence, as in a frozen tab, does not count.
   const loadFailed = fault === "load" && sentence.code !== "model.unresponsive";
   return {
     ...health,

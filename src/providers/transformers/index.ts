@@ -15,7 +15,7 @@ import type { TransformersProviderOptions } from "../../types/options";
 import { toPromise } from "../../shared/operators/to-promise";
 import { createSizes } from "./sizes";
 import { createSupervisor } from "./supervisor";
-import { createSurvey, isPlan, type Plan } from "./load-plan";
+import { createPlanner, isPlan, type Plan } from "./load-plan";
 import { toAvailability, toChoice } from "./availability";
 
 /** Runs a model in a worker, on WebGPU or WebAssembly, and keeps its files in IndexedDB. */
@@ -23,30 +23,30 @@ export function createTransformersProvider(options: TransformersProviderOptions 
   checkOptions("createTransformersProvider", options, OPTION_RULES);
   const { first, ids } = offeredModels(options);
   const sizes = createSizes();
-  const survey = createSurvey(options, sizes.sizeOf);
+  const planFor = createPlanner(options, sizes.sizeOf);
   const supervisor = createSupervisor(options.worker);
   let selected = first;
   let choices: readonly LocalModelChoice[] = [];
   let checks = 0;
 
-  const outlookOf = (id: string, ask: boolean) =>
-    survey(id, id === selected ? supervisor.health() : HEALTHY, ask);
+  const planOf = (id: string, mayFetch: boolean) =>
+    planFor(id, id === selected ? supervisor.health() : HEALTHY, mayFetch);
 
-  async function plan(ask: boolean): Promise<Plan> {
-    const outlook = await outlookOf(selected, ask);
-    if (!isPlan(outlook)) throw new WordedError(outlook);
-    return outlook;
+  async function selectedPlan(mayFetch: boolean): Promise<Plan> {
+    const plan = await planOf(selected, mayFetch);
+    if (!isPlan(plan)) throw new WordedError(plan);
+    return plan;
   }
 
-  /** The code that talks to the worker is imported when the worker's own is first needed. */
+  /** Runs an operation on the worker. The code for that is imported on first use, like the worker itself. */
   function perform<T>(work: (operations: Operations) => Observable<T>, signal?: AbortSignal): Promise<T> {
     const done$ = defer(() => import("./operations-chunk").catch(codeNotLoaded)).pipe(
-      concatMap(({ createOperations }) => work(createOperations(supervisor, plan, options))),
+      concatMap(({ createOperations }) => work(createOperations(supervisor, selectedPlan, options))),
     );
     return toPromise(done$, signal);
   }
 
-  /** A loaded model keeps its files on disk, even after another tab has removed them. */
+  /** Unloads a model that was removed, since the browser cannot free its files while the worker holds them. */
   async function releaseIfRemoved() {
     const loaded = supervisor.loaded();
     if (loaded && !(await readManifest([loaded.source, storedDtype(loaded)]))?.whole) supervisor.release();
@@ -54,17 +54,17 @@ export function createTransformersProvider(options: TransformersProviderOptions 
 
   async function availability() {
     const [id, check] = [selected, ++checks];
-    const outlook = await outlookOf(id, true);
-    const stored = isPlan(outlook) && outlook.stored;
+    const plan = await planOf(id, true);
+    const stored = isPlan(plan) && plan.stored;
     // A return visit asks the network for nothing, not even for the sizes of the other models.
     const choiceOf = async (other: string) =>
-      toChoice(other, other === id ? outlook : await outlookOf(other, !stored), other === id);
+      toChoice(other, other === id ? plan : await planOf(other, !stored), other === id);
     const listed = typeof document === "undefined" ? [] : await Promise.all(ids.map(choiceOf));
     // A slow check must not undo what a later one has found.
     if (check === checks) choices = listed;
     await releaseIfRemoved();
-    const interrupted = stored && (await wasInterrupted(outlook.model.source));
-    return toAvailability(outlook, !!supervisor.loaded(), supervisor.health(), interrupted);
+    const interrupted = stored && (await wasInterrupted(plan.model.source));
+    return toAvailability(plan, !!supervisor.loaded(), supervisor.health(), interrupted);
   }
 
   return {
@@ -78,23 +78,23 @@ export function createTransformersProvider(options: TransformersProviderOptions 
       return supervisor.broken()?.sentence;
     },
     diagnostics$: supervisor.diagnostics$.asObservable(),
-    // After the failure itself has been reported, so that the offer of a download is what stays.
-    changes$: merge(storageChanges$, sizes.late$, supervisor.setbacks$.pipe(observeOn(asyncScheduler))),
+    // A fault's signal is deferred, so that detection runs after the error status is set, and can replace it.
+    changes$: merge(storageChanges$, sizes.late$, supervisor.offerChanged$.pipe(observeOn(asyncScheduler))),
     availability,
     models: () => choices,
 
     async prepare(onProgress, signal) {
-      // Firefox asks the visitor, who need not answer before the download starts.
+      // Not awaited: Firefox asks the visitor about persistent storage, and the download need not wait.
       void (globalThis.navigator as Partial<Navigator> | undefined)?.storage?.persist().catch(() => false);
       await perform(({ prepare }) => prepare(onProgress), signal);
-      // Any sooner, and a model that then failed to load would already show as ready.
+      // Other tabs are told only now, or they would show as ready a model that then fails to load.
       announceChange();
     },
     async load(onProgress, signal) {
       await perform(({ load }) => load(onProgress), signal);
     },
     fits: (prompt) => perform(({ fits }) => fits(prompt)),
-    warm: (opening, signal) => perform(({ warm }) => warm(opening), signal),
+    warm: (prefix, signal) => perform(({ warm }) => warm(prefix), signal),
     async generate(request) {
       const model = selected;
       return { ...(await perform(({ generate }) => generate(request), request.signal)), model };
@@ -105,7 +105,7 @@ export function createTransformersProvider(options: TransformersProviderOptions 
       if (id === selected) return;
       selected = id;
       supervisor.release();
-      supervisor.forgive();
+      supervisor.resetHealth();
     },
     async removeModel(id) {
       const { source } = describeModel(id);

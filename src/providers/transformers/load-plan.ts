@@ -10,14 +10,14 @@ import {
   totalBytes,
 } from "../../storage/manifest";
 import type { Dtype } from "../../types/diagnostic";
-import { createStoreReader } from "./storage-reader";
+import { createStorageReader } from "./storage-reader";
 import { type Hardware, probeHardware, type Target, targetsFor, whyNoBuffer } from "./device";
 import type { Health } from "./fault-policy";
 import { largestModel, whyNoRoom } from "./memory";
 import type { TransformersProviderOptions } from "../../types/options";
 import type { SizeOf } from "./sizes";
 
-/** How a model would run here, and what stands between it and running. */
+/** How a model would run here, and what is still missing for that. */
 export interface Plan extends Target {
   readonly model: Model;
   readonly stored: boolean;
@@ -27,75 +27,79 @@ export interface Plan extends Target {
   readonly bytes?: number;
   /** Set once a download has begun. */
   readonly bytesLeft?: number;
-  /** The largest that the model may turn out to be. */
+  /** The limit on a model whose size is known only after its download has begun. */
   readonly maxBytes: number;
 }
 
 /** A plan, or why the model cannot run. */
-export type Outlook = Plan | Sentence;
+export type PlanOrReason = Plan | Sentence;
 
-export const isPlan = (outlook: Outlook): outlook is Plan => "model" in outlook;
+export const isPlan = (plan: PlanOrReason): plan is Plan => "model" in plan;
 
 /** The download's size, and the sizes that decide whether the model fits. */
 async function measure(model: Model, dtype: Dtype, manifest?: Manifest, sizeOf?: SizeOf) {
   const known = model.sizes?.q8 ?? model.sizes?.[dtype];
   if (manifest) {
     const bytes = totalBytes(manifest.files);
-    return { bytes, running: { ...known, bytes: manifest.convertedBytes ?? bytes } };
+    return { bytes, whenLoaded: { ...known, bytes: manifest.convertedBytes ?? bytes } };
   }
-  if (known ?? !sizeOf) return { bytes: known?.bytes, running: { ...known } };
-  const { originals, missing, ...asked } = await sizeOf(model, dtype);
-  return { bytes: asked.bytes, missing, running: originals ? { ...asked, bytes: undefined } : asked };
+  if (known ?? !sizeOf) return { bytes: known?.bytes, whenLoaded: { ...known } };
+  const { originals, missing, ...fetched } = await sizeOf(model, dtype);
+  return {
+    bytes: fetched.bytes,
+    missing,
+    whenLoaded: originals ? { ...fetched, bytes: undefined } : fetched,
+  };
 }
 
-/** What is stored, or else begun, wins over what is best, and a folder may hold only one dtype. */
-async function choose(
+/** Picks the first target that fits and whose files exist. A stored or partly stored dtype goes before a faster one. */
+async function choosePlan(
   model: Model,
   targets: Target[],
   hardware: Hardware,
   manifests: Manifest[],
   sizeOf?: SizeOf,
-): Promise<Outlook> {
+): Promise<PlanOrReason> {
   const manifestOf = ({ dtype }: Target) => manifestFor(manifests, [model.source, dtype]);
-  const headStart = (target: Target) => Number(canRun(manifestOf(target))) + Number(!!manifestOf(target));
+  const storedRank = (target: Target) => Number(canRun(manifestOf(target))) + Number(!!manifestOf(target));
   const largestOf = (dtype: Dtype) =>
     Math.max(
       ...targets.map((each) => (each.dtype === dtype ? largestModel(hardware.memory, each.device) : 0)),
     );
 
-  let lacking: Plan | undefined;
-  let tight: Plan | undefined;
-  let refusal: Sentence | undefined;
-  for (const target of targets.toSorted((a, b) => headStart(b) - headStart(a))) {
+  let notInFolder: Plan | undefined;
+  let storedButLarge: Plan | undefined;
+  let whyNot: Sentence | undefined;
+  for (const target of targets.toSorted((a, b) => storedRank(b) - storedRank(a))) {
     const manifest = manifestOf(target);
     const stored = canRun(manifest);
-    if (tight && !stored) break;
-    const { bytes, running, missing } = await measure(model, target.dtype, manifest, sizeOf);
+    if (storedButLarge && !stored) break;
+    const { bytes, whenLoaded, missing } = await measure(model, target.dtype, manifest, sizeOf);
     const plan = {
       ...{ ...target, model, bytes, stored },
       converted: manifest?.variant === EIGHT_BITS,
       awaitsConversion: manifest?.variant === ORIGINALS && manifest.whole,
       bytesLeft: manifest && bytesLeft(manifest.files),
-      maxBytes: running.memory ? Infinity : largestOf(target.dtype),
+      maxBytes: whenLoaded.memory ? Infinity : largestOf(target.dtype),
     };
-    const noBuffer = whyNoBuffer(hardware, target.device, running);
-    const reason = noBuffer ?? whyNoRoom(hardware.memory, target.device, running);
+    const noBuffer = whyNoBuffer(hardware, target.device, whenLoaded);
+    const reason = noBuffer ?? whyNoRoom(hardware.memory, target.device, whenLoaded);
     if (!reason && !missing) return plan;
-    if (reason) refusal = reason;
-    else lacking = plan;
-    // Memory is only an estimate, and a model that is already here may well have been running.
-    if (stored && !noBuffer) tight = plan;
+    if (reason) whyNot = reason;
+    else notInFolder = plan;
+    // Memory is only an estimate, so a stored model that seems too large still gets its try.
+    if (stored && !noBuffer) storedButLarge = plan;
   }
-  return tight ?? refusal ?? (lacking as Plan);
+  return storedButLarge ?? whyNot ?? (notInFolder as Plan);
 }
 
-/** Looks at the browser and the manifests. It starts no worker, and `ask` lets it ask this origin for sizes. */
-export function createSurvey(options: TransformersProviderOptions, sizeOf: SizeOf) {
-  const readStore = createStoreReader();
+/** Plans from the hardware and the manifests, with no worker. `mayFetch` allows requests to this origin for sizes. */
+export function createPlanner(options: TransformersProviderOptions, sizeOf: SizeOf) {
+  const readStorage = createStorageReader();
   let probing: Promise<Hardware> | undefined;
 
-  return async (id: string, health: Health, ask: boolean): Promise<Outlook> => {
-    const manifests = await readStore();
+  return async (id: string, health: Health, mayFetch: boolean): Promise<PlanOrReason> => {
+    const manifests = await readStorage();
     if (!Array.isArray(manifests)) return manifests;
     const hardware = await (probing ??= probeHardware(options.device));
     const model = describeModel(id);
@@ -103,6 +107,12 @@ export function createSurvey(options: TransformersProviderOptions, sizeOf: SizeO
     const hasOneForm = model.sizes?.q8 ?? manifestFor(manifests, [model.source, EIGHT_BITS]);
     const targets = targetsFor(hardware, hasOneForm ? { ...options, dtype: "q4" } : options, health);
     if (!Array.isArray(targets)) return targets;
-    return choose(model, targets, hardware, health.doubted ? [] : manifests, ask ? sizeOf : undefined);
+    return choosePlan(
+      model,
+      targets,
+      hardware,
+      health.doubted ? [] : manifests,
+      mayFetch ? sizeOf : undefined,
+    );
   };
 }

@@ -8,8 +8,8 @@ const GIB = 2 ** 30;
 /** The share of a device's memory that one tab may take. The system and the browser need the rest. */
 const TAB_SHARE = 0.75;
 
-/** iOS is reported to end a tab at about 1.5 GB. A computer that does not tell is taken to be a small one. */
-const UNTOLD_LIMITS = { handheld: 1.5e9, computer: 4 * GIB };
+/** For browsers with no `deviceMemory`. iOS is reported to end a tab at about 1.5 GB; a computer is assumed to be small. */
+const DEFAULT_LIMITS = { handheld: 1.5e9, computer: 4 * GIB };
 
 /** WASM's heap is 4 GiB at most, and has been measured at up to 1.8 times a model's size. */
 const MOST_WASM_BYTES = (4 * GIB) / 1.8;
@@ -25,7 +25,7 @@ export function memoryLimit(): number {
   // An iPad calls itself a Mac, and no Mac has a touch screen.
   const isHandheld =
     /Mobi|Android/.test(userAgent) || (userAgent.includes("Macintosh") && maxTouchPoints > 1);
-  return UNTOLD_LIMITS[isHandheld ? "handheld" : "computer"];
+  return DEFAULT_LIMITS[isHandheld ? "handheld" : "computer"];
 }
 
 /** The size of the largest model that runs on `device` in `limit` bytes of memory. */

@@ -11,21 +11,22 @@ import {
   tap,
   throwError,
 } from "rxjs";
-import { WordedError } from "../../shared/wording";
+import { WordedError, type Sentence } from "../../shared/wording";
 import { discard } from "../../storage/database";
+import { megabytes } from "../../storage/manifest";
 import { isMissing } from "../../storage/missing";
 import type { Diagnostic } from "../../types/diagnostic";
 import type { GenerateRequest, OnProgress, Opening, Prompt } from "../../types/provider";
 import type { Command, Done, Results, Setup } from "../../worker/protocol";
 import { folderUrl } from "../../models/catalogue";
-import { givenUp } from "./fault-policy";
-import { marked } from "./load-mark";
+import { givenUp, type Health } from "./fault-policy";
+import { markWhileWorking } from "./interruption-mark";
 import type { TransformersProviderOptions } from "../../types/options";
-import { HungError, openPort } from "./worker-client";
+import { HungError, connectWorker } from "./worker-client";
 import { DOWNLOAD_SHARE, rising, spanOf } from "./progress";
 import type { Supervisor } from "./supervisor";
 import type { Plan } from "./load-plan";
-import { whyNotStored } from "./availability";
+import { whyAgain } from "./availability";
 
 interface Listeners {
   readonly onProgress?: OnProgress;
@@ -49,15 +50,22 @@ const promptOf = ({ system, messages, tools, lastingTools, today, trace }: Promp
   trace,
 });
 
+/** The error for a model that has to be downloaded. It gives the size, since pressing Retry starts the download. */
+function whyNotStored({ bytes, bytesLeft = bytes }: Plan, health: Health): Sentence {
+  const cause = whyAgain(health);
+  if (!cause) return { code: "model.not-stored" };
+  return bytesLeft ? { code: "offer.retry-size", values: { cause, size: megabytes(bytesLeft) } } : cause;
+}
+
 const retryIf = <T>(isWorthIt: (error: unknown) => boolean) =>
   retry<T>({ delay: (error: Error) => (isWorthIt(error) ? of(0) : throwError(() => error)) });
 
 export type Operations = ReturnType<typeof createOperations>;
 
-/** What the provider asks of the worker. `plan(ask)` says how the selected model runs as things stand. */
+/** What the provider asks of the worker. `plan(mayFetch)` says how the selected model runs as things stand. */
 export function createOperations(
   supervisor: Supervisor,
-  plan: (ask: boolean) => Promise<Plan>,
+  plan: (mayFetch: boolean) => Promise<Plan>,
   { maxInputTokens, runtimeUrl, dtype: requiredDtype }: TransformersProviderOptions,
 ) {
   const setupOf = ({ model: { source, pin }, device, dtype, converted }: Plan): Setup => ({
@@ -68,15 +76,15 @@ export function createOperations(
 
   function send<C extends Command & { setup: Setup }>(command: C, { onProgress, onToken }: Listeners) {
     const [name, start] = [TIMINGS[command.type], performance.now()];
-    return supervisor.request(command, openPort).pipe(
-      command.type === "download" ? identity : marked(command.setup.source),
-      tap((answer) => {
-        if (answer.type === "progress") onProgress?.(answer.progress, answer.stage);
-        if (answer.type === "token") onToken?.(answer.piece);
-        if (answer.type === "done" && name)
+    return supervisor.request(command, connectWorker).pipe(
+      command.type === "download" ? identity : markWhileWorking(command.setup.source),
+      tap((event) => {
+        if (event.type === "progress") onProgress?.(event.progress, event.stage);
+        if (event.type === "token") onToken?.(event.piece);
+        if (event.type === "done" && name)
           supervisor.diagnostics$.next({ type: "timing", name, ms: performance.now() - start });
       }),
-      filter((answer): answer is Done<Results[C["type"]]> => answer.type === "done"),
+      filter((event): event is Done<Results[C["type"]]> => event.type === "done"),
       map(({ result }) => result),
     );
   }
@@ -87,7 +95,7 @@ export function createOperations(
     return send({ type: "load", setup }, listeners).pipe(map(() => setup));
   }
 
-  /** Never downloads. A failure that gave something up is followed by a try without it, in a new worker. */
+  /** Never downloads. After a failure that rules out the GPU, half precision or the rewrites, a new worker tries without. */
   function load(listeners: Listeners): Observable<Setup> {
     let before = supervisor.health();
     return defer(() => {
@@ -112,20 +120,20 @@ export function createOperations(
     );
   }
 
-  /** A fault may have passed, or another tab have fetched the model again, so a doubted copy is tried before it goes. */
-  const lastTry$ = defer(() => {
+  /** Doubted files get one more load: the fault may have passed, or another tab may have replaced them. */
+  const retryDoubted$ = defer(() => {
     if (!supervisor.health().doubted || supervisor.broken()) return of(undefined);
-    supervisor.trust(1);
+    supervisor.clearDoubt(1);
     return load({}).pipe(catchError(() => of(undefined)));
   });
 
   const prepare = (report: OnProgress) =>
-    lastTry$.pipe(
+    retryDoubted$.pipe(
       concatMap(() => plan(true)),
       concatMap((planned) => download(planned, { onProgress: spanOf(report, 0, DOWNLOAD_SHARE) })),
       tap(() => report(DOWNLOAD_SHARE, "starting")),
       concatMap(() => load({ onProgress: spanOf(report, DOWNLOAD_SHARE, 1) })),
-      // Left in the store, a graph that failed would be tried first on every visit.
+      // Left in storage, a graph that failed would be tried first on every visit.
       concatMap(({ source }) =>
         supervisor.health().halfFailed ? discard([source, "q4f16"]) : of(undefined),
       ),
@@ -133,7 +141,7 @@ export function createOperations(
     );
 
   /** Loads the model if need be, then sends the command that `commandFor` makes. */
-  const run = <C extends Command & { setup: Setup }>(
+  const sendLoaded = <C extends Command & { setup: Setup }>(
     commandFor: (setup: Setup) => C,
     listeners: Listeners = {},
   ) =>
@@ -145,9 +153,9 @@ export function createOperations(
   return {
     prepare: (onProgress: OnProgress) => prepare(rising(onProgress)),
     load: (onProgress: OnProgress) => load({ onProgress: rising(onProgress) }),
-    fits: (prompt: Prompt) => run((setup) => ({ type: "fits", setup, prompt: promptOf(prompt) })),
-    warm: (prefix: Opening) => run((setup) => ({ type: "warm", setup, prefix })),
+    fits: (prompt: Prompt) => sendLoaded((setup) => ({ type: "fits", setup, prompt: promptOf(prompt) })),
+    warm: (prefix: Opening) => sendLoaded((setup) => ({ type: "warm", setup, prefix })),
     generate: (request: GenerateRequest) =>
-      run((setup) => ({ type: "generate", setup, prompt: promptOf(request) }), request),
+      sendLoaded((setup) => ({ type: "generate", setup, prompt: promptOf(request) }), request),
   };
 }

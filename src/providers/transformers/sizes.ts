@@ -15,7 +15,7 @@ export type SizeOf = (model: Model, dtype: Dtype) => Promise<Size>;
 const SIZE_WAIT_MS = 3000;
 const GIVE_UP_MS = 60_000;
 
-async function askSize(folder: string, dtype: Dtype): Promise<Size> {
+async function fetchSize(folder: string, dtype: Dtype): Promise<Size> {
   try {
     const { folderRemote } = await import("./operations-chunk");
     const { files, variant, base } = await folderRemote(folder, dtype).list(AbortSignal.timeout(GIVE_UP_MS));
@@ -26,7 +26,7 @@ async function askSize(folder: string, dtype: Dtype): Promise<Size> {
       originals: variant === ORIGINALS,
     };
   } catch (error) {
-    // The download names what is wrong, and offers Retry.
+    // Other errors are left for the download to report, with a Retry button.
     return { missing: isMissing(error) };
   }
 }
@@ -36,9 +36,9 @@ export function createSizes() {
   const late$ = new Subject<void>();
   const slow = new Map<string, Size>();
 
-  async function keepWhenItComes(key: string, answer: Promise<Size>) {
+  async function keepWhenItComes(key: string, pending: Promise<Size>) {
     slow.set(key, {});
-    const size = await answer;
+    const size = await pending;
     if (!size.bytes && !size.missing) return void slow.delete(key);
     slow.set(key, size);
     late$.next();
@@ -50,12 +50,12 @@ export function createSizes() {
     const key = source + dtype;
     const known = slow.get(key);
     if (known) return known;
-    const answer = askSize(source, dtype);
-    const doWithout = () => {
-      void keepWhenItComes(key, answer);
+    const pending = fetchSize(source, dtype);
+    const stopWaiting = () => {
+      void keepWhenItComes(key, pending);
       return of({});
     };
-    return firstValueFrom(from(answer).pipe(timeout({ first: SIZE_WAIT_MS, with: doWithout })), {
+    return firstValueFrom(from(pending).pipe(timeout({ first: SIZE_WAIT_MS, with: stopWaiting })), {
       defaultValue: {},
     });
   };

@@ -3,12 +3,12 @@ import { readManifests, tryStoringBlob } from "../../storage/database";
 import type { Manifest } from "../../storage/manifest";
 import { isDiskFull } from "../../storage/space";
 
-/** The first two are the latest arrivals of all that the worker uses. Safari's Lockdown Mode has no WebAssembly. */
+/** `AbortSignal.any` and `URL.canParse` are the newest APIs that the worker uses. Safari's Lockdown Mode has no WebAssembly. */
 const isRecent = () =>
   "any" in AbortSignal && "canParse" in URL && "locks" in navigator && typeof WebAssembly !== "undefined";
 
 /** Returns a function that reads what is stored, or says why this browser cannot keep and run a model. */
-export function createStoreReader() {
+export function createStorageReader() {
   let keepsBlobs = false;
 
   return async (): Promise<Manifest[] | Sentence> => {

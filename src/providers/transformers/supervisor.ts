@@ -4,17 +4,17 @@ import type { Diagnostic } from "../../types/diagnostic";
 import { type Command, type Request, type Setup, technical, type WorkerError } from "../../worker/protocol";
 import { afterFault, givenUp, HEALTHY, MAX_CRASHES } from "./fault-policy";
 import type { TransformersProviderOptions } from "../../types/options";
-import type { Answer, openPort, Port } from "./worker-client";
+import type { CommandEvent, connectWorker, WorkerClient } from "./worker-client";
 
 /** Bundlers find the worker by this exact form. The path is the one that it has in the built package. */
 const ownWorker = () => new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
 
 const NOT_REPLACEABLE = "Pass `worker` as a function, so that a new one can be started.";
 
-interface Running {
+interface RunningWorker {
   readonly worker: Worker;
-  readonly port: Port;
-  /** Of the latest command. */
+  readonly client: WorkerClient;
+  /** The setup of the latest command. */
   setup?: Setup;
   loaded?: Setup;
 }
@@ -24,16 +24,16 @@ export type Supervisor = ReturnType<typeof createSupervisor>;
 /** Starts a worker when one is needed, ends it when it fails, and remembers what the next must do differently. */
 export function createSupervisor(source: TransformersProviderOptions["worker"] = ownWorker) {
   const diagnostics$ = new Subject<Diagnostic>();
-  const setbacks$ = new Subject<void>();
+  const offerChanged$ = new Subject<void>();
   const owned = typeof source === "function";
-  let running: Running | undefined;
+  let running: RunningWorker | undefined;
   let health = HEALTHY;
   let lastFault: WordedError | undefined;
 
   function stop(reason: Error) {
     const stopped = running;
     running = undefined;
-    stopped?.port.close(reason);
+    stopped?.client.close(reason);
     if (owned) stopped?.worker.terminate();
     else stopped?.worker.postMessage({ id: "unload", type: "unload" } satisfies Request);
   }
@@ -48,38 +48,38 @@ export function createSupervisor(source: TransformersProviderOptions["worker"] =
     const changesOffer =
       (from ?? "rewrite") !== "rewrite" || health.refetch !== undefined || running?.loaded !== undefined;
     stop(lastFault);
-    if (changesOffer) setbacks$.next();
+    if (changesOffer) offerChanged$.next();
   }
 
-  /** Stops doubting the stored files, and takes back as many as `pardoned` crashes. */
-  function trust(pardoned: number) {
-    const crashes = Math.max(health.crashes - pardoned, 0);
+  /** Stops doubting the stored files, and lowers the count of crashes. */
+  function clearDoubt(crashesToForget: number) {
+    const crashes = Math.max(health.crashes - crashesToForget, 0);
     health = { ...health, refetch: undefined, doubted: false, crashes };
   }
 
-  const spent = () => (health.crashes >= MAX_CRASHES ? lastFault : undefined);
+  const fatalFault = () => (health.crashes >= MAX_CRASHES ? lastFault : undefined);
 
-  function start(connect: typeof openPort): Running {
-    const refusal = spent();
-    if (refusal) throw refusal;
+  function start(connect: typeof connectWorker): RunningWorker {
+    const fatal = fatalFault();
+    if (fatal) throw fatal;
     const worker = owned ? source() : source;
-    return { worker, port: connect(worker, onFault) };
+    return { worker, client: connect(worker, onFault) };
   }
 
   /** The caller brings `connect`, so that a page which never starts a worker does not load it. */
   function request<C extends Command & { setup: Setup }>(
     command: C,
-    connect: typeof openPort,
-  ): Observable<Answer<C>> {
+    connect: typeof connectWorker,
+  ): Observable<CommandEvent<C>> {
     return defer(() => {
       const current = (running ??= start(connect));
       current.setup = command.setup;
-      // A download that is cut short resumes, whatever led to it.
-      if (command.type === "download") trust(0);
-      return current.port.request(command).pipe(
-        tap((answer) => {
-          if (answer.type === "diagnostic") diagnostics$.next(answer.diagnostic);
-          if (answer.type !== "done") return;
+      // The doubted files are being replaced. If this download is interrupted, the next one may resume it.
+      if (command.type === "download") clearDoubt(0);
+      return current.client.request(command).pipe(
+        tap((event) => {
+          if (event.type === "diagnostic") diagnostics$.next(event.diagnostic);
+          if (event.type !== "done") return;
           if (command.type === "load") {
             current.loaded = command.setup;
             health = { ...health, loadFailed: false };
@@ -92,18 +92,18 @@ export function createSupervisor(source: TransformersProviderOptions["worker"] =
 
   return {
     request,
-    trust,
+    clearDoubt,
     diagnostics$,
-    /** A fault has taken a loaded model, its files or the GPU, perhaps while nobody was waiting to be told. */
-    setbacks$: setbacks$.asObservable(),
+    /** Emits when a fault has cost the loaded model, its files or the GPU, even if no request was open. */
+    offerChanged$: offerChanged$.asObservable(),
     health: () => health,
     loaded: () => running?.loaded,
     /** Why no further worker will be started, once that is so. */
-    broken: () => (owned ? spent() : undefined),
+    broken: () => (owned ? fatalFault() : undefined),
     /** Frees the model's memory. */
     release: () => stop(new WordedError({ code: "model.unloaded" })),
-    /** Another model has not failed yet. */
-    forgive() {
+    /** For a switch of model: the faults of one say nothing about another. */
+    resetHealth() {
       if (owned) health = HEALTHY;
     },
   };

@@ -24,16 +24,17 @@ import {
   WorkerError,
 } from "../../worker/protocol";
 
-export type Answer<C extends Command> = Update | Done<Results[C["type"]]>;
+/** What the worker says about a command that has not failed. */
+export type CommandEvent<C extends Command> = Update | Done<Results[C["type"]]>;
 
-export interface Port {
+export interface WorkerClient {
   /** Sends a command for each subscriber. Unsubscribing cancels it in the worker. */
-  request<C extends Command>(command: C): Observable<Answer<C>>;
+  request<C extends Command>(command: C): Observable<CommandEvent<C>>;
   /** Fails every open request with `reason`. */
   close(reason: Error): void;
 }
 
-/** How long the worker may say nothing about a command. A warm-up or a long prompt reports nothing as it is read. */
+/** How long the worker may say nothing about a command. A prefill reports nothing while it runs. */
 const SILENCE_MS: Partial<Record<Command["type"], number>> = {
   download: 120_000,
   load: 120_000,
@@ -41,13 +42,13 @@ const SILENCE_MS: Partial<Record<Command["type"], number>> = {
   warm: 300_000,
 };
 
-/** What a silence is put down to. A download does not touch the device. */
+/** The fault that a silence counts as, if not `run`. A download's is not the device's fault. */
 const FAULTS: Partial<Record<Command["type"], Fault>> = { download: "start", load: "load" };
 
-/** A cancelled pass still runs to its end. One that takes longer than this has hung. */
+/** A cancelled forward pass still runs to its end. One that takes longer than this has hung. */
 const CANCEL_MS = 10_000;
 
-/** The worker hung on a cancelled command. Those behind it never began, and can be sent to another. */
+/** The worker hung on a cancelled command. The commands queued behind it never began, and can go to a new worker. */
 export class HungError extends WorkerError {}
 
 const UNRESPONSIVE: Sentence = { code: "model.unresponsive" };
@@ -63,30 +64,30 @@ const fromErrorEvent = ({ message }: Partial<ErrorEvent>) =>
         ),
       );
 
-const isUpdate = (reply: WorkerMessage) => reply.type !== "done" && reply.type !== "failed";
+const isUpdate = (message: WorkerMessage) => message.type !== "done" && message.type !== "failed";
 
 function raise(error: Error): never {
   throw error;
 }
 
-/** The name crosses by hand, as cloning keeps only those of the built-in errors. */
-const toAnswer = (reply: WorkerMessage) =>
-  reply.type === "failed"
-    ? raise(Object.assign(new WordedError(reply.sentence), { name: reply.name }))
-    : reply;
+/** The error's name is a property of the message, since structured cloning keeps only built-in names. */
+const throwIfFailed = (message: WorkerMessage) =>
+  message.type === "failed"
+    ? raise(Object.assign(new WordedError(message.sentence), { name: message.name }))
+    : message;
 
-/** Emits if a command's replies pause for `ms` before the last of them. */
-const quietFor = (replies$: Observable<WorkerMessage>, ms: number) =>
-  replies$.pipe(
+/** Emits if a command's messages pause for `ms` before the last of them. */
+const quietFor = (messages$: Observable<WorkerMessage>, ms: number) =>
+  messages$.pipe(
     map(isUpdate),
     startWith(true),
     switchMap((open) => (open ? timer(ms) : EMPTY)),
   );
 
-/** Talks to one worker. `onFault` is told when that is of no further use, and must close the port. */
-export function openPort(worker: Worker, onFault: (error: WorkerError) => void): Port {
+/** Talks to one worker. `onFault` is told when the worker is of no further use, and must close the client. */
+export function connectWorker(worker: Worker, onFault: (error: WorkerError) => void): WorkerClient {
   const closed$ = new ReplaySubject<Error>(1);
-  const replies$ = fromEvent<MessageEvent<WorkerMessage>>(worker, "message").pipe(map(({ data }) => data));
+  const messages$ = fromEvent<MessageEvent<WorkerMessage>>(worker, "message").pipe(map(({ data }) => data));
   const close = (reason: Error) => {
     closed$.next(reason);
     closed$.complete();
@@ -96,16 +97,16 @@ export function openPort(worker: Worker, onFault: (error: WorkerError) => void):
 
   watch(fromEvent<ErrorEvent>(worker, "error"), fromErrorEvent);
   // A fault counts even when nobody waits for the command that met it.
-  watch(replies$, (reply) =>
-    reply.type === "failed" && reply.fault ? new WorkerError(reply.fault, reply.sentence) : undefined,
+  watch(messages$, (message) =>
+    message.type === "failed" && message.fault ? new WorkerError(message.fault, message.sentence) : undefined,
   );
 
   const request = <C extends Command>(command: C) =>
-    new Observable<Answer<C>>((subscriber) => {
+    new Observable<CommandEvent<C>>((subscriber) => {
       // Two adapters may have been given the same worker.
       const id = crypto.randomUUID();
-      const own$ = replies$.pipe(
-        filter((reply) => reply.id === id),
+      const own$ = messages$.pipe(
+        filter((message) => message.id === id),
         takeWhile(isUpdate, true),
       );
       const silence = SILENCE_MS[command.type];
@@ -116,8 +117,8 @@ export function openPort(worker: Worker, onFault: (error: WorkerError) => void):
       if (silence) subscriber.add(watch(quietFor(own$, silence), () => new WorkerError(fault, UNRESPONSIVE)));
       own$
         .pipe(
-          tap((reply) => (finished = !isUpdate(reply))),
-          map((reply) => toAnswer(reply) as Answer<C>),
+          tap((message) => (finished = !isUpdate(message))),
+          map((message) => throwIfFailed(message) as CommandEvent<C>),
           takeUntil(closed$.pipe(map(raise))),
         )
         .subscribe(subscriber);
@@ -125,9 +126,9 @@ export function openPort(worker: Worker, onFault: (error: WorkerError) => void):
       return () => {
         if (finished) return;
         worker.postMessage({ id, type: "cancel" });
-        // Only passes can be interrupted: starting a session cannot.
-        const patience = command.type === "generate" || command.type === "warm" ? CANCEL_MS : silence;
-        if (patience) watch(quietFor(own$, patience), () => new HungError(fault, UNRESPONSIVE));
+        // The worker can stop between forward passes, but not while it starts a session.
+        const limit = command.type === "generate" || command.type === "warm" ? CANCEL_MS : silence;
+        if (limit) watch(quietFor(own$, limit), () => new HungError(fault, UNRESPONSIVE));
       };
     });
 

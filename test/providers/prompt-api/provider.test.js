@@ -71,7 +71,8 @@ describe("prepare", () => {
     const provider = createPromptApiProvider();
     await expect(provider.fits(request())).rejects.toThrow("download it first");
     await expect(provider.generate(request())).rejects.toThrow("download it first");
-    expect([model.sessions, provider.broken]).toEqual([[], undefined]);
+    expect(model.sessions).toEqual([]);
+    expect(provider.broken).toBe(undefined);
     await provider.prepare(() => {});
     expect(await provider.generate(request())).toEqual({ text: "Hello." });
   });
@@ -155,7 +156,8 @@ describe("sessions", () => {
     const provider = createPromptApiProvider();
     await provider.fits(request());
     sessions[0].measureContextUsage = () => Promise.reject(failure("InvalidStateError"));
-    expect([await provider.fits(request()), provider.broken]).toEqual([true, undefined]);
+    expect(await provider.fits(request())).toBe(true);
+    expect(provider.broken).toBe(undefined);
   });
 
   test("fits leaves room for a reply, and measures with one session", async () => {
@@ -251,7 +253,8 @@ describe("broken (A12)", () => {
     model.create.mockRejectedValueOnce(failure("InvalidStateError"));
     for (const text of ["Hello.", "Again."]) {
       const provider = createPromptApiProvider();
-      expect([await provider.generate(request()), provider.broken]).toEqual([{ text }, undefined]);
+      expect(await provider.generate(request())).toEqual({ text });
+      expect(provider.broken).toBe(undefined);
     }
   });
 
@@ -260,7 +263,8 @@ describe("broken (A12)", () => {
       yield '{"reply":"Hel';
       throw failure("UnknownError");
     });
-    expect([(await afterFailing()).broken, sessions.length]).toEqual([undefined, 1]);
+    expect((await afterFailing()).broken).toBe(undefined);
+    expect(sessions.length).toBe(1);
   });
 
   test.each(["UnknownError", "NotSupportedError"])(

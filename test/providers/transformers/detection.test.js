@@ -123,7 +123,8 @@ test("on a phone, the picker says which model is too large and offers the one th
   await provider.availability();
   const [large, small] = provider.models();
   expect(large).toMatchObject({ unavailable: true, sentence: { code: "device.memory" } });
-  expect([small.unavailable, small.sentence]).toEqual([undefined, { code: "brief.page-model" }]);
+  expect(small.unavailable).toBe(undefined);
+  expect(small.sentence).toEqual({ code: "brief.page-model" });
 });
 
 test("a slow check does not put an earlier selection back in the picker", async () => {

@@ -42,7 +42,8 @@ describe.each(["/model/", "acme/tiny"])("%s", (model) => {
   test("an export wins over safetensors", async () => {
     const { host, openReady } = await setUp({ ...(await tinyOriginals()), ...modelFiles() });
     await openReady({ model });
-    expect([host.weightRequests(), await storedVariants()]).toEqual([[GRAPH], ["q4"]]);
+    expect(host.weightRequests()).toEqual([GRAPH]);
+    expect(await storedVariants()).toEqual(["q4"]);
   });
 
   test("a converted folder is stored as it is", async () => {
@@ -122,7 +123,8 @@ describe.each(["/model/", "acme/tiny"])("%s", (model) => {
     host.publish("acme/good", NEW, await tinyOriginals());
     host.publish("acme/mute", "d".repeat(40), await withoutTemplate());
     await expect(open({ model }).provider.prepare(vi.fn())).rejects.toThrow(message);
-    expect([host.weightRequests(), await readManifests()]).toEqual([[], []]);
+    expect(host.weightRequests()).toEqual([]);
+    expect(await readManifests()).toEqual([]);
   });
 
   test("an adapter that does not fit fails, and its repair does not cost the base again", async () => {

@@ -57,7 +57,8 @@ test("a doubted model that loads after all is not fetched again", async () => {
   expect(await provider.availability()).toMatchObject(OFFERED);
   mend();
   await provider.prepare(vi.fn());
-  expect([await provider.availability(), host.graphRequests().length]).toEqual([{ state: "available" }, 1]);
+  expect(await provider.availability()).toEqual({ state: "available" });
+  expect(host.graphRequests().length).toBe(1);
 });
 
 test("a doubted model stays while its server has no other copy", async () => {
@@ -73,7 +74,8 @@ test("files of an earlier visit that cannot be read go only with consent", async
   expect(await open().provider.availability()).toEqual(CACHED);
   mend().mockRejectedValueOnce(new ModelError("its graph cannot be read."));
   await provider.prepare(vi.fn());
-  expect([await provider.availability(), host.graphRequests().length]).toEqual([{ state: "available" }, 2]);
+  expect(await provider.availability()).toEqual({ state: "available" });
+  expect(host.graphRequests().length).toBe(2);
 });
 
 test("a GPU that is short of memory keeps half precision once, and then gives way to WASM", async () => {

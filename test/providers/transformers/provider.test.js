@@ -24,7 +24,9 @@ describe("downloading and loading", () => {
     expect(progress).toEqual(progress.toSorted((a, b) => a - b));
     expect([...stages]).toEqual(["fetching", "retrying", "starting"]);
     expect(progress.slice(-3)).toEqual([0.9, expect.closeTo(0.95), 1]);
-    expect([progress[0], progress.some((at) => at > 0.3 && at < 0.7), progress.at(-1)]).toEqual([0, true, 1]);
+    expect(progress[0]).toBe(0);
+    expect(progress.some((at) => at > 0.3 && at < 0.7)).toBe(true);
+    expect(progress.at(-1)).toBe(1);
     expect(navigator.storage.persist).toHaveBeenCalled();
     expect(await provider.availability()).toEqual({ state: "available" });
     expect(loadEngine.mock.lastCall[0]).toMatchObject({
@@ -118,7 +120,8 @@ describe("downloading and loading", () => {
     const { provider, ask, fallbacks } = open();
     await expect(ask()).rejects.toThrow(`damaged files (${GRAPH})`);
     expect(await provider.availability()).toMatchObject({ state: "needs-download", bytes: 4096 });
-    expect([host.graphRequests().length, fallbacks()]).toEqual([1, []]);
+    expect(host.graphRequests().length).toBe(1);
+    expect(fallbacks()).toEqual([]);
     await provider.prepare(vi.fn());
     expect((await ask()).text).toBe("Hi");
   });
@@ -175,7 +178,8 @@ describe("the worker", () => {
       name: "WorkerError",
       message: expect.stringContaining(message),
     });
-    expect([alive(), await provider.availability()]).toEqual([[], CACHED]);
+    expect(alive()).toEqual([]);
+    expect(await provider.availability()).toEqual(CACHED);
     expect((await ask()).text).toBe("Hi");
   });
 
@@ -287,7 +291,8 @@ describe("a GPU that fails", () => {
     });
     expect(host.graphRequests()).toEqual([]);
     await provider.prepare(vi.fn());
-    expect([(await ask()).text, devices()]).toEqual(["Hi", ["webgpu", "webgpu"]]);
+    expect((await ask()).text).toBe("Hi");
+    expect(devices()).toEqual(["webgpu", "webgpu"]);
     await open().ask();
     expect(loadEngine.mock.calls.map(([{ dtype }]) => dtype)).toEqual(["q4f16", "q4", "q4"]);
   });
@@ -299,7 +304,8 @@ describe("letting go", () => {
     const { provider } = await openReady({ models: ["acme/tiny"] });
     expect(() => provider.selectModel("acme/huge")).toThrow('Unknown model "acme/huge"');
     provider.selectModel("acme/tiny");
-    expect([alive(), await provider.availability()]).toEqual([[], { state: "needs-download" }]);
+    expect(alive()).toEqual([]);
+    expect(await provider.availability()).toEqual({ state: "needs-download" });
     expect(provider.models()).toMatchObject([{ cached: true }, { cached: false, selected: true }]);
   });
 
@@ -308,7 +314,8 @@ describe("letting go", () => {
     const [one, other] = [await openReady(), await openReady()];
     engine.generate.mockImplementationOnce(() => (one.provider.dispose(), forever()));
     await expect(one.ask()).rejects.toThrow("unloaded");
-    expect([alive().length, (await other.ask()).text]).toEqual([1, "Hi"]);
+    expect(alive().length).toBe(1);
+    expect((await other.ask()).text).toBe("Hi");
   });
 
   test("removeModel frees the store, and the memory of every tab", async () => {
@@ -318,7 +325,8 @@ describe("letting go", () => {
     await one.provider.removeModel("/model");
     await changed;
     expect(await other.provider.availability()).toEqual({ state: "needs-download", bytes: 4131 });
-    expect([alive(), await readManifests()]).toEqual([[], []]);
+    expect(alive()).toEqual([]);
+    expect(await readManifests()).toEqual([]);
   });
 
   test("A18: a worker given as an instance is unloaded, never terminated, and can be shared", async () => {
@@ -327,7 +335,8 @@ describe("letting go", () => {
     const [one, other] = [await openReady({ worker }), await openReady({ worker })];
     one.provider.dispose();
     await vi.waitUntil(() => engine.dispose.mock.calls.length === 1);
-    expect([(await other.ask()).text, worker.terminated]).toEqual(["Hi", false]);
+    expect((await other.ask()).text).toBe("Hi");
+    expect(worker.terminated).toBe(false);
   });
 
   test("a cancel that waits behind another adapter's reply is not taken for a hang", async () => {
@@ -339,7 +348,8 @@ describe("letting go", () => {
     engine.generate.mockImplementationOnce(() => pause().then(() => ({ text: "Slow" })));
     const slow = one.ask();
     await expect(other.ask({ signal: AbortSignal.timeout(20) })).rejects.toMatchObject(ABORTED);
-    expect([(await slow).text, (await other.ask()).text]).toEqual(["Slow", "Hi"]);
+    expect((await slow).text).toBe("Slow");
+    expect((await other.ask()).text).toBe("Hi");
   });
 
   test("A18: after a fatal error, an instance says to pass a function", async () => {
@@ -348,6 +358,7 @@ describe("letting go", () => {
     const { ask } = await openReady({ worker });
     engine.generate.mockRejectedValueOnce(new Error("Crashed."));
     for (let asked = 0; asked < 2; asked++) await expect(ask()).rejects.toThrow(/Crashed.*as a function/);
-    expect([worker.terminated, engine.generate.mock.calls.length]).toEqual([false, 1]);
+    expect(worker.terminated).toBe(false);
+    expect(engine.generate.mock.calls.length).toBe(1);
   });
 });

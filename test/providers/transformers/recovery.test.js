@@ -57,7 +57,8 @@ describe("a file that the site served wrongly", () => {
     loadEngine.mockImplementation((options) => openEngine({ ...options, backend: "native", threads: 1 }));
     const { provider, fallbacks } = open();
     await expect(provider.prepare(vi.fn())).rejects.toThrow("This model cannot run");
-    expect([await wholeModels(), fallbacks()]).toEqual([[], []]);
+    expect(await wholeModels()).toEqual([]);
+    expect(fallbacks()).toEqual([]);
     expect((await provider.availability()).note).toMatch(/cannot run.*downloaded again/s);
 
     host.files = good;
@@ -75,11 +76,13 @@ test("a stored model that fails to load twice is offered again, and kept until t
   expect(await provider.availability()).toEqual(CACHED);
   await expect(ask()).rejects.toThrow("Not a number.");
   expect(await provider.availability()).toMatchObject({ bytes: 4131, sentence: { code: "offer.again" } });
-  expect([await open().provider.availability(), host.graphRequests().length]).toEqual([CACHED, 1]);
+  expect(await open().provider.availability()).toEqual(CACHED);
+  expect(host.graphRequests().length).toBe(1);
 
   loadEngine.mockResolvedValue(engine).mockRejectedValueOnce(new Error("Not a number."));
   await provider.prepare(vi.fn());
-  expect([(await ask()).text, host.graphRequests().length]).toEqual(["Hi", 2]);
+  expect((await ask()).text).toBe("Hi");
+  expect(host.graphRequests().length).toBe(2);
 });
 
 describe("a load that is under way", () => {

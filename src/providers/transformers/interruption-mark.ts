@@ -11,7 +11,7 @@ import {
 import { remember } from "../local-storage";
 import { forgetInterruption, lockOf, markOf } from "./interruption";
 
-/** A page that the visitor leaves says so, and may come back from the browser's cache. */
+/** False after `pagehide`, since leaving is not dying. True again if the page returns from the back-forward cache. */
 const isShown$ = defer(() =>
   typeof addEventListener === "function"
     ? merge(...["pagehide", "pageshow"].map((name) => fromEvent(globalThis, name)))
@@ -22,7 +22,7 @@ const isShown$ = defer(() =>
 );
 
 /** Keeps the mark that `wasInterrupted` looks for, for as long as the work lasts. */
-export const marked =
+export const markWhileWorking =
   <T>(source: string): MonoTypeOperatorFunction<T> =>
   (work$) =>
     defer(() => {

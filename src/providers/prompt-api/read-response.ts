@@ -2,30 +2,30 @@ import { parseExactly } from "../../shared/exact-json";
 import { CALL_OPEN, writeCall, type Call } from "../../shared/call-syntax";
 import { NotAModelError } from "./broken-flag";
 
-/** The API has no limit on output, and its grammar allows blanks without end. */
+/** The API has no limit on output, and its grammar allows whitespace without end. */
 const MAX_CHARACTERS = 8000;
 const MAX_BLANKS = 100;
 
-/** A reply's string as far as it has come, stopping short of half an escape. */
+/** Matches the `reply` string of unfinished JSON, up to its last whole character or escape. */
 const REPLY = /^\s*\{\s*"reply"\s*:\s*("(?:[^"\\]|\\[^u]|\\u\w{4})*)/;
 
-/** The marker with a word joiner before its last character: it looks the same, and needs no text held back. */
+/** Replaces the call marker in prose. A word joiner makes it look the same without being parsed as a call. */
 const HARMLESS_OPEN = `${CALL_OPEN.slice(0, -1)}\u2060>`;
 
-export interface Answer {
+export interface ModelResponse {
   /** As in `Generation.text`. Empty when the model stopped part of the way through a call. */
   readonly text: string;
   readonly complete: boolean;
 }
 
-/** Reads one constrained answer, and passes its prose on as it comes. */
-export async function readAnswer(
+/** Reads one constrained response, and passes its prose on as it comes. */
+export async function readResponse(
   pieces: AsyncIterable<string>,
   onToken?: (piece: string) => void,
-): Promise<Answer> {
+): Promise<ModelResponse> {
   let json = "";
   let text = "";
-  const advance = (next: string) => {
+  const extendTo = (next: string) => {
     if (next.length > text.length) onToken?.(next.slice(text.length));
     text = next;
   };
@@ -33,13 +33,13 @@ export async function readAnswer(
   for await (const piece of pieces) {
     json += piece;
     if (/^\s*[^\s{]/.test(json)) throw new NotAModelError("It echoes its input instead of answering.");
-    advance(proseOf(json));
+    extendTo(proseOf(json));
     if (json.length > MAX_CHARACTERS || json.length - json.trimEnd().length > MAX_BLANKS) break;
   }
 
-  const answer = parse(json);
-  if (answer?.tool) advance(writeCall({ name: answer.tool, arguments: answer.arguments }));
-  return { text, complete: answer !== undefined };
+  const response = parse(json);
+  if (response?.tool) extendTo(writeCall({ name: response.tool, arguments: response.arguments }));
+  return { text, complete: response !== undefined };
 }
 
 function proseOf(json: string): string {

@@ -2,11 +2,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { splitCalls } from "../../../src/shared/call-syntax";
 import { parseOutput } from "../../../src/agent/replies/output-parser";
-import { readAnswer } from "../../../src/providers/prompt-api/answer";
+import { readResponse } from "../../../src/providers/prompt-api/read-response";
 
 async function read(pieces) {
   const tokens = [];
-  return { ...(await readAnswer(pieces, (token) => tokens.push(token))), tokens };
+  return { ...(await readResponse(pieces, (token) => tokens.push(token))), tokens };
 }
 
 function* endless(opening, piece) {
