@@ -3,7 +3,7 @@ import { defer, Subject } from "rxjs";
 import { messageOf } from "../../shared/errors";
 import { checkOptions, COUNT, isText, type Rules } from "../../shared/options";
 import { DEFAULT_MODEL } from "../../models/catalogue";
-import { DOWNLOAD_SHARE, rising, spanOf } from "../transformers/progress";
+import { DOWNLOAD_SHARE, rising, spanOf } from "../progress";
 import { toPromise } from "../../shared/operators/to-promise";
 import type { Diagnostic } from "../../types/diagnostic";
 import type { LocalProvider, OnProgress } from "../../types/provider";

@@ -1,4 +1,4 @@
-import { describeModel, type Model } from "../../models/catalogue";
+import { describeModel, type Model, type Sizes } from "../../models/catalogue";
 import type { Sentence } from "../../shared/wording";
 import {
   bytesLeft,
@@ -15,7 +15,14 @@ import { type Hardware, probeHardware, type Target, targetsFor, whyNoBuffer } fr
 import type { Health } from "./fault-policy";
 import { largestModel, whyNoRoom } from "./memory";
 import type { TransformersProviderOptions } from "../../types/options";
-import type { SizeOf } from "./sizes";
+
+export interface FolderSize extends Sizes {
+  /** The folder holds originals, whose size says little of the model that they become. */
+  readonly originals?: boolean;
+  readonly missing?: boolean;
+}
+
+export type SizeOf = (model: Model, dtype: Dtype) => Promise<FolderSize>;
 
 /** How a model would run here, and what is still missing for that. */
 export interface Plan extends Target {

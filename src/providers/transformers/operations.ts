@@ -23,7 +23,7 @@ import { givenUp, type Health } from "./fault-policy";
 import { markWhileWorking } from "./interruption-mark";
 import type { TransformersProviderOptions } from "../../types/options";
 import { HungError, connectWorker } from "./worker-client";
-import { DOWNLOAD_SHARE, rising, spanOf } from "./progress";
+import { DOWNLOAD_SHARE, rising, spanOf } from "../progress";
 import type { Supervisor } from "./supervisor";
 import type { Plan } from "./load-plan";
 import { whyAgain } from "./availability";

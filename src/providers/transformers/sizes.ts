@@ -1,21 +1,14 @@
 import { firstValueFrom, from, of, Subject, timeout } from "rxjs";
-import { type Model, type Sizes, sizesWithBase } from "../../models/catalogue";
+import { sizesWithBase } from "../../models/catalogue";
 import { ORIGINALS, totalBytes } from "../../storage/manifest";
 import { isMissing } from "../../storage/missing";
 import type { Dtype } from "../../types/diagnostic";
-
-interface Size extends Sizes {
-  /** The folder holds originals, whose size says little of the model that they become. */
-  readonly originals?: boolean;
-  readonly missing?: boolean;
-}
-
-export type SizeOf = (model: Model, dtype: Dtype) => Promise<Size>;
+import type { FolderSize, SizeOf } from "./load-plan";
 
 const SIZE_WAIT_MS = 3000;
 const GIVE_UP_MS = 60_000;
 
-async function fetchSize(folder: string, dtype: Dtype): Promise<Size> {
+async function fetchSize(folder: string, dtype: Dtype): Promise<FolderSize> {
   try {
     const { folderRemote } = await import("./operations-chunk");
     const { files, variant, base } = await folderRemote(folder, dtype).list(AbortSignal.timeout(GIVE_UP_MS));
@@ -34,9 +27,9 @@ async function fetchSize(folder: string, dtype: Dtype): Promise<Size> {
 /** Asks folders for their size. Detection waits only briefly: a later answer is kept, and `late$` announces it. */
 export function createSizes() {
   const late$ = new Subject<void>();
-  const slow = new Map<string, Size>();
+  const slow = new Map<string, FolderSize>();
 
-  async function keepWhenItComes(key: string, pending: Promise<Size>) {
+  async function keepWhenItComes(key: string, pending: Promise<FolderSize>) {
     slow.set(key, {});
     const size = await pending;
     if (!size.bytes && !size.missing) return void slow.delete(key);

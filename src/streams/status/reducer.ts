@@ -1,7 +1,8 @@
 import { unavailable } from "../../shared/availability";
 import { furthest } from "../../shared/progress";
-import { cancel, isLocked, isPending, isPreparing, isWarm, update, waitsForModel } from "./callers";
+import { cancel, isLocked, isPending, isPreparing, isWarm, waitsForModel } from "./callers";
 import { isCached, isSameOffer, type Detected } from "./detection";
+import { concludeFailure, needsDiagnosis } from "./failure";
 import { nextAction } from "./next-action";
 import type { Caller, JobEvent, Preparation, StatusEvent, StatusState } from "./state";
 
@@ -29,25 +30,22 @@ function record(state: StatusState, event: StatusEvent): StatusState {
     case "leave": {
       const rest = { ...state, callers: callers.filter(({ id }) => id !== event.id) };
       // All `prepare()` calls stand for one download, so aborting one cancels them all.
-      if (callers.some((caller) => caller.id === event.id && isPreparing(caller)))
-        return cancel(rest, isPreparing);
-      return { ...rest, changing: state.changing && isLocked(rest) };
+      const isAbort = callers.some((caller) => caller.id === event.id && isPreparing(caller));
+      return isAbort ? cancel(rest, isPreparing) : { ...rest, changing: state.changing && isLocked(rest) };
     }
     case "changing":
       return { ...state, changing: true, error: undefined };
     case "dispose": {
       const detected = { availability: unavailable({ code: "status.disposed" }) };
-      return cancel(
-        { jobs, callers, detected, disposed: true },
-        (caller) => isWarm(caller) || waitsForModel(caller),
-      );
+      const isWorking = (caller: Caller) => isWarm(caller) || waitsForModel(caller);
+      return cancel({ jobs, callers, detected, disposed: true }, isWorking);
     }
     default:
       return recordJob(state, event);
   }
 }
 
-/** The event of a job that was replaced or cancelled meanwhile changes nothing. */
+/** Records a job's event, unless that job was replaced or cancelled while the event was queued. */
 function recordJob(state: StatusState, event: JobEvent & { job: number }): StatusState {
   const { preparation, detected } = state;
   if (event.type === "detected")
@@ -73,41 +71,15 @@ function recordJob(state: StatusState, event: JobEvent & { job: number }): Statu
   }
 }
 
-/** Detection may know why this failed: the stored model may be gone, or the provider broken. */
-const needsDiagnosis = ({ kind, failure }: Preparation) =>
-  kind === "loading" || failure?.broken !== undefined;
-
-/** Ends a failed preparation. If detection explains the failure, the status shows its finding in place of an error. */
-function concludeFailure(state: StatusState): StatusState {
-  const { preparation, detected } = state;
-  if (!preparation?.failure) return state;
-  const { port, failure, detectedAtEnd } = preparation;
-  if (state.detecting && (needsDiagnosis(preparation) || detectedAtEnd)) return state;
-
-  // An interrupted download changes the offer too, and must stay an error. So only a change after its end counts.
-  const hasNewOffer = detectedAtEnd && !isSameOffer(detectedAtEnd, detected);
-  const isStillStored = detected?.port === port && isCached(detected);
-  const isExplained = (needsDiagnosis(preparation) || hasNewOffer) && !isStillStored;
-  return {
-    ...update(state, waitsForModel, (caller) => ({
-      failure: { ...failure, broken: failure.broken ?? caller.failure?.broken },
-    })),
-    preparation: undefined,
-    detecting: undefined,
-    error: isExplained ? undefined : failure.error.sentence,
-  };
-}
-
 /** Gives one caller its next action. Callers are served in order, so each sees what those before it have begun. */
 function decide(state: StatusState, _: Caller, index: number): StatusState {
   const caller = state.callers[index];
   if (!caller || !isPending(caller)) return state;
   const action = nextAction(state, caller);
-  const next = update(
-    state,
-    (other) => other === caller,
-    () => ({ action }),
-  );
+  const next = {
+    ...state,
+    callers: state.callers.map((each) => (each === caller ? { ...each, action } : each)),
+  };
   if (action === "prepare") return startPreparation(next);
   return caller.kind === "change" && action === "proceed" ? cancel(next, isWarm) : next;
 }

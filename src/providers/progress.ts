@@ -1,5 +1,5 @@
-import { furthest } from "../../shared/progress";
-import type { OnProgress, Stage } from "../../types/provider";
+import { furthest } from "../shared/progress";
+import type { OnProgress, Stage } from "../types/provider";
 
 /** Reports only a step forward or a new stage. The worker repeats itself, and a second worker starts again at 0. */
 export function rising(onProgress: OnProgress): OnProgress {
