@@ -2,7 +2,7 @@ import { describeModel } from "../../models/catalogue";
 import { word, type Sentence } from "../../shared/wording";
 import { needsDownload, unavailable } from "../../shared/availability";
 import type { LocalModelChoice, ProviderAvailability } from "../../types/provider";
-import type { Health } from "./fault-policy";
+import type { Health } from "./health";
 import { isPlan, type PlanOrReason } from "./load-plan";
 
 /** Why a visitor who has downloaded the model once is asked again. */

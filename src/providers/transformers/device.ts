@@ -2,7 +2,7 @@ import { defer, catchError, firstValueFrom, of, timeout } from "rxjs";
 import type { Sizes } from "../../models/catalogue";
 import type { Sentence } from "../../shared/wording";
 import type { Device, Dtype } from "../../types/diagnostic";
-import type { Health } from "./fault-policy";
+import type { Health } from "./health";
 import { memoryLimit, tooLarge } from "./memory";
 import type { TransformersProviderOptions } from "../../types/options";
 

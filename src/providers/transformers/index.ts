@@ -1,12 +1,13 @@
-import { asyncScheduler, concatMap, defer, merge, type Observable, observeOn } from "rxjs";
+import { asyncScheduler, concatMap, defer, merge, type Observable, observeOn, Subject } from "rxjs";
 import { WordedError } from "../../shared/wording";
 import { announceChange, storageChanges$ } from "../../storage/changes";
 import { readManifest, removeSource } from "../../storage/database";
 import { codeNotLoaded } from "../../shared/errors";
+import type { Diagnostic } from "../../types/diagnostic";
 import type { LocalModelChoice, LocalProvider } from "../../types/provider";
 import { describeModel } from "../../models/catalogue";
 import { storedDtype } from "../../worker/protocol";
-import { HEALTHY } from "./fault-policy";
+import { HEALTHY } from "./health";
 import { forgetInterruption, wasInterrupted } from "./interruption";
 import type { Operations } from "./operations";
 import { checkOptions } from "../../shared/options";
@@ -14,9 +15,12 @@ import { offeredModels, OPTION_RULES } from "./options";
 import type { TransformersProviderOptions } from "../../types/options";
 import { toPromise } from "../../shared/operators/to-promise";
 import { createSizes } from "./sizes";
-import { createSupervisor } from "./supervisor";
+import type { Supervisor } from "./supervisor";
 import { createPlanner, isPlan, type Plan } from "./load-plan";
 import { toAvailability, toChoice } from "./availability";
+
+/** Bundlers find the worker by this exact form. The path is the one that it has in the built package. */
+const ownWorker = () => new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
 
 /** Runs a model in a worker, on WebGPU or WebAssembly, and keeps its files in IndexedDB. */
 export function createTransformersProvider(options: TransformersProviderOptions = {}): LocalProvider {
@@ -24,13 +28,17 @@ export function createTransformersProvider(options: TransformersProviderOptions 
   const { first, ids } = offeredModels(options);
   const sizes = createSizes();
   const planFor = createPlanner(options, sizes.sizeOf);
-  const supervisor = createSupervisor(options.worker);
+  const diagnostics$ = new Subject<Diagnostic>();
+  const offerChanged$ = new Subject<void>();
+  /** Absent until the first operation. */
+  let supervisor: Supervisor | undefined;
   let selected = first;
   let choices: readonly LocalModelChoice[] = [];
   let checks = 0;
 
+  const health = () => supervisor?.health() ?? HEALTHY;
   const planOf = (id: string, mayFetch: boolean) =>
-    planFor(id, id === selected ? supervisor.health() : HEALTHY, mayFetch);
+    planFor(id, id === selected ? health() : HEALTHY, mayFetch);
 
   async function selectedPlan(mayFetch: boolean): Promise<Plan> {
     const plan = await planOf(selected, mayFetch);
@@ -41,15 +49,21 @@ export function createTransformersProvider(options: TransformersProviderOptions 
   /** Runs an operation on the worker. The code for that is imported on first use, like the worker itself. */
   function perform<T>(work: (operations: Operations) => Observable<T>, signal?: AbortSignal): Promise<T> {
     const done$ = defer(() => import("./operations-chunk").catch(codeNotLoaded)).pipe(
-      concatMap(({ createOperations }) => work(createOperations(supervisor, selectedPlan, options))),
+      concatMap(({ createOperations, createSupervisor }) => {
+        supervisor ??= createSupervisor(options.worker ?? ownWorker, {
+          report: (diagnostic) => diagnostics$.next(diagnostic),
+          onOfferChanged: () => offerChanged$.next(),
+        });
+        return work(createOperations(supervisor, selectedPlan, options));
+      }),
     );
     return toPromise(done$, signal);
   }
 
   /** Unloads a model that was removed, since the browser cannot free its files while the worker holds them. */
   async function releaseIfRemoved() {
-    const loaded = supervisor.loaded();
-    if (loaded && !(await readManifest([loaded.source, storedDtype(loaded)]))?.whole) supervisor.release();
+    const loaded = supervisor?.loaded();
+    if (loaded && !(await readManifest([loaded.source, storedDtype(loaded)]))?.whole) supervisor?.release();
   }
 
   async function availability() {
@@ -64,7 +78,7 @@ export function createTransformersProvider(options: TransformersProviderOptions 
     if (check === checks) choices = listed;
     await releaseIfRemoved();
     const interrupted = stored && (await wasInterrupted(plan.model.source));
-    return toAvailability(plan, !!supervisor.loaded(), supervisor.health(), interrupted);
+    return toAvailability(plan, !!supervisor?.loaded(), health(), interrupted);
   }
 
   return {
@@ -72,14 +86,14 @@ export function createTransformersProvider(options: TransformersProviderOptions 
     label: "transformers.js",
     onDevice: true,
     get broken() {
-      return supervisor.broken()?.message;
+      return supervisor?.broken()?.message;
     },
     get brokenSentence() {
-      return supervisor.broken()?.sentence;
+      return supervisor?.broken()?.sentence;
     },
-    diagnostics$: supervisor.diagnostics$.asObservable(),
+    diagnostics$: diagnostics$.asObservable(),
     // A fault's signal is deferred, so that detection runs after the error status is set, and can replace it.
-    changes$: merge(storageChanges$, sizes.late$, supervisor.offerChanged$.pipe(observeOn(asyncScheduler))),
+    changes$: merge(storageChanges$, sizes.late$, offerChanged$.pipe(observeOn(asyncScheduler))),
     availability,
     models: () => choices,
 
@@ -104,8 +118,8 @@ export function createTransformersProvider(options: TransformersProviderOptions 
       if (!ids.includes(id)) throw new Error(`Unknown model "${id}". The choices are: ${ids.join(", ")}.`);
       if (id === selected) return;
       selected = id;
-      supervisor.release();
-      supervisor.resetHealth();
+      supervisor?.release();
+      supervisor?.resetHealth();
     },
     async removeModel(id) {
       const { source } = describeModel(id);
@@ -114,6 +128,6 @@ export function createTransformersProvider(options: TransformersProviderOptions 
       await releaseIfRemoved();
       announceChange();
     },
-    dispose: supervisor.release,
+    dispose: () => supervisor?.release(),
   };
 }

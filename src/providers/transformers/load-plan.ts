@@ -12,7 +12,7 @@ import {
 import type { Dtype } from "../../types/diagnostic";
 import { createStorageReader } from "./storage-reader";
 import { type Hardware, probeHardware, type Target, targetsFor, whyNoBuffer } from "./device";
-import type { Health } from "./fault-policy";
+import type { Health } from "./health";
 import { largestModel, whyNoRoom } from "./memory";
 import type { TransformersProviderOptions } from "../../types/options";
 

@@ -1,3 +1,4 @@
 /** The code that this provider imports late, gathered so that it takes one request. */
 export { folderRemote } from "../../storage/listings/folder";
 export { createOperations } from "./operations";
+export { createSupervisor } from "./supervisor";

@@ -19,10 +19,11 @@ import type { Diagnostic } from "../../types/diagnostic";
 import type { GenerateRequest, OnProgress, Opening, Prompt } from "../../types/provider";
 import type { Command, Done, Results, Setup } from "../../worker/protocol";
 import { folderUrl } from "../../models/catalogue";
-import { givenUp, type Health } from "./fault-policy";
+import { givenUp } from "./fault-policy";
+import type { Health } from "./health";
 import { markWhileWorking } from "./interruption-mark";
 import type { TransformersProviderOptions } from "../../types/options";
-import { HungError, connectWorker } from "./worker-client";
+import { HungError } from "./worker-client";
 import { DOWNLOAD_SHARE, rising, spanOf } from "../progress";
 import type { Supervisor } from "./supervisor";
 import type { Plan } from "./load-plan";
@@ -76,13 +77,13 @@ export function createOperations(
 
   function send<C extends Command & { setup: Setup }>(command: C, { onProgress, onToken }: Listeners) {
     const [name, start] = [TIMINGS[command.type], performance.now()];
-    return supervisor.request(command, connectWorker).pipe(
+    return supervisor.request(command).pipe(
       command.type === "download" ? identity : markWhileWorking(command.setup.source),
       tap((event) => {
         if (event.type === "progress") onProgress?.(event.progress, event.stage);
         if (event.type === "token") onToken?.(event.piece);
         if (event.type === "done" && name)
-          supervisor.diagnostics$.next({ type: "timing", name, ms: performance.now() - start });
+          supervisor.report({ type: "timing", name, ms: performance.now() - start });
       }),
       filter((event): event is Done<Results[C["type"]]> => event.type === "done"),
       map(({ result }) => result),

@@ -1,13 +1,10 @@
-import { defer, type Observable, Subject, tap } from "rxjs";
+import { defer, type Observable, tap } from "rxjs";
 import { WordedError } from "../../shared/wording";
 import type { Diagnostic } from "../../types/diagnostic";
 import { type Command, type Request, type Setup, technical, type WorkerError } from "../../worker/protocol";
-import { afterFault, givenUp, HEALTHY, MAX_CRASHES } from "./fault-policy";
-import type { TransformersProviderOptions } from "../../types/options";
-import type { CommandEvent, connectWorker, WorkerClient } from "./worker-client";
-
-/** Bundlers find the worker by this exact form. The path is the one that it has in the built package. */
-const ownWorker = () => new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+import { afterFault, givenUp, MAX_CRASHES } from "./fault-policy";
+import { HEALTHY } from "./health";
+import { connectWorker, type CommandEvent, type WorkerClient } from "./worker-client";
 
 const NOT_REPLACEABLE = "Pass `worker` as a function, so that a new one can be started.";
 
@@ -19,12 +16,19 @@ interface RunningWorker {
   loaded?: Setup;
 }
 
+interface SupervisorListeners {
+  readonly report: (diagnostic: Diagnostic) => void;
+  /** A fault has cost the loaded model, its files or the GPU, perhaps while no request was open. */
+  readonly onOfferChanged: () => void;
+}
+
 export type Supervisor = ReturnType<typeof createSupervisor>;
 
 /** Starts a worker when one is needed, ends it when it fails, and remembers what the next must do differently. */
-export function createSupervisor(source: TransformersProviderOptions["worker"] = ownWorker) {
-  const diagnostics$ = new Subject<Diagnostic>();
-  const offerChanged$ = new Subject<void>();
+export function createSupervisor(
+  source: Worker | (() => Worker),
+  { report, onOfferChanged }: SupervisorListeners,
+) {
   const owned = typeof source === "function";
   let running: RunningWorker | undefined;
   let health = HEALTHY;
@@ -44,11 +48,11 @@ export function createSupervisor(source: TransformersProviderOptions["worker"] =
     else health = { ...before, crashes: MAX_CRASHES };
     lastFault = owned ? error : new WordedError(technical(`${error.message} ${NOT_REPLACEABLE}`));
     const from = givenUp(before, health);
-    if (from) diagnostics$.next({ type: "fallback", from, reason: error.message });
+    if (from) report({ type: "fallback", from, reason: error.message });
     const changesOffer =
       (from ?? "rewrite") !== "rewrite" || health.refetch !== undefined || running?.loaded !== undefined;
     stop(lastFault);
-    if (changesOffer) offerChanged$.next();
+    if (changesOffer) onOfferChanged();
   }
 
   /** Stops doubting the stored files, and lowers the count of crashes. */
@@ -59,26 +63,22 @@ export function createSupervisor(source: TransformersProviderOptions["worker"] =
 
   const fatalFault = () => (health.crashes >= MAX_CRASHES ? lastFault : undefined);
 
-  function start(connect: typeof connectWorker): RunningWorker {
+  function start(): RunningWorker {
     const fatal = fatalFault();
     if (fatal) throw fatal;
     const worker = owned ? source() : source;
-    return { worker, client: connect(worker, onFault) };
+    return { worker, client: connectWorker(worker, onFault) };
   }
 
-  /** The caller brings `connect`, so that a page which never starts a worker does not load it. */
-  function request<C extends Command & { setup: Setup }>(
-    command: C,
-    connect: typeof connectWorker,
-  ): Observable<CommandEvent<C>> {
+  function request<C extends Command & { setup: Setup }>(command: C): Observable<CommandEvent<C>> {
     return defer(() => {
-      const current = (running ??= start(connect));
+      const current = (running ??= start());
       current.setup = command.setup;
       // The doubted files are being replaced. If this download is interrupted, the next one may resume it.
       if (command.type === "download") clearDoubt(0);
       return current.client.request(command).pipe(
         tap((event) => {
-          if (event.type === "diagnostic") diagnostics$.next(event.diagnostic);
+          if (event.type === "diagnostic") report(event.diagnostic);
           if (event.type !== "done") return;
           if (command.type === "load") {
             current.loaded = command.setup;
@@ -93,9 +93,7 @@ export function createSupervisor(source: TransformersProviderOptions["worker"] =
   return {
     request,
     clearDoubt,
-    diagnostics$,
-    /** Emits when a fault has cost the loaded model, its files or the GPU, even if no request was open. */
-    offerChanged$: offerChanged$.asObservable(),
+    report,
     health: () => health,
     loaded: () => running?.loaded,
     /** Why no further worker will be started, once that is so. */

@@ -4,7 +4,7 @@ import { cancel, isLocked, isPending, isPreparing, isWarm, waitsForModel } from 
 import { isCached, isSameOffer, type Detected } from "./detection";
 import { concludeFailure, needsDiagnosis } from "./failure";
 import { nextAction } from "./next-action";
-import type { Caller, JobEvent, Preparation, StatusEvent, StatusState } from "./state";
+import type { Caller, JobEvent, StatusEvent, StatusState } from "./state";
 
 /** Records what has happened, then decides what follows. The effects start and stop the jobs that the result names. */
 export function reduceStatus(state: StatusState, event: StatusEvent): StatusState {

@@ -3,7 +3,8 @@ import { engineModule, gpu, setUp } from "./harness.js";
 import { modelFiles, noise } from "../../support/model-server.js";
 import { blamingFiles } from "../../../src/models/files";
 import { ModelError } from "../../../src/models/files";
-import { afterFault, HEALTHY } from "../../../src/providers/transformers/fault-policy";
+import { afterFault } from "../../../src/providers/transformers/fault-policy";
+import { HEALTHY } from "../../../src/providers/transformers/health";
 import { WorkerError } from "../../../src/worker/protocol";
 
 const { loadEngine } = engineModule;
