@@ -72,14 +72,22 @@ test("A12: a worker that keeps crashing is started three times, and no more", as
   await expectNoWorker(tab);
 });
 
-test("a GPU that fails gives way to WASM, on the same file", async () => {
-  const host = await startSite();
-  const tab = await openTab(await visitorWithFailingGpu([]), host);
+test("a GPU that fails gives way to WASM, on the same file and with the rewritten graph", async () => {
+  const [host, visitor] = [await startSite(), await visitorWithFailingGpu([])];
+  await visitor.addInitScript(() => {
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (message) {
+      if (message.type === "generate") window.lastSetup = message.setup;
+      postMessage.call(this, message);
+    };
+  });
+  const tab = await openTab(visitor, host);
   expect(await tab.download()).toEqual(READY);
   expect(await tab.ask()).toBe(ANSWERED);
   const diagnostics = await tab.diagnostics();
   expect(diagnostics).toContainEqual(expect.objectContaining({ type: "fallback", from: "webgpu" }));
   expect(diagnostics.findLast(({ type }) => type === "device").device).toBe("wasm");
+  expect(await tab.page.evaluate(() => window.lastSetup)).toMatchObject({ device: "wasm", rewrite: true });
   expect(host.graphRequests()).toHaveLength(1);
 });
 
