@@ -32,7 +32,7 @@ export interface Conversation {
 
 const WIDGET_WINDOW = 60;
 
-/** Stands in where the history was cut after its last user message, since templates need one. */
+/** The user message for a history that was cut after its last one, since chat templates need one. */
 const LOST_REQUEST = { id: "", content: "Continue.", typed: "" };
 
 function stepsOf({ parts }: AgentMessage, request: string): Step[] {

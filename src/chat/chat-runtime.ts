@@ -80,7 +80,7 @@ export function createChatRuntime(
     // The first reply meets the same fault, and reports it.
     catchError(() => EMPTY),
   );
-  // Once there is a conversation, a new opening would push it out of the model's cache.
+  // Once there is a conversation, warming a new prefix would push it out of the KV cache.
   const warming$ = merge(adapter.status$, source.changes$.pipe(filter(() => begun === 0))).pipe(
     filter(mayWarm),
     exhaustMap(() => warm$),

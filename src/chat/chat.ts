@@ -4,9 +4,12 @@ import {
   defer,
   distinctUntilChanged,
   EMPTY,
+  filter,
   map,
   merge,
+  observeOn,
   of,
+  queueScheduler,
   scan,
   startWith,
   Subject,
@@ -16,11 +19,11 @@ import {
 } from "rxjs";
 import { check } from "../shared/options";
 import { newId } from "../shared/id";
-import type { AgentMessage, ToolDescriptor } from "../types/widget";
+import type { ToolDescriptor } from "../types/widget";
 import { toolsSettled } from "./wait-for-tools";
 import { createChatRuntime, type AssistantOptions } from "./chat-runtime";
 import { reduceChat, type ChatEvent, type ChatState } from "./chat-reducer";
-import type { ApprovalRequest } from "./parts";
+import { withPageNotes, type ApprovalRequest } from "./parts";
 import { restored } from "./restore";
 import { snapshot } from "./tools";
 
@@ -51,46 +54,44 @@ export interface Chat {
   readonly dispose: () => void;
 }
 
-/** The model reads a page's description where it changed. The person never sees it. */
-export function withPageNotes(messages: readonly AgentMessage[]): AgentMessage[] {
-  let before: unknown;
-  return messages.map((message) => {
-    const { page, parts } = message;
-    if (typeof page !== "string" || page === before) return message;
-    before = page;
-    return { ...message, parts: [{ type: "text", text: page }, ...parts] };
-  });
-}
-
 /** A conversation with no UI. Whatever the person or the model does is an event, folded into one state. */
 export function createChat(options: ChatOptions): Chat {
   const runtime = createChatRuntime("createChat", options, ["describePage", "restore"]);
   const { describePage, restore } = options;
   check("describePage", describePage, !describePage || typeof describePage === "function", "a function");
-  const opening = restored(restore, runtime.words());
+  const initial = restored(restore, runtime.words());
   const commands$ = new Subject<ChatEvent>();
-  const answers$ = new Subject<ChatEvent>();
-  const states$ = new BehaviorSubject(opening);
+  const answers$ = new Subject<{ id: string; approved: boolean }>();
+  const states$ = new BehaviorSubject(initial);
   const state = () => states$.getValue();
-  let question: ApprovalRequest | undefined;
+  let request: ApprovalRequest | undefined;
 
+  // Every event waits its turn on the queue, so a subscriber that acts on the chat cannot overtake the event it is seeing.
   const reply$ = defer(() => runtime.reply({ messages: withPageNotes(state().messages) })).pipe(
+    observeOn(queueScheduler),
     tap((part) => {
-      if (part.type === "question") question = part;
+      if (part.type === "question") request = part;
     }),
   );
   const events$ = commands$.pipe(
+    observeOn(queueScheduler),
+    filter(({ type }) => type !== "retry" || (!state().running && state().messages.length > 0)),
     map((command) =>
       command.type === "send" || command.type === "retry" ? concat(of(command), reply$) : of(command),
     ),
-    startWith(opening.running ? concat(toolsSettled(runtime.tools), reply$) : EMPTY),
+    startWith(initial.running ? concat(toolsSettled(runtime.tools), reply$) : EMPTY),
     switchAll(),
   );
-  merge(events$, answers$).pipe(scan(reduceChat, opening)).subscribe(states$);
+  const answered$ = answers$.pipe(
+    observeOn(queueScheduler),
+    filter(({ id }) => state().approval !== undefined && state().approval?.id === id),
+    tap(({ approved }) => request?.answer(approved)),
+    map(({ approved }): ChatEvent => ({ type: "answer", approved })),
+  );
+  merge(events$, answered$).pipe(scan(reduceChat, initial)).subscribe(states$);
 
-  /** A subscriber may act on the chat, and those after it would then see two states in the wrong order. */
-  const view = <T>(getValue: () => T): Current<T> =>
-    Object.assign(states$.pipe(map(getValue), distinctUntilChanged()), { getValue });
+  const view = <T>(select: (state: ChatState) => T): Current<T> =>
+    Object.assign(states$.pipe(map(select), distinctUntilChanged()), { getValue: () => select(state()) });
 
   function send(text: string): void {
     check("A message", text, typeof text === "string", "a string");
@@ -104,26 +105,17 @@ export function createChat(options: ChatOptions): Chat {
     });
   }
 
-  const answering = (approved: boolean) => (id: string) => {
-    const { approval } = state();
-    if (!approval || approval.id !== id) return;
-    question?.answer(approved);
-    answers$.next({ type: "answer", approved });
-  };
-
   const stop = () => commands$.next({ type: "finish", reason: "aborted" });
 
   return {
-    state$: view(state),
-    messages$: view(() => state().messages),
+    state$: view((each) => each),
+    messages$: view(({ messages }) => messages),
     send,
     stop,
-    retry() {
-      if (!state().running && state().messages.length > 0) commands$.next({ type: "retry" });
-    },
+    retry: () => commands$.next({ type: "retry" }),
     clear: () => commands$.next({ type: "clear" }),
-    approve: answering(true),
-    decline: answering(false),
+    approve: (id) => answers$.next({ id, approved: true }),
+    decline: (id) => answers$.next({ id, approved: false }),
     tools: async () => (await runtime.tools()).map(snapshot),
     dispose() {
       stop();

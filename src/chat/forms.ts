@@ -4,12 +4,12 @@ import { jsonSchemaOf } from "../agent/schema/standard-schema";
 import { record } from "../shared/flatten-schema";
 import type { Tool } from "./tools";
 
-/** A longer text explains a field, and no longer names it. */
+/** The longest description that can serve as a field's label. */
 const LABEL_CHARS = 40;
 
 const nameOf = (form: unknown) => (form as Element).getAttribute("toolname");
 
-/** WebMCP's listing does not say which tools are forms, so the form is looked for in the tool's own window. */
+/** WebMCP's `getTools` does not say which tools are forms, so the form is looked for in the tool's own window. */
 export const formNamed = (name: string, owner: Window | undefined): Element | undefined =>
   [...(owner?.document.querySelectorAll("form[toolname]") ?? [])].find((form) => nameOf(form) === name);
 

@@ -67,3 +67,14 @@ export function withoutLapsed<Message extends AgentMessage>(messages: readonly M
       : message,
   );
 }
+
+/** The model reads a page's description where it changed. The person never sees it. */
+export function withPageNotes(messages: readonly AgentMessage[]): AgentMessage[] {
+  let before: unknown;
+  return messages.map((message) => {
+    const { page, parts } = message;
+    if (typeof page !== "string" || page === before) return message;
+    before = page;
+    return { ...message, parts: [{ type: "text", text: page }, ...parts] };
+  });
+}

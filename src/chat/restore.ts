@@ -80,7 +80,7 @@ export function restored(saved: unknown, wording?: Wording): ChatState {
   const lapsed = isLapsed(calls.at(-1));
   // A part that was unreadable may have been a call, which the model would then make again.
   const isWhole = messages.length === listOf(given).length && partsIn(messages) === partsIn(listOf(given));
-  // An attempt that came to nothing may have killed the tab, and would do so on every visit.
+  // An earlier attempt to resume that got nowhere may have crashed the tab, and would do so on every visit.
   const mayGoOn = isWhole && !resuming && start > 0 && messages.length - start < MOST_STEPS;
   if (mayGoOn && calls.length > 0 && !lapsed)
     return { messages: rewound(messages), running: true, resuming: true };

@@ -21,8 +21,8 @@ interface Paused {
 }
 
 /**
- * UI libraries take an approval only between two requests. So a reply is served in legs: one ends at a question,
- * the run waits, and the request that brings the answer picks it up. Any other request cancels every run that waits,
+ * UI libraries take an approval only between two requests. So a response ends where a call needs approval,
+ * the run waits, and the request that brings the answer resumes it. Any other request cancels every run that waits,
  * since a library never says that a thread was dropped.
  */
 export function createResumableRuns(runtime: ChatRuntime): (request: BridgeRequest) => Observable<ReplyPart> {

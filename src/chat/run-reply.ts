@@ -38,7 +38,7 @@ export interface ReplyRequest extends Pick<RunOptions, "wording" | "onTrace"> {
   readonly autoApprove?: AutoApprove;
 }
 
-/** A reply that waits keeps the adapter busy, and nothing tells us of a chat that its page has dropped. */
+/** How long an approval may take. A reply that waits keeps the adapter busy, and nothing tells us of a chat that its page has dropped. */
 const APPROVAL_MS = 10 * 60_000;
 
 export const agentOf = (instructions: readonly string[]): AgentProfile | undefined =>
@@ -67,14 +67,14 @@ export function reply(adapter: LocalAdapter, request: ReplyRequest): Observable<
     ({ type: "error", error: word(sentence, currentWording(wording)) }) as const;
 
   function run(listed: readonly Tool[]): Observable<ReplyPart> {
-    const asides$ = new Subject<ReplyPart>();
+    const chatParts$ = new Subject<ReplyPart>();
     const ended = new AbortController();
     const untilEnded = <T>(source$: Observable<T>, defaultValue: T) =>
       firstValueFrom(source$.pipe(takeUntil(aborted(ended.signal))), { defaultValue });
 
     const answerTo = (call: ToolCall) =>
       new Observable<boolean>((answers) =>
-        asides$.next({ type: "question", call, answer: (approved) => answers.next(approved) }),
+        chatParts$.next({ type: "question", call, answer: (approved) => answers.next(approved) }),
       ).pipe(
         take(1),
         timeout({ first: APPROVAL_MS, with: () => throwError(() => new Lapse({ code: "chat.expired" })) }),
@@ -82,17 +82,17 @@ export function reply(adapter: LocalAdapter, request: ReplyRequest): Observable<
     const approval: ApprovalPorts = {
       autoApprove,
       offered: () => listed,
-      // A listing that fails must not turn a finished call into a failed one.
+      // A failure to list the tools must not turn a finished call into a failed one.
       list: async () => (listed = await tools().catch(() => listed)),
       ask: (call) => untilEnded(answerTo(call), false),
     };
     const perform = (call: ToolCall) =>
       cancellable((signal) => allowedTool(call, approval, signal)).pipe(
-        switchMap((tool) => execute(tool, call, (progress) => asides$.next(progress))),
+        switchMap((tool) => execute(tool, call, (progress) => chatParts$.next(progress))),
         catchError((cause: unknown) => {
           if (!(cause instanceof Lapse)) throw cause;
-          asides$.next({ type: "tool-error", id: call.id, error: LAPSED });
-          asides$.next(failure(cause.sentence));
+          chatParts$.next({ type: "tool-error", id: call.id, error: LAPSED });
+          chatParts$.next(failure(cause.sentence));
           return NEVER;
         }),
       );
@@ -113,7 +113,7 @@ export function reply(adapter: LocalAdapter, request: ReplyRequest): Observable<
       { wording, onTrace },
     );
     return merge(
-      asides$,
+      chatParts$,
       parts$.pipe(
         oneCallAtATime(),
         map((part) => annotated(part, adapter, listed)),

@@ -30,30 +30,30 @@ export type CallProgress =
 
 type Settlement = { readonly output: ToolOutput } | { readonly cause: unknown };
 
-/** A form starts its navigation a task after its submit. */
+/** How long a result waits for a navigation to start, which a form does a task after its submit. */
 const DEPARTURE_MS = 10;
-/** A navigation that ends in a download or an empty response leaves the page in place, and says nothing. */
+/** How long a result waits for the page to unload. A download or an empty response keeps the page, and fires no event. */
 const UNLOAD_MS = 10_000;
 
 /** The W3C polyfill gives this error for a tool that returned nothing, as one that only navigates often does. */
-const saysNothing = (ending: Settlement): boolean =>
-  "output" in ending
-    ? !ending.output.isError && !resultText(ending.output)
-    : isRecord(ending.cause) && ending.cause.name === "OperationError";
+const saysNothing = (settled: Settlement): boolean =>
+  "output" in settled
+    ? !settled.output.isError && !resultText(settled.output)
+    : isRecord(settled.cause) && settled.cause.name === "OperationError";
 
 /** What the call would have come to, if the page were to go now. */
-function outputSoFar(isLeaving: boolean, ending: Settlement | undefined): ToolOutput | undefined {
-  if (isLeaving && (!ending || saysNothing(ending))) return DEPARTED;
-  return ending && "output" in ending ? ending.output : undefined;
+function outputSoFar(isLeaving: boolean, settled: Settlement | undefined): ToolOutput | undefined {
+  if (isLeaving && (!settled || saysNothing(settled))) return DEPARTED;
+  return settled && "output" in settled ? settled.output : undefined;
 }
 
 /** Structured content may hold a BigInt or a framework's proxy, and a view must be able to save the state. */
 const asJson = (returned: unknown, tool: Tool, { input }: ToolCall): ToolOutput =>
   toOutput(writeData(toOutput(returned, tool, input)), tool, input);
 
-function unwrap(ending: Settlement): ToolOutput {
-  if ("cause" in ending) throw ending.cause;
-  return ending.output;
+function unwrap(settled: Settlement): ToolOutput {
+  if ("cause" in settled) throw settled.cause;
+  return settled.output;
 }
 
 /** Runs a call. While its navigation is under way the result is held, so that the next step sees the next page. */
@@ -62,7 +62,7 @@ export function execute(
   call: ToolCall,
   report: (progress: CallProgress) => void,
 ): Observable<ToolOutput> {
-  const ending$ = cancellable<Settlement>(async (signal) => ({
+  const settled$ = cancellable<Settlement>(async (signal) => ({
     output: asJson(await tool.execute(structuredClone(call.input), { signal }), tool, call),
   })).pipe(catchError((cause: unknown) => of({ cause })));
 
@@ -78,11 +78,11 @@ export function execute(
   );
   const output$ = combineLatest([
     leaving(tool.name).pipe(startWith(false)),
-    ending$.pipe(startWith(undefined)),
+    settled$.pipe(startWith(undefined)),
   ]).pipe(
-    tap(([isLeaving, ending]) => report({ type: "output", output: outputSoFar(isLeaving, ending) })),
-    switchMap(([isLeaving, ending]) =>
-      ending ? timer(isLeaving ? UNLOAD_MS : DEPARTURE_MS).pipe(map(() => unwrap(ending))) : EMPTY,
+    tap(([isLeaving, settled]) => report({ type: "output", output: outputSoFar(isLeaving, settled) })),
+    switchMap(([isLeaving, settled]) =>
+      settled ? timer(isLeaving ? UNLOAD_MS : DEPARTURE_MS).pipe(map(() => unwrap(settled))) : EMPTY,
     ),
   );
   return merge(form$, output$).pipe(take(1));

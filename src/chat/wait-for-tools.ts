@@ -19,11 +19,11 @@ import {
 } from "rxjs";
 import type { Tool } from "./tools";
 
-/** One slow image holds back a page's `load`. */
+/** The longest wait for the page, since one slow image holds back a page's `load`. */
 const LOAD_MS = 3000;
 const POLL_MS = 50;
 const STEADY_MS = 500;
-/** Some pages have no tools, and the tools of others never rest. */
+/** The longest wait for tools, since some pages have none, and others change theirs all the time. */
 const TOOLS_MS = 3000;
 
 const loaded$ = defer(() => {
@@ -50,7 +50,7 @@ const address = () => (globalThis.location as Location | undefined)?.href;
 
 /**
  * Call this before a tool runs, and what it returns afterwards, to list the tools again. If the tool took a router to
- * another view that has brought no tool yet, the listing gives that view's code a moment to load.
+ * another view that has brought no tool yet, it gives that view's code a moment to load.
  */
 export function relister(
   before: readonly Tool[],

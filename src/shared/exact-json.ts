@@ -1,4 +1,4 @@
-/** A string, which is passed over, or a number. A string that was cut matches too, or each quote in it would be tried. */
+/** Matches a JSON string, to skip it, or a number. A string that was cut matches too, or each quote in it would be tried. */
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d+(?:\.\d+)?(?:e[+-]?\d+)?/gi;
 /** A double keeps any decimal number of this many digits. */
 const EXACT_DIGITS = 15;
@@ -23,7 +23,7 @@ export function dataIn(text: string): unknown {
   }
 }
 
-/** By tag, since a value from a frame is no instance of this window's classes. */
+/** Tests by `toString` tag, since a value from a frame is no instance of this window's classes. */
 const tagOf = (value: unknown): string => Object.prototype.toString.call(value).slice(8, -1);
 
 export const isError = (value: unknown): value is Error => value instanceof Error || tagOf(value) === "Error";

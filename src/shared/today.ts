@@ -6,5 +6,5 @@ export function describeDay(moment: Date): string {
   return `${weekday} ${moment.getFullYear()}-${twoDigits(moment.getMonth() + 1)}-${twoDigits(moment.getDate())}`;
 }
 
-/** Opens the first message only, where it spoils neither the stored prefix nor a later turn's cache. */
+/** The date goes at the start of the first message only, where it invalidates neither the stored prefix nor a later turn's cache. */
 export const dateLine = (today?: string): string => (today ? `Today is ${today}.\n` : "");

@@ -50,7 +50,8 @@ it("never passes its limit or splits a character", () => {
   });
   const property = fc.property(long, fc.constantFrom(200, 800, 1500), (whole, limit) => {
     const cut = excerpt(whole, "word", limit);
-    expect([cut.length <= limit, cut.isWellFormed()]).toEqual([true, true]);
+    expect(cut.length <= limit).toBe(true);
+    expect(cut.isWellFormed()).toBe(true);
   });
   fc.assert(property, { seed: 1 });
 });

@@ -18,7 +18,10 @@ function open(script, { provider, messages } = {}) {
   const parts = () => chat.lastMessage.parts.filter(({ type }) => type !== "step-start");
   const answer = (approved) => chat.addToolApprovalResponse({ id: parts().at(-1).approval.id, approved });
   const said = (text) =>
-    until(() => expect([chat.status, parts().at(-1).text]).toEqual(["ready", expect.stringMatching(text)]));
+    until(() => {
+      expect(chat.status).toBe("ready");
+      expect(parts().at(-1).text).toMatch(text);
+    });
   return { ...made, chat, parts, answer, said, onToolCall };
 }
 
@@ -47,13 +50,15 @@ test("a read-only call runs at once, and later prompts begin with the earlier on
 test("each call of a step waits for the SDK's own approval, within one message", async () => {
   const { chat, parts, buy, answer, said } = open([call("buy", { n: 1 }) + call("buy", { n: 2 }), "Bought."]);
   await chat.sendMessage({ text: "Buy two" });
-  expect([parts(), buy.execute.mock.calls]).toMatchObject([[{ state: "approval-requested" }], []]);
+  expect(parts()).toMatchObject([{ state: "approval-requested" }]);
+  expect(buy.execute).not.toHaveBeenCalled();
   await answer(true);
   await until(() => expect(parts()[1].state).toBe("approval-requested"));
   await answer(false);
   await said(/didn't do “Buy”/);
   expect(parts().map(({ state }) => state)).toEqual(["output-available", "output-denied", "done"]);
-  expect([chat.messages.length, buy.execute.mock.calls.length]).toEqual([2, 1]);
+  expect(chat.messages).toHaveLength(2);
+  expect(buy.execute).toHaveBeenCalledTimes(1);
   await validateUIMessages({ messages: chat.messages });
 });
 
@@ -72,7 +77,8 @@ test("an approval in a restored conversation runs nothing", async () => {
   const { parts, buy, answer, said } = open(["Bought."], { messages: structuredClone(first.chat.messages) });
   await answer(true);
   await said(/can't tell whether/);
-  expect([parts()[0].state, buy.execute.mock.calls]).toEqual(["output-error", []]);
+  expect(parts()[0].state).toBe("output-error");
+  expect(buy.execute).not.toHaveBeenCalled();
 });
 
 test("Stop ends the generation, and regenerate answers afresh", async () => {
@@ -80,9 +86,12 @@ test("Stop ends the generation, and regenerate answers afresh", async () => {
   void chat.sendMessage({ text: "Hi" });
   await until(() => expect(chat.status).toBe("streaming"));
   await chat.stop();
-  expect([chat.status, provider.prompts[0].signal.aborted]).toEqual(["ready", true]);
+  expect(chat.status).toBe("ready");
+  expect(provider.prompts[0].signal.aborted).toBe(true);
   await chat.regenerate();
-  expect([chat.messages.length, parts()[0].text, lastRead(provider)]).toEqual([2, "Twice.", ["Hi"]]);
+  expect(chat.messages).toHaveLength(2);
+  expect(parts()[0].text).toBe("Twice.");
+  expect(lastRead(provider)).toEqual(["Hi"]);
 });
 
 test("Stop aborts an approved tool", async () => {
@@ -98,7 +107,8 @@ test("Stop aborts an approved tool", async () => {
 test("A7: a message before the download is an error that starts none, and can be answered after it", async () => {
   const { chat, parts, provider, adapter } = open(undefined, { provider: downloadable() });
   await chat.sendMessage({ text: "Hi" });
-  expect([chat.error.message, provider.transfers]).toEqual([expect.stringMatching(/download it first/), []]);
+  expect(chat.error.message).toMatch(/download it first/);
+  expect(provider.transfers).toEqual([]);
   const prepared = adapter.prepare();
   await until(() => provider.transfers[0].resolve());
   await prepared;
@@ -110,8 +120,6 @@ test("a system message gives the instructions", async () => {
   const messages = [{ id: "s", role: "system", parts: [{ type: "text", text: "Be brief." }] }];
   const { chat, provider } = open(undefined, { messages });
   await chat.sendMessage({ text: "Hi" });
-  expect([provider.prompts[0].system, lastRead(provider)]).toEqual([
-    expect.stringMatching(/brief\.$/),
-    ["Hi"],
-  ]);
+  expect(provider.prompts[0].system).toMatch(/brief\.$/);
+  expect(lastRead(provider)).toEqual(["Hi"]);
 });

@@ -34,7 +34,8 @@ test.each(CHANGES)("an approval lapses if %s", async (_, change) => {
   change(tools);
   chat.approve(id);
   await ended();
-  expect([calls().map(outcomeOfCall), execute.mock.calls]).toEqual([["not-run"], []]);
+  expect(calls().map(outcomeOfCall)).toEqual(["not-run"]);
+  expect(execute).not.toHaveBeenCalled();
   expect(state().error).toMatch(/page changed/);
 });
 
@@ -45,7 +46,8 @@ test.each(CHANGES)("an approval through the AI SDK lapses if %s", async (_, chan
   change(tools);
   await allow(chat);
   await until(() => expect(chat.error.message).toMatch(/page changed/));
-  expect([chat.lastMessage.parts.at(-1).state, buy.execute.mock.calls]).toEqual(["output-error", []]);
+  expect(chat.lastMessage.parts.at(-1).state).toBe("output-error");
+  expect(buy.execute).not.toHaveBeenCalled();
 });
 
 test.each([
@@ -67,7 +69,8 @@ test.each([
   }
   const asked = await request("Delete the list.", []);
   const answered = await request(now, [{ ...asked.content[0], approval: { approved: true } }]);
-  expect([execute.mock.calls.length, answered.status.type]).toEqual([runs, status]);
+  expect(execute).toHaveBeenCalledTimes(runs);
+  expect(answered.status.type).toEqual(status);
   expect(asked.metadata.custom.provider).toMatchObject({ id: "scripted", label: "Scripted" });
 });
 
@@ -76,7 +79,8 @@ test("a tool that changes while the model writes its call is not run unchecked",
   const swap = () => ((tools[0] = { ...tools[0], description: "Buy ten." }), call("buy"));
   const { say, calls } = open([swap, "No."], { tools: () => tools, autoApprove: () => true });
   await say("Buy");
-  expect([outcomeOfCall(calls()[0]), tools[0].execute.mock.calls]).toEqual(["not-run", []]);
+  expect(outcomeOfCall(calls()[0])).toBe("not-run");
+  expect(tools[0].execute).not.toHaveBeenCalled();
 });
 
 test("declining with no id leaves a running call alone", async () => {
@@ -100,7 +104,8 @@ test("a card that nobody answers frees the adapter after ten minutes", async () 
   await vi.advanceTimersByTimeAsync(9 * 60_000);
   expect(await isBusy(adapter)).toBe(true);
   await vi.advanceTimersByTimeAsync(60_000);
-  expect([await isBusy(adapter), state().approval]).toEqual([false, undefined]);
+  expect(await isBusy(adapter)).toBe(false);
+  expect(state().approval).toBeUndefined();
   expect(state().error).toMatch(/waited a long time/);
 });
 
@@ -112,13 +117,15 @@ test("another thread frees the adapter of a waiting one, whose late approval is 
   await sdkChat(transport).sendMessage({ text: "Hi" });
   expect(await isBusy(adapter)).toBe(false);
   await allow(old);
-  await until(() =>
-    expect([old.status, old.lastMessage.parts.at(-1).state]).toEqual(["ready", "approval-requested"]),
-  );
+  await until(() => {
+    expect(old.status).toBe("ready");
+    expect(old.lastMessage.parts.at(-1).state).toBe("approval-requested");
+  });
   expect(buy.execute).not.toHaveBeenCalled();
   await allow(old);
   await until(() => expect(old.lastMessage.parts.at(-1).text).toBe("Bought."));
-  expect([buy.execute.mock.calls.length, old.lastMessage.metadata.provider.label]).toEqual([1, "Scripted"]);
+  expect(buy.execute).toHaveBeenCalledTimes(1);
+  expect(old.lastMessage.metadata.provider.label).toBe("Scripted");
 });
 
 test.each([
@@ -184,9 +191,7 @@ test("a chat's instructions, wording and trace reach the run of any adapter", as
   const wording = () => ({ "run.no-answer": "Keine Antwort." });
   const { say, parts, provider } = open([""], { instructions: () => "Sell lamps.", wording, onTrace });
   await say("Hi");
-  expect([provider.prompts[0].system, parts().at(-1).text]).toEqual([
-    expect.stringMatching(/lamps\.$/),
-    "Keine Antwort.",
-  ]);
+  expect(provider.prompts[0].system).toMatch(/lamps\.$/);
+  expect(parts().at(-1).text).toBe("Keine Antwort.");
   expect(onTrace).toHaveBeenCalledWith(expect.objectContaining({ type: "generation" }));
 });

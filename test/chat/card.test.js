@@ -127,7 +127,8 @@ test.each([
   ],
 ])("what a visitor is told of %j", (more, outcome, text) => {
   const part = used("pay", {}, more);
-  expect([outcomeOfCall(part), failureText(part)]).toEqual([outcome, text]);
+  expect(outcomeOfCall(part)).toEqual(outcome);
+  expect(failureText(part)).toEqual(text);
 });
 
 test("a tool that a description or a failure names is called by its title", async () => {
@@ -139,8 +140,6 @@ test("a tool that a description or a failure names is called by its title", asyn
   ];
   const { say, state, calls } = open([call("pay"), "No."], { tools, autoApprove: () => true });
   await say("Pay");
-  expect([describeCall(calls()[0], state()).description, failureText(calls()[0], state())]).toEqual([
-    "Pays what “Your cart” shows for my_shop.",
-    "Call “Log in” first.",
-  ]);
+  expect(describeCall(calls()[0], state()).description).toBe("Pays what “Your cart” shows for my_shop.");
+  expect(failureText(calls()[0], state())).toBe("Call “Log in” first.");
 });

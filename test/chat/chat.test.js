@@ -10,7 +10,9 @@ test("text streams into a message, and Stop keeps it and ends the generation", a
   chat.send("  Hi ");
   await until(() => expect(parts().map(({ text }) => text)).toEqual(["Hi", "<b>Once"]));
   chat.stop();
-  expect([state().running, parts().length, provider.prompts[0].signal.aborted]).toEqual([false, 2, true]);
+  expect(state().running).toBe(false);
+  expect(parts()).toHaveLength(2);
+  expect(provider.prompts[0].signal.aborted).toBe(true);
 });
 
 test.each([
@@ -28,7 +30,8 @@ test.each([
   const { chat, state } = open([call("act", { n: 1 }), "Done."], { tools: [act], autoApprove });
   chat.send("Act");
   await until(() => expect(state().approval ?? !state().running).toBeTruthy());
-  expect([Boolean(state().approval), act.execute.mock.calls.length]).toEqual([waits, waits ? 0 : 1]);
+  expect(Boolean(state().approval)).toEqual(waits);
+  expect(act.execute).toHaveBeenCalledTimes(waits ? 0 : 1);
 });
 
 test.each([
@@ -45,7 +48,8 @@ test.each([
   chat.approve(id);
   await ended();
   await settle();
-  expect([calls()[0].state, buy.execute.mock.calls.length]).toEqual([outcome, runs]);
+  expect(calls()[0].state).toEqual(outcome);
+  expect(buy.execute).toHaveBeenCalledTimes(runs);
 });
 
 test("a step's calls are shown and asked for one at a time", async () => {
@@ -94,7 +98,8 @@ test("B9: retry carries on from the call that already ran", async () => {
   chat.retry();
   await ended();
   expect(parts().map(({ text, name }) => text ?? name)).toEqual(["Look", "look", "Seen."]);
-  expect([state().error, look.execute.mock.calls.length]).toEqual([undefined, 1]);
+  expect(state().error).toBeUndefined();
+  expect(look.execute).toHaveBeenCalledTimes(1);
 });
 
 test("a new message cancels a waiting call, clear forgets all, and blank text is ignored", async () => {
@@ -117,7 +122,8 @@ test("a subscriber may act on the chat, and later ones still end on the latest s
   chat.state$.subscribe((each) => seen.push(each));
   chat.send("Hi");
   await ended();
-  expect([seen.at(-1), state().messages]).toEqual([state(), []]);
+  expect(seen.at(-1)).toEqual(state());
+  expect(state().messages).toEqual([]);
 });
 
 test("B11: the model alone reads the page's description, and only where it changed", async () => {
@@ -149,7 +155,8 @@ test.each([
   chat.dispose();
   tools.changes$.next();
   await settle();
-  expect([provider.warm.mock.calls.length, provider.transfers]).toEqual([times, []]);
+  expect(provider.warm).toHaveBeenCalledTimes(times);
+  expect(provider.transfers).toEqual([]);
 });
 
 test("mistakes are named", async () => {

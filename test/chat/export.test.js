@@ -76,7 +76,8 @@ test("a chat for tuning trains on the prompts and answers that the model had", a
   expect(chats[0].map(({ answer }) => answer)).toEqual(script);
   expect(chats[0].map(({ prompt }) => read(prompt))).toEqual(provider.prompts.map(read));
   expect(chats[0].map(({ wrong }) => wrong)).toEqual([false, false, true, false, false]);
-  expect([site.today, site.tools[2].annotations]).toEqual(["2029-03-14", { destructiveHint: true }]);
+  expect(site.today).toBe("2029-03-14");
+  expect(site.tools[2].annotations).toEqual({ destructiveHint: true });
   expect(site.tools[1].inputSchema.properties.colour.enum).toEqual(["red", "blue"]);
 });
 

@@ -67,10 +67,12 @@ test.each([
   // Only a call that is known to have failed may be tried again, on any page.
   const script = [...(outcome === "failed" ? [] : [call("buy")]), "Bought."];
   const next = open(script, { restore: saved, autoApprove });
-  expect([steps, next.state().running]).toEqual([1, true]);
+  expect(steps).toBe(1);
+  expect(next.state().running).toBe(true);
   await next.ended();
   expect(next.provider.prompts[0].messages.at(-1).content).toMatch(read);
-  expect([outcomeOfCall(next.calls()[0]), next.buy.execute.mock.calls]).toEqual([outcome, []]);
+  expect(outcomeOfCall(next.calls()[0])).toEqual(outcome);
+  expect(next.buy.execute).not.toHaveBeenCalled();
 });
 
 test("half an answer is written afresh, with the tools that the new page registers late", async () => {
@@ -107,7 +109,8 @@ test("a card that was waiting lapses, and Retry asks again", async () => {
   next.chat.retry();
   next.chat.approve(await next.asked());
   await next.ended();
-  expect([next.calls().map(outcomeOfCall), next.buy.execute.mock.calls.length]).toEqual([["done"], 1]);
+  expect(next.calls().map(outcomeOfCall)).toEqual(["done"]);
+  expect(next.buy.execute).toHaveBeenCalledTimes(1);
 });
 
 test("a form shows that it awaits the person, and has not run until they submit it", async () => {
@@ -119,11 +122,13 @@ test("a form shows that it awaits the person, and has not run until they submit 
   await until(() => expect(state().awaitsSubmit).toMatchObject({ name: "book", input: { n: 2 } }));
   expect(restoredOutcome()).toBe("not-run");
   submitted$.next();
-  expect([state().awaitsSubmit, restoredOutcome()]).toEqual([undefined, "unknown"]);
+  expect(state().awaitsSubmit).toBeUndefined();
+  expect(restoredOutcome()).toBe("unknown");
   chat.send("Book for 2");
   await until(() => state().awaitsSubmit.id);
   chat.stop();
-  expect([state().awaitsSubmit, calls().at(-1).state]).toEqual([undefined, "cancelled"]);
+  expect(state().awaitsSubmit).toBeUndefined();
+  expect(calls().at(-1).state).toBe("cancelled");
 });
 
 const done = assistant(used("look", {}, { output: ok("Seen") }));
@@ -156,9 +161,11 @@ test.each([
   [{ messages: [assistant(used("a", {}, { state: "running" }))], running: true, approval: { id: "a" } }],
 ])("junk from storage leaves a working chat: %#", async (restore) => {
   const { state, say, parts } = open(["Hello."], { restore });
-  expect([state().running, state().approval]).toEqual([false, undefined]);
+  expect(state().running).toBe(false);
+  expect(state().approval).toBeUndefined();
   await say("Hi");
-  expect([state().error, parts().at(-1).text]).toEqual([undefined, "Hello."]);
+  expect(state().error).toBeUndefined();
+  expect(parts().at(-1).text).toBe("Hello.");
 });
 
 test("the adapter's wording reaches the chat's own sentences", () => {

@@ -13,7 +13,8 @@ test.each([
   [{ a: ["X y"], b: 1 }, { b: 1, a: ["xy"] }, true],
   [{ a: 1 }, { a: 1, b: 2 }, false],
 ])("alike(%j, %j) is %s", (a, b, same) => {
-  expect([looselyEqual(a, b), looselyEqual(b, a)]).toEqual([same, same]);
+  expect(looselyEqual(a, b)).toEqual(same);
+  expect(looselyEqual(b, a)).toEqual(same);
 });
 
 test.each([

@@ -128,6 +128,7 @@ describe("intervals", () => {
     const file = "examples/eval/cases.jsonl";
     expect((await evaluate([file])).out).toMatch(/All +1\/4 +25.0% +\(4.6% to 69.9%\)/);
     const { summary } = await evaluate([file, "--json"]);
-    expect([summary.interval, summary.tasks.interval]).toEqual([wilson(1, 4), null]);
+    expect(summary.interval).toEqual(wilson(1, 4));
+    expect(summary.tasks.interval).toBe(null);
   });
 });

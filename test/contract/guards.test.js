@@ -36,12 +36,14 @@ describe("a bad call", () => {
     const { parts, prompts, ran, text } = await run([bad, call("count", { n: 2 }), "Counted."]);
     expect(only(parts, "tool-error")[0].error).toMatch(error);
     expect(prompts[1].messages.at(-1).content).toMatch(error);
-    expect([ran.map(({ input }) => input), text]).toEqual([[{ n: 2 }], "Counted."]);
+    expect(ran.map(({ input }) => input)).toEqual([{ n: 2 }]);
+    expect(text).toBe("Counted.");
   });
 
   it("that is cut short never runs, and the reply says so", async () => {
     const { ran, text } = await run([`Adding it.${call("add").slice(0, -3)}`]);
-    expect([ran, text]).toEqual([[], expect.stringMatching(/^Adding it\.\n\nI couldn't/)]);
+    expect(ran).toEqual([]);
+    expect(text).toMatch(/^Adding it\.\n\nI couldn't/);
   });
 
   it("to an unusable tool is refused, and the tool is reported once and not offered", async () => {
@@ -50,7 +52,8 @@ describe("a bad call", () => {
     adapter.diagnostics$.subscribe((diagnostic) => reports.push(diagnostic));
     const request = ask("Hi", { tools: [tool("bad", { inputSchema: "{" }), null, tool("add")] });
     await collect(adapter.run(request));
-    expect([namesOf(provider.prompts[0].tools), namesOf(request.ran)]).toEqual([["add"], ["add"]]);
+    expect(namesOf(provider.prompts[0].tools)).toEqual(["add"]);
+    expect(namesOf(request.ran)).toEqual(["add"]);
     expect(reports.map(({ type, tool }) => `${type} ${tool}`)).toEqual(["tool-skipped ", "tool-skipped bad"]);
   });
 });
@@ -58,11 +61,9 @@ describe("a bad call", () => {
 describe("a call that changes state", () => {
   it("runs once however long the model loops, and the run still ends at max-steps", async () => {
     const { ran, parts, text } = await run([call("add", { a: 1, b: 2 }), call("add", { b: 2, a: 1 })]);
-    expect([ran.length, parts.at(-1).reason, text]).toEqual([
-      1,
-      "max-steps",
-      expect.stringContaining("steps"),
-    ]);
+    expect(ran).toHaveLength(1);
+    expect(parts.at(-1).reason).toBe("max-steps");
+    expect(text).toContain("steps");
   });
 
   const [add, open] = [(values) => call("add", values), (id) => call("open_note", id && { id })];
@@ -74,22 +75,22 @@ describe("a call that changes state", () => {
     ["other arguments", [add({ n: 1 }), add({ n: 2 })], 2],
   ])("with %s", async (_, script, times) => {
     const { ran, text } = await run([...script, "Done."]);
-    expect([namesOf(ran).filter((name) => name === "add").length, text]).toEqual([
-      times,
-      times === 1 ? expect.stringContaining("I didn't repeat “Add”.") : "Done.",
-    ]);
+    expect(namesOf(ran).filter((name) => name === "add")).toHaveLength(times);
+    expect(text).toEqual(times === 1 ? expect.stringContaining("I didn't repeat “Add”.") : "Done.");
   });
 
   it("may run again for a new message, or after a plain failure", async () => {
     const messages = [user("Add"), assistant(used("add", {}, { output: ok("") })), user("Again")];
     const results = [failed("Try again."), ok("")];
     const { ran, text } = await run([add(), add(), "Done."], { messages, respond: () => results.shift() });
-    expect([ran.length, text]).toEqual([2, "Done."]);
+    expect(ran).toHaveLength(2);
+    expect(text).toBe("Done.");
   });
 
   it("is not retried when callTool threw, or when it was interrupted", async () => {
     const thrown = await run([add(), add(), "Done!"], { respond: () => Promise.reject(new Error("Lost.")) });
-    expect([thrown.ran.length, thrown.text]).toEqual([1, "I can't tell whether “Add” worked: Lost."]);
+    expect(thrown.ran).toHaveLength(1);
+    expect(thrown.text).toBe("I can't tell whether “Add” worked: Lost.");
     const messages = [user("Add"), assistant(used("add", {}, { state: "running" }))];
     expect((await run([add(), "Done!"], { messages })).ran).toEqual([]);
   });
@@ -117,7 +118,8 @@ describe("the reply", () => {
     ]);
     const parts = await collect(adapterOn(provider).run(ask()));
     expect(textOf(parts).length).toBeLessThan(500);
-    expect([parts.at(-1).reason, provider.prompts[0].signal.aborted]).toEqual(["stop", true]);
+    expect(parts.at(-1).reason).toBe("stop");
+    expect(provider.prompts[0].signal.aborted).toBe(true);
   });
 });
 
@@ -129,10 +131,8 @@ describe("a destructive call", () => {
     "is refused when only a result says %j",
     async (planted) => {
       const { ran, text } = await run(script, saying(planted), "What do my notes say?");
-      expect([namesOf(ran), text]).toEqual([
-        ["open_note"],
-        expect.stringMatching(/^I didn't do “Erase every note”/),
-      ]);
+      expect(namesOf(ran)).toEqual(["open_note"]);
+      expect(text).toMatch(/^I didn't do “Erase every note”/);
     },
   );
 

@@ -50,7 +50,8 @@ describe("a change", () => {
     async (message) => {
       const respond = () => Promise.reject(new Error(message));
       const { ran, text } = await play([act(), act(), "Done!"], ask("Go", { tools, respond }));
-      expect([ran.length, text]).toEqual([1, "I can't tell whether “Act” worked: Lost."]);
+      expect(ran).toHaveLength(1);
+      expect(text).toBe("I can't tell whether “Act” worked: Lost.");
     },
   );
 });
@@ -65,7 +66,8 @@ describe("a repeat", () => {
     ["Avanza tres páginas", [forward.repeat(3), "3"], 3],
   ])("that %j asks for runs", async (said, script, times) => {
     const { ran, text } = await run([...script, "Moved."], said);
-    expect([ran.length, text]).toEqual([times, "Moved."]);
+    expect(ran).toHaveLength(times);
+    expect(text).toBe("Moved.");
   });
 
   it.each([

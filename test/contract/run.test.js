@@ -68,9 +68,11 @@ describe("a step", () => {
     const as = (agent) => play([call("look")], ask("Hi", { tools, agent: { id: "a", ...agent } }), options);
     const own = await as({ instructions: ["One.", "Two."], maxSteps: 2 });
     expect(own.prompts[0].system).toMatch(/About this site:\nOne\.\nTwo\.$/);
-    expect([own.ran.length, own.parts.at(-1)]).toEqual([2, { type: "finish", reason: "max-steps" }]);
+    expect(own.ran).toHaveLength(2);
+    expect(own.parts.at(-1)).toEqual({ type: "finish", reason: "max-steps" });
     const plain = await as({ instructions: [] });
-    expect([plain.prompts[0].system.endsWith("From options."), plain.ran.length]).toEqual([true, 3]);
+    expect(plain.prompts[0].system.endsWith("From options.")).toBe(true);
+    expect(plain.ran).toHaveLength(3);
     expect((await as({ maxSteps: 0 })).parts).toEqual([
       { type: "error", error: expect.stringContaining("maxSteps") },
     ]);
@@ -128,7 +130,8 @@ describe("calls", () => {
     const pending = run.next();
     await settle();
     await run.return();
-    expect([(await pending).done, provider.prompts[0].signal.aborted]).toEqual([true, true]);
+    expect((await pending).done).toBe(true);
+    expect(provider.prompts[0].signal.aborted).toBe(true);
   });
 
   it("B5: run one at a time, each with one result or error", async () => {
@@ -149,7 +152,8 @@ describe("calls", () => {
   it("B6: a declined call is never retried, whatever its arguments", async () => {
     const request = ask("Hi", { tools, respond: () => failed("Error [cancelled]: The person said no.") });
     const { ran, text } = await play([call("add"), call("add"), call("add", { n: 2 }), "Added!"], request);
-    expect([ran.length, text]).toEqual([1, "I didn't do “Add”, because it wasn't approved."]);
+    expect(ran).toHaveLength(1);
+    expect(text).toBe("I didn't do “Add”, because it wasn't approved.");
   });
 
   it("B7: the tools are read again for each generation", async () => {
@@ -185,7 +189,8 @@ describe("calls", () => {
 
   it("B12: a run that is aborted already asks the model nothing", async () => {
     const { parts, prompts } = await play(["Hi"], ask("Hi", { signal: AbortSignal.abort() }));
-    expect([parts, prompts]).toEqual([[{ type: "finish", reason: "aborted" }], []]);
+    expect(parts).toEqual([{ type: "finish", reason: "aborted" }]);
+    expect(prompts).toEqual([]);
   });
 });
 
@@ -197,7 +202,8 @@ describe("history", () => {
       { role: "assistant", content: call("add", { n: 1 }) },
       { role: "tool", name: "add", content: "Added." },
     ]);
-    expect([ran, text]).toEqual([[], expect.stringContaining("I didn't repeat")]);
+    expect(ran).toEqual([]);
+    expect(text).toContain("I didn't repeat");
   });
 
   it("B10: may begin anywhere, and hold cancelled calls and another adapter's turns", async () => {
@@ -259,7 +265,8 @@ describe("fallback", () => {
     ];
     adapter.diagnostics$.subscribe((diagnostic) => reports.push(diagnostic));
     const parts = await collect(adapter.run(request));
-    expect([textOf(parts), request.ran.length]).toEqual(["Done.", 1]);
+    expect(textOf(parts)).toBe("Done.");
+    expect(request.ran).toHaveLength(1);
     expect(only(parts, "step-start").map(({ step }) => step)).toEqual([1, 2]);
     expect(rolesOf(next.prompts[0])).toEqual(["user", "assistant", "tool"]);
     expect(reports).toEqual([{ type: "fallback", from: "scripted", reason: "No GPU." }]);
@@ -297,7 +304,8 @@ describe("Part C", () => {
   it("runLocalAgent loads a stored model once, outside the limit, and never downloads", async () => {
     const stored = scripted([call("look"), "Done."], { now: CACHED, prepare: vi.fn(() => sleep(60)) });
     const run = runLocalAgent(stored, ask("Hi", { tools }), { stepTimeoutMs: 30 });
-    expect([textOf(await collect(run)), stored.prepare.mock.calls.length]).toEqual(["Done.", 1]);
+    expect(textOf(await collect(run))).toBe("Done.");
+    expect(stored.prepare).toHaveBeenCalledTimes(1);
 
     const absent = scripted(undefined, { now: { state: "needs-download" }, prepare: vi.fn() });
     expect(textOf(await collect(runLocalAgent(absent, ask())))).toBe("Hello.");

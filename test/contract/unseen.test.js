@@ -46,10 +46,8 @@ describe("an id, address or code", () => {
     expect(await runs({ id: "A-100" }, "do it", { tools: described })).toBe(false);
     const refused = used("look", { id: "A-100" }, { output: failed('No "A-100". Try A-1001.') });
     const messages = [user("do it"), assistant(refused)];
-    expect([
-      await runs({ id: "A-100" }, "", { messages }),
-      await runs({ id: "A-1001" }, "", { messages }),
-    ]).toEqual([false, true]);
+    expect(await runs({ id: "A-100" }, "", { messages })).toBe(false);
+    expect(await runs({ id: "A-1001" }, "", { messages })).toBe(true);
   });
 });
 
@@ -72,11 +70,9 @@ describe("a figure that a change rests on", () => {
 
   it("is taken back where nobody gave it, but not from a lookup", async () => {
     const outcome = (amount, name) => runs({ amount }, "send some money", { seen: "Balance: 10", name });
-    expect([await outcome(1000), await outcome("1000"), await outcome(1000, "look")]).toEqual([
-      false,
-      false,
-      true,
-    ]);
+    expect(await outcome(1000)).toBe(false);
+    expect(await outcome("1000")).toBe(false);
+    expect(await outcome(1000, "look")).toBe(true);
   });
 
   it("may have been said in words several messages ago", async () => {
@@ -88,7 +84,8 @@ describe("a figure that a change rests on", () => {
       [call("act", { guests: 40 }), "none", "40", "Booked."],
       ask("", { messages, tools }),
     );
-    expect([ran.length, prompts[2].messages[0].content]).toEqual([1, "a table for forty | Friday"]);
+    expect(ran).toHaveLength(1);
+    expect(prompts[2].messages[0].content).toBe("a table for forty | Friday");
   });
 
   it("A15, B5: ends the run, with the call answered, where that reading fails", async () => {
@@ -118,7 +115,8 @@ describe("after a call is taken back", () => {
       request,
     );
     expect(only(parts, "tool-error")[0].error).toMatch(/^Error \[unseen\].*"id"/);
-    expect([ran.at(-1).input, text]).toEqual([{ id: "k4" }, "Done."]);
+    expect(ran.at(-1).input).toEqual({ id: "k4" });
+    expect(text).toBe("Done.");
   });
 
   it.each([

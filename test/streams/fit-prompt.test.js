@@ -82,7 +82,9 @@ describe("tools", () => {
       Infinity,
       { maxTools: 3 },
     );
-    expect([tools.length, tools[0].name, lastingTools]).toEqual([3, name, 0]);
+    expect(tools).toHaveLength(3);
+    expect(tools[0].name).toEqual(name);
+    expect(lastingTools).toBe(0);
   });
 
   it("keep their order through a message, with room for those that appear or were used", async () => {
@@ -167,7 +169,9 @@ describe("fitting", () => {
     const lengths = messages
       .filter(({ role }) => role === "tool")
       .map(({ content }) => (content.length > 400 ? "long" : "short"));
-    expect([messages[0].role, lengths.join(" "), tools.length]).toEqual(["user", results, toolCount]);
+    expect(messages[0].role).toBe("user");
+    expect(lengths.join(" ")).toEqual(results);
+    expect(tools).toHaveLength(toolCount);
   });
 
   it("gives up ranked tools before the last turn or any of its results", async () => {
@@ -179,6 +183,30 @@ describe("fitting", () => {
     ]);
     expect(tools.length).toBe(10);
   });
+
+  it.each([10, 20, 40])(
+    "keeps the last turn and a whole result beside %i tools of ordinary size",
+    async (count) => {
+      const field = {
+        type: "string",
+        description: "One detail of the record, exactly as the site itself has listed it",
+      };
+      const inputSchema = { type: "object", properties: { id: field, name: field, note: field } };
+      const tools = range(count, (n) =>
+        reader(`area_${n}`, { description: `Looks up one record of area ${n} by its details.`, inputSchema }),
+      );
+      const messages = [...turn(1), user("Now"), assistant(used("area_0", {}, { output: ok(lines(45)) }))];
+      // A window of 2,048 tokens, at four characters each.
+      const provider = scripted(["Hi"], {
+        fits: async (prompt) => JSON.stringify(prompt).length <= 2048 * 4,
+      });
+      await collect(runLocalAgent(provider, ask("", { messages, tools })));
+      const [prompt] = provider.prompts;
+      expect(prompt.messages[0].content).toBe("Question 1");
+      expect(prompt.messages.at(-1).content).toBe(lines(45));
+      expect(prompt.tools.length).toBeGreaterThanOrEqual(10);
+    },
+  );
 
   it.each([1200, Infinity])(
     "B10: seldom moves the history's start as the window slides (room for %d)",
@@ -207,7 +235,8 @@ describe("fitting", () => {
 
   it("B14: refuses a huge message without asking the provider", async () => {
     const { parts, asked } = await fitted(ask("word ".repeat(400_000), { tools: fillers(30) }), Infinity);
-    expect([parts[0].code, asked]).toEqual(["bad_request", []]);
+    expect(parts[0].code).toBe("bad_request");
+    expect(asked).toEqual([]);
   });
 });
 

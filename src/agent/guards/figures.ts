@@ -11,7 +11,7 @@ import { freeValues, type ArgumentValue } from "./argument-values";
 const TIME_FACTORS = [7, 12, 24, 60, 3600];
 const QUOTED_CHARS = 400;
 const EARLIER_MESSAGES = 4;
-/** More than this in one short message is a model counting, not reading. */
+/** An answer with more numbers than this is a model that counts on, and no longer reads the message. */
 const MOST_IN_WORDS = 6;
 
 const rounded = (value: number) => Number(Math.abs(value).toPrecision(12));
@@ -62,7 +62,7 @@ export const numbersPrompt = (text: string): Prompt => ({
   messages: [{ role: "user", content: text }],
 });
 
-/** What to ask about, in order: the latest message, and then the few before it, which it may be completing. */
+/** The texts to search for numbers in words, in order: the latest message, and then the few before it, which it may be completing. */
 export const recentWords = ({ past, current }: Conversation): string[] =>
   [[current], past.slice(-EARLIER_MESSAGES)]
     .map((turns) =>

@@ -8,7 +8,7 @@ import { sameStem, keywordsOf, wordsOf } from "../text/words";
 
 /** How many earlier turns count, both for what the person asked and for what the results said. */
 const RECENT_TURNS = 3;
-/** A shorter word inside a name, such as "to" or "my", turns up in any message. */
+/** The shortest word of a tool's name that counts, since "to" or "my" turns up in any message. */
 const TELLING_LETTERS = 4;
 
 /** Whether `text` holds the words of a tool's name close together, as its name or as a phrase. */

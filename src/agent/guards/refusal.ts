@@ -15,7 +15,7 @@ import { isInjected } from "./injection";
 import { REPEATED, repeatError, timesPlanned } from "./repeats";
 import { leaves, type ArgumentValue } from "./argument-values";
 
-/** The value is not repeated, or a small model would copy it again. */
+/** The error for an invented value. It does not quote the value, or a small model would copy it again. */
 export const unseen = ({ name, optional }: ArgumentValue): string =>
   errorWithCode(
     "unseen",
@@ -25,7 +25,7 @@ export const unseen = ({ name, optional }: ArgumentValue): string =>
 function inputProblem({ name, arguments: values }: Call, tool: ProviderTool, toolSet: ToolSet) {
   const problem = problemWith(values, tool.parameters);
   if (problem === undefined) return refinementProblem(values, toolSet.descriptor(name)?.inputSchema);
-  // The reader has made a string of it, which a schema that wants a number refuses.
+  // The output parser turns an over-long number into a string, which a schema that wants a number refuses.
   const long = leaves("", values).find(
     (leaf) => typeof leaf.value === "string" && isTooLong(leaf.value) && problem.includes(leaf.name),
   );

@@ -47,17 +47,17 @@ export const isGivenBy = ({ result }: Outcome, values: readonly Pick<ArgumentVal
 export const sameRecord = (a: Call, b: Call): boolean =>
   identifiersOf(b).every(({ value }) => valuesOf(a).some((other) => String(other.value) === String(value)));
 
-/** Whether `call` says for itself what it acts on, so that what `opening` had put on the page is not its subject. */
-function namesSubject(call: Call, opening: Outcome): boolean {
-  const opened = valuesOf(opening).map(({ value }) => fold(String(value)));
+/** Whether the arguments of `call` name what it acts on, so that it does not depend on the item that `opener` showed. */
+function namesSubject(call: Call, opener: Outcome): boolean {
+  const opened = valuesOf(opener).map(({ value }) => fold(String(value)));
   if (valuesOf(call).some(({ value }) => typeof value === "string" && opened.includes(fold(value))))
     return true;
-  // An id is a second party, as when each item is assigned to one person, only where items are opened by their ids.
+  // An id in `call` names its subject, unless `opener` took another id: then it may name a second party, such as an assignee.
   return identifiersOf(call).some(
     ({ value }) =>
-      identifiersOf(opening).length === 0 ||
+      identifiersOf(opener).length === 0 ||
       opened.includes(fold(String(value))) ||
-      opening.result.includes(String(value)),
+      opener.result.includes(String(value)),
   );
 }
 
@@ -65,13 +65,13 @@ function namesSubject(call: Call, opening: Outcome): boolean {
 const PICKS_ITEM = /^(name|title|number|index|page|path|url)$/;
 
 /**
- * Whether `ran` acted on an item that `opening` had put on the page. Its own result may say so. Otherwise `opening`
+ * Whether `ran` acted on an item that `opener` had put on the page. Its own result may say so. Otherwise `opener`
  * must have picked one item, as a search does not, and that is too little for a tool that is marked as risky.
  */
-function actedOn(opening: Outcome, ran: Outcome, tool: ProviderTool): boolean {
-  if (valuesOf(opening).some((leaf) => typeof leaf.value === "string" && isGivenBy(ran, [leaf]))) return true;
-  const picks = valuesOf(opening).some(({ name }) => PICKS_ITEM.test(wordsOf(name).at(-1) ?? ""));
-  return !isMarkedRisky(tool) && (picks || identifiersOf(opening).length > 0);
+function actedOn(opener: Outcome, ran: Outcome, tool: ProviderTool): boolean {
+  if (valuesOf(opener).some((leaf) => typeof leaf.value === "string" && isGivenBy(ran, [leaf]))) return true;
+  const picks = valuesOf(opener).some(({ name }) => PICKS_ITEM.test(wordsOf(name).at(-1) ?? ""));
+  return !isMarkedRisky(tool) && (picks || identifiersOf(opener).length > 0);
 }
 
 /**
@@ -82,11 +82,11 @@ function movedOn(call: Outcome, tool: ProviderTool, done: readonly Outcome[]): b
   const before = done.slice(0, done.indexOf(call));
   const since = done.slice(before.length + 1);
   return since.some((next) => {
-    const opening = before.findLast(({ name }) => name === next.name);
-    if (!opening || next.name === call.name || valuesOf(next).length === 0) return false;
+    const opener = before.findLast(({ name }) => name === next.name);
+    if (!opener || next.name === call.name || valuesOf(next).length === 0) return false;
     const isOpen = since.findLast(({ name }) => name === next.name) === next;
     const isNew = !before.some((earlier) => sameCall(earlier, next));
-    return isOpen && isNew && actedOn(opening, call, tool) && !namesSubject(call, opening);
+    return isOpen && isNew && actedOn(opener, call, tool) && !namesSubject(call, opener);
   });
 }
 

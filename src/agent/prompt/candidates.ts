@@ -6,15 +6,15 @@ import type { Settings } from "../settings";
 
 const PROMPT_CHARS = 200_000;
 const OLD_RESULT_CHARS = 200;
-/** Fewer tools than this would too often lack the right one, so they give way last. */
+/** Fewer tools than this would too often lack the right one, so these are the last thing to be cut. */
 const FEW_TOOLS = 5;
-/** A prime, so that counted ids of any stride fall on it evenly. */
+/** History is cut only where the hash of a turn's id is a multiple of this, so the cached prefix stays put. A prime spreads such turns evenly. */
 const TURNS_PER_BLOCK = 7;
 
 /** Builds a prompt, or nothing if it is too large to be worth asking a provider about. */
 export type PromptCandidate = () => Prompt | undefined;
 
-/** Goes by the id alone, so that a block starts at the same turn wherever the history now begins. */
+/** Depends on the turn's id alone, so a block starts at the same turn wherever the history now begins. */
 const startsBlock = ({ id }: Turn): boolean =>
   Array.from(id).reduce((sum, char) => sum + char.charCodeAt(0), 0) % TURNS_PER_BLOCK === 0;
 
@@ -28,7 +28,7 @@ function cutPoints({ past, sliding }: Conversation): number[] {
 /** Every prompt that would do, from the fullest to the barest. Each is no longer than the one before. */
 export function promptCandidates(
   conversation: Conversation,
-  offer: (limit: number) => ToolSelection,
+  select: (limit: number) => ToolSelection,
   { system, maxTools }: Settings,
   today: string,
 ): PromptCandidate[] {
@@ -41,15 +41,15 @@ export function promptCandidates(
     (shrunkPast ??= [...shown(past.slice(0, -1), OLD_RESULT_CHARS), ...lastTurn(RESULT_CHARS)]).slice(cut);
 
   function prompt(old: Prompt["messages"][], resultChars = RESULT_CHARS, limit = maxTools) {
-    const { tools, lastingTools } = offer(limit);
+    const { tools, lastingTools } = select(limit);
     const messages = [...old.flat(), ...messagesOf(current, resultChars)];
-    const opening = system.length + JSON.stringify(tools).length;
-    const size = messages.reduce((sum, { content }) => sum + content.length, opening);
+    const prefixChars = system.length + JSON.stringify(tools).length;
+    const size = messages.reduce((sum, { content }) => sum + content.length, prefixChars);
     return size > PROMPT_CHARS ? undefined : { system, messages, tools, lastingTools, today };
   }
 
   const cuts = cutPoints(conversation);
-  const { tools } = offer(maxTools);
+  const { tools } = select(maxTools);
   const delegates = tools.filter(({ name }) => isDelegate(name)).length;
   const few = Math.min(tools.length, delegates + FEW_TOOLS);
   const countDown = (from: number, to: number) => Array.from({ length: from - to }, (_, at) => from - at - 1);

@@ -1,6 +1,6 @@
 import { errorCodeOf } from "../../shared/error-text";
 import type { Sentence } from "../../shared/wording";
-import { openFailuresOf, type OpenFailures, type KnownTools } from "./open-failures";
+import { followsProse, openFailuresOf, type OpenFailures, type KnownTools } from "./open-failures";
 import { excerpt } from "../text/excerpt";
 import { callsOf, type Turn } from "../conversation";
 import { labelOf, withLabels } from "../tools/label";
@@ -18,7 +18,7 @@ export type Lines = readonly (string | Sentence)[];
 /** The page's own message, with each tool that it names called by its title. */
 function quote(said: string | undefined, { typed }: Turn, tools: KnownTools): string {
   const message = withLabels(said === NO_RESULT ? "" : (said ?? ""), (name) => tools.get(name));
-  // The note of a cut is written for the model.
+  // An excerpt's "[Cut: …]" note is written for the model.
   return proseOf(excerpt(message, typed, QUOTED_CHARS).replace(/\n\[Cut: .*$/, " …"));
 }
 
@@ -31,7 +31,7 @@ function report({ state, name, result }: Outcome, tools: KnownTools, message: st
   return { code: message ? `run.${state}-with` : `run.${state}`, values: { tool, message } };
 }
 
-/** What went wrong. In place of the model's whole reply, it also tells of what was done. */
+/** A sentence for each open failure. If they replace the model's `whole` reply, each change that was made gets one too. */
 function reports({ open, garbled }: OpenFailures, turn: Turn, tools: KnownTools, whole: boolean): Sentence[] {
   const isToldAsDone = (call: Outcome) => whole && call.state === "done" && isRisky(tools.get(call.name));
   // A result that led to an unasked call may hold planted text, which must not come out in the assistant's voice.
@@ -64,8 +64,9 @@ export function closingLines(
   const { treatment } = failures;
   const questions = treatment === "questions" || treatment === "if-asking" ? questionsIn(text) : "";
   if (questions && treatment === "questions") {
-    // Its statements are left out, since one may claim that the call ran. A question speaks for a call taken back.
-    const open = failures.open.filter(({ state }) => state !== "taken-back");
+    // The reply's statements are left out, since one may claim that the call ran. Its question is enough to explain a
+    // call with wrong input, unless prose before that call has to be corrected.
+    const open = failures.open.filter((call) => call.state !== "taken-back" || followsProse(call, turn));
     return [...reports({ ...failures, open }, turn, tools, open.length > 0), questions];
   }
   const isShown = text !== "" && (mayStream(failures) || questions !== "");
@@ -77,6 +78,15 @@ export function closingLines(
   if (!lastDone) return [{ code: "run.no-answer" }];
   const said = lastDone.quotable ?? lastDone.result;
   return [report(lastDone, tools, quote(pageMessage(said) ?? said, turn, tools))];
+}
+
+/** For a run that ends with no reply: what became of the calls that followed prose, which may have claimed success. */
+export function correctionLines(turn: Turn, tools: KnownTools): Lines {
+  const failures = openFailuresOf(turn, tools);
+  const open = failures.open.filter((call) => followsProse(call, turn));
+  // A call that is not reported here may still be an unasked one, which bars quoting any result.
+  const unasked = failures.open.filter(({ state }) => state === "unasked" && open.length > 0);
+  return reports({ ...failures, open: [...open, ...unasked], garbled: false }, turn, tools, false);
 }
 
 export function outOfStepsLines(turn: Turn, tools: KnownTools): Lines {

@@ -27,11 +27,15 @@ export interface OpenFailures {
 function isMended(failed: Outcome, later: readonly Outcome[], earlier: readonly Outcome[]): boolean {
   const tries = later.filter(({ name }) => name === failed.name);
   if (tries.some((next) => sameRecord(next, failed))) return true;
-  // A record that the site itself listed was no slip of the model's.
+  // If the site itself listed the failed call's ids, the model did not mistype them, and a later call is about another record.
   const ids = identifiersOf(failed);
   if (earlier.some((call) => call.state === "done" && isGivenBy(call, ids))) return false;
   return tries.length < later.length || tries.some((next) => isGivenBy(failed, identifiersOf(next)));
 }
+
+/** Whether the model spoke in the step that made `call`, and so before it knew the result. */
+export const followsProse = (call: Outcome, { steps }: Turn): boolean =>
+  steps.some(({ text, calls }) => text !== "" && calls.includes(call));
 
 export function openFailuresOf(turn: Turn, tools: KnownTools): OpenFailures {
   const changes = ({ name }: Outcome) => isRisky(tools.get(name));
@@ -41,6 +45,20 @@ export function openFailuresOf(turn: Turn, tools: KnownTools): OpenFailures {
     changes(call) && (marksLookups || isMarkedRisky(tools.get(call.name)));
   const doneAfter = (at: number) =>
     callsOf({ ...turn, steps: turn.steps.slice(at + 1) }).filter(({ state }) => state === "done");
+
+  /** Prose before a change that did not happen may claim that it did, and another tool's success does not undo that. */
+  function leavesClaim(call: Outcome, at: number): boolean {
+    const isTriedAgain = callsOf({ ...turn, steps: turn.steps.slice(at + 1) }).some(
+      ({ name }) => name === call.name,
+    );
+    return (
+      call.state !== "done" &&
+      followsProse(call, turn) &&
+      tools.has(call.name) &&
+      surelyChanges(call) &&
+      !isTriedAgain
+    );
+  }
 
   function treatmentOf(call: Outcome, at: number): Treatment {
     const isLatest = at === turn.steps.length - 1;
@@ -63,7 +81,7 @@ export function openFailuresOf(turn: Turn, tools: KnownTools): OpenFailures {
           ? "shown"
           : "noted";
       case "repeated": {
-        // Nothing tells a stutter from "two pages on" in every language, so the person always hears of it.
+        // No code can tell an accidental repeat from a wanted one ("two pages on") in every language, so it is always reported.
         const planned = turn.steps[at]?.calls.some((other) => other !== call && sameCall(other, call));
         const isBare = Object.keys(call.arguments).length === 0 && surelyChanges(call);
         return isLatest && (planned || isBare) ? "replaced" : "noted";
@@ -71,20 +89,23 @@ export function openFailuresOf(turn: Turn, tools: KnownTools): OpenFailures {
       case "unasked":
         return later.some(changes) ? "shown" : isLatest ? "replaced" : "if-asking";
       case "taken-back": {
-        // A later try of the same tool speaks for this one, whatever came of it.
+        // If the same tool was tried again, only that try is reported.
         const tried = turn.steps
           .slice(at + 1)
           .some(({ calls }) => calls.some(({ name }) => name === call.name));
         if (tried || later.some(surelyChanges(call) ? surelyChanges : changes)) return "shown";
         if (later.length === 0) return "questions";
-        // A name that the page never had may have been meant for the lookup that followed.
+        // A call to a tool that does not exist may have been a misspelling of the lookup that followed.
         return tools.has(call.name) && changes(call) ? "if-asking" : "shown";
       }
     }
   }
 
   const judged = turn.steps.flatMap(({ calls }, at) =>
-    calls.map((call) => ({ call, is: treatmentOf(call, at) })),
+    calls.map((call) => {
+      const is = treatmentOf(call, at);
+      return { call, is: is === "shown" && leavesClaim(call, at) ? "noted" : is };
+    }),
   );
   const garbled = turn.steps.some(
     (step, at) => step.garbled && !doneAfter(at).some((call) => changes(call) || !step.calls.some(changes)),

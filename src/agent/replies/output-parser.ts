@@ -31,7 +31,7 @@ function parseCalls(body: string): Call[] {
 
 /** Splits a model's output into prose and calls. It goes by the character, so chunking cannot matter. */
 export class OutputParser {
-  /** The model is running away, and nothing more will be read. */
+  /** The output repeats itself or is too long, so nothing more will be read. */
   stopped = false;
 
   private mode: "prose" | "thought" | "call" = "prose";
@@ -42,7 +42,7 @@ export class OutputParser {
   private blank = "";
   /** What may yet turn out to be a tag. */
   private tag = "";
-  /** False starts just before `tag`. They go with it, or its removal could join them into a new tag. */
+  /** Unfinished tags just before `tag`. They are removed with it, or they could join what follows into a new tag. */
   private falseStarts = "";
   private body = "";
   private quoted = false;

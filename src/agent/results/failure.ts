@@ -19,8 +19,8 @@ function describesRecord(value: Record<string, unknown>, status: string): boolea
 }
 
 /**
- * Whether `value` tells of a failure in one of the ways that programmers use in place of `isError`. More counts after a
- * change than after a lookup, whose record may well be about something that failed.
+ * Whether `value` tells of a failure in one of the ways that programmers use in place of `isError`. More signs count
+ * after a change than after a lookup, which may return a record about something that failed.
  */
 export function reportsFailure(value: unknown, afterChange: boolean, input: unknown): boolean {
   if (typeof value === "string")

@@ -12,7 +12,7 @@ import { isForVisitor, resultText } from "./result-text";
 import type { Call } from "../../shared/call-syntax";
 import { toOutput } from "./tool-output";
 
-/** The model reads some 300 characters a second, so every result is cut to this, even where more would fit. */
+/** Prefill runs at some 300 characters a second, so every result is cut to this, even where more would fit. */
 export const RESULT_CHARS = 1500;
 
 /** A call that has been answered, as the model and the guards see it. */

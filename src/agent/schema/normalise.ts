@@ -89,7 +89,7 @@ const WIDE_ADDRESS = /^https?:\/\/(?=.*\P{ASCII})\S+$/u;
 /** What is wrong with `input`, in words for the model, or nothing when it fits `schema`. */
 export function problemWith(input: unknown, schema: JsonSchema): string | undefined {
   try {
-    // The validator writes on the schema that it is given.
+    // The validator modifies the schema that it is given.
     const own = copy(schema);
     if (leaves("", input).some(({ value }) => WIDE_ADDRESS.test(String(value))))
       for (const node of schemasIn(own)) if (node.format === "uri") delete node.format;

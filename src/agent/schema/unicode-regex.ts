@@ -18,7 +18,7 @@ function strictEscape(escape: string): string {
   return char === "-" ? "\\x2d" : char;
 }
 
-/** It also refuses a hyphen beside a class, as in `[\w-.]`, and a bare brace or bracket. */
+/** The `u` flag also refuses a hyphen beside a class, as in `[\w-.]`, and a bare brace or bracket. */
 function strictToken(token: string): string {
   if (token.length === 1) return `\\${token}`;
   if (token.startsWith("\\")) return strictEscape(token);

@@ -4,7 +4,7 @@ const CUT_NOTE = "\n[Cut: the rest was too long to show.]";
 const GAP = " … ";
 const SEARCHED_CHARS = 2_000_000;
 const PASSAGE_CHARS = 240;
-/** A line, a sentence or a JSON record; failing that, as much as ends between two words. */
+/** A passage is a line, a sentence or a JSON record; failing that, as much as ends between two words. */
 const PASSAGE = /[^]{20,240}?(?:\n|[.!?] |。|\},)|[^]{1,240}$|[^]{1,240}[\s,]|[^]{1,240}/g;
 
 /** A word counts for more the fewer passages hold it, so no list of common words is needed. */
@@ -23,7 +23,7 @@ function relevance(passages: readonly string[], request: string): number[] {
   return scores.map((score, at) => score + (scores[at - 1] ?? 0) / 3);
 }
 
-/** At most `limit` characters of `text`: what bears on `request`, then the opening, and a note of the cut. */
+/** At most `limit` characters of `text`: what bears on `request`, then its start, and a note of the cut. */
 export function excerpt(text: string, request: string, limit: number): string {
   if (text.length <= limit) return text;
   const passages = text.slice(0, SEARCHED_CHARS).replace(CUT_NOTE, "").match(PASSAGE) ?? [];
@@ -31,7 +31,7 @@ export function excerpt(text: string, request: string, limit: number): string {
   const best = passages
     .map((passage, at) => ({ passage, at, score: scores[at] ?? 0 }))
     .sort((a, b) => b.score - a.score);
-  // The opening usually says what the rest is, so it is kept wherever there is room for both.
+  // The start of a text usually says what the rest is, so it is kept wherever there is room for both.
   if (limit > 3 * PASSAGE_CHARS)
     best.unshift(
       ...best.splice(

@@ -1,6 +1,6 @@
 import type { ToolDescriptor } from "../../types/widget";
 
-/** A longer sentence explains a tool, and no longer names it. */
+/** The longest first sentence of a description that can serve as a label. */
 const LABEL_CHARS = 60;
 /** A name that no person would write: in snake, dotted, dashed or camel style. Japanese puts no space around one. */
 const CODE_NAME =

@@ -24,10 +24,10 @@ function rank(names: readonly string[], toolSet: ToolSet, request: string): stri
   return [...new Set([...hits.map(({ id }) => id as string), ...names])];
 }
 
-/** A listing's tools, best first: those that the run began with, and those that have appeared since. */
+/** A tool set's names, best first: those that the run began with, and those that have appeared since. */
 export type Ranking = (toolSet: ToolSet) => { known: string[]; appeared: string[] };
 
-/** Ranks for one user message. The first listing's order is worked out once, if ever, and then holds. */
+/** Ranks for one user message. The first tool set is ranked once, when needed, and keeps that order. */
 export function rankingFor(first: ToolSet, request: string): Ranking {
   const began = new Set(first.names);
   let order: string[] | undefined;

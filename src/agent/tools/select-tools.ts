@@ -10,8 +10,8 @@ export interface ToolSelection {
   readonly lastingTools: number;
 }
 
-/** The tools' budget, for each that may be offered: about 110 tokens. It leaves a small window room for the chat. */
-const CHARS_A_TOOL = 450;
+/** The prompt's budget for each tool, about 110 tokens, which leaves room for the chat in a small context window. */
+const CHARS_PER_TOOL = 450;
 
 export const sizeOf = (tool: ProviderTool): number => JSON.stringify(tool).length;
 
@@ -45,7 +45,7 @@ function affordable(tools: readonly ProviderTool[], budget: number): ProviderToo
   });
 }
 
-/** Chooses up to `limit` tools, ordered from stable to changing so that a prompt's opening can be reused. */
+/** Chooses up to `limit` tools, ordered from stable to changing so that a prompt's prefix can be reused. */
 export function toolSelector(
   toolSet: ToolSet,
   lasting: readonly string[],
@@ -55,7 +55,7 @@ export function toolSelector(
 ): (limit: number) => ToolSelection {
   const delegates = usable(toolSet.names.filter(isDelegate), toolSet).map(({ name }) => name);
   const used = [...callsOf(past.at(-1)), ...callsOf(current)].map(({ name }) => name).reverse();
-  const budget = CHARS_A_TOOL * Math.max(maxTools, DEFAULT_MAX_TOOLS);
+  const budget = CHARS_PER_TOOL * Math.max(maxTools, DEFAULT_MAX_TOOLS);
   let ranks: ReturnType<Ranking> | undefined;
 
   return (limit) => {

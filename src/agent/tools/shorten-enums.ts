@@ -18,7 +18,7 @@ function longTitles(node: JsonSchema): string | undefined {
   return lines.length > TITLED_CHARS ? lines : undefined;
 }
 
-/** The titled choices that `abridge` leaves out, for the error that answers a wrong one. */
+/** The titled choices that `shortenEnums` leaves out, for the error that answers a wrong one. */
 export const hiddenTitles = ({ parameters }: ProviderTool): string =>
   schemasIn(parameters).map(longTitles).join("");
 
@@ -43,15 +43,15 @@ function shortened(tool: ProviderTool): ProviderTool {
   return { ...tool, parameters: JSON.parse(JSON.stringify(parameters)) as JsonSchema };
 }
 
-/** Fitting one prompt tries many offers of the same tools. */
-const abridged = new WeakMap<ProviderTool, ProviderTool>();
+/** A cache, since fitting one prompt selects the same tools many times. */
+const shortenedTools = new WeakMap<ProviderTool, ProviderTool>();
 
 /**
  * The tool as a prompt shows it. A call is still checked against the whole schema, and the error for a wrong choice
  * shows those that share words with the request. The examples never depend on the request, as a prefix may be stored.
  */
 export function shortenEnums(tool: ProviderTool): ProviderTool {
-  const short = abridged.get(tool) ?? shortened(tool);
-  abridged.set(tool, short);
+  const short = shortenedTools.get(tool) ?? shortened(tool);
+  shortenedTools.set(tool, short);
   return short;
 }

@@ -82,7 +82,7 @@ export function listTools(
   };
 }
 
-/** The tools that every listing so far has held, in their first order. It starts over when none is left. */
+/** The tools that the page has offered every time so far, in their first order. If none is left, all of the present ones count. */
 export function stillLasting(before: readonly string[] | undefined, { names }: ToolSet): readonly string[] {
   const present = new Set(names);
   const kept = before?.filter((name) => present.has(name)) ?? [];

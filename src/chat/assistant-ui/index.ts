@@ -10,7 +10,7 @@ import { answeredIn, readMessage, writePart } from "./messages";
 import { toolsOf } from "./tools";
 
 /** The runtime joins a result to the approved call that it holds. A declined one it has settled by itself. */
-const opening = (answered?: ToolPart): ChatState => ({
+const initialState = (answered?: ToolPart): ChatState => ({
   messages: [{ id: "", role: "assistant", parts: answered?.state === "running" ? [answered] : [] }],
   running: true,
 });
@@ -54,7 +54,7 @@ export function createChatModel(options: AssistantOptions): ChatModelAdapter {
       // A generator cannot be ended while it waits, so Stop has to end the stream.
       yield* iterate(() =>
         parts$.pipe(
-          scan(reduceChat, opening(answered)),
+          scan(reduceChat, initialState(answered)),
           distinctUntilChanged(),
           map(toResult),
           takeUntil(aborted(abortSignal)),

@@ -4,7 +4,7 @@ import { resultText } from "../../agent/results/result-text";
 import type { ToolPart } from "../../types/widget";
 import { isLapsed, withTitles, type ChatMessage } from "../parts";
 
-/** `unknown`: it may have taken effect. `not-run`: a check held it back, or its approval lapsed. */
+/** `unknown`: it may have taken effect. `not-run`: a guard held it back, or its approval lapsed. */
 export type CallOutcome = "waiting" | "running" | "done" | "failed" | "unknown" | "declined" | "not-run";
 
 /** What really came of a call, whatever the model says of it. */
@@ -17,7 +17,7 @@ export function outcomeOfCall(part: ToolPart): CallOutcome {
   return state === "done" || state === "failed" || state === "unknown" ? state : "not-run";
 }
 
-/** What the page itself said of a call that failed. The words of a check are for the model alone. */
+/** What the page itself said of a call that failed. The words of a guard are for the model alone. */
 export function failureText(
   part: ToolPart,
   state?: { readonly messages: readonly ChatMessage[] },

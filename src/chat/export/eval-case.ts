@@ -2,8 +2,7 @@ import { record } from "../../shared/flatten-schema";
 import { outcomeOf } from "../../agent/results/outcome";
 import type { AgentMessage, ToolPart } from "../../types/widget";
 import { outcomeOfCall } from "../card/outcome";
-import { withPageNotes } from "../chat";
-import { replyStart, type ChatMessage } from "../parts";
+import { replyStart, withPageNotes, type ChatMessage } from "../parts";
 import { callsIn, oneLine, textIn, toolsOf, type PageFacts } from "./page";
 
 /** A reply's own words must not be read back as a call or a result. */

@@ -9,7 +9,7 @@ import { outcomeOfCall } from "../card/outcome";
 import { isLapsed, type ChatMessage } from "../parts";
 import { callsIn, oneLine, textIn, toolsOf, type PageFacts } from "./page";
 
-/** A schema may refer to itself. */
+/** How deep references are inlined, since a schema may refer to itself. */
 const REFERENCE_DEPTH = 4;
 
 /** A parameter's line has no definitions beside it, so it takes in what it refers to. */
@@ -40,7 +40,7 @@ function toolLines(tool: ToolDescriptor): string[] {
   ];
 }
 
-/** The reader leaves `\n` alone in text that starts as JSON does. */
+/** The reader of chat files leaves `\n` alone in text that starts as JSON does. */
 const line = (kind: string, text: string): string =>
   `${kind}: ${oneLine(/^\s*[[{]/.test(text) ? text : text.trim().replace(/\r?\n/g, "\\n"))}`;
 

@@ -2,10 +2,11 @@ import { toOutput } from "../../agent/results/tool-output";
 import { resultText } from "../../agent/results/result-text";
 import { isMarkedRisky, isRisky } from "../../agent/tools/risk";
 import { sentencesOf } from "../../agent/text/sentences";
-import { withPageNotes } from "../../chat/chat";
+import { reduceChat, type ChatState } from "../../chat/chat-reducer";
+import { withPageNotes } from "../../chat/parts";
 import { runLocalAgent } from "../../standalone";
 import { newId } from "../../shared/id";
-import type { AgentMessage, MessagePart, ToolCall, ToolDescriptor, ToolOutput } from "../../types/widget";
+import type { AgentMessage, AgentStreamPart, ToolCall, ToolDescriptor, ToolOutput } from "../../types/widget";
 import { mixIn, unusable, withInputSchema } from "./tools";
 import type { AnsweredCall, SiteCall, TrialOptions, Transcript, Exchange } from "./trial";
 
@@ -44,7 +45,7 @@ export function openChat(
   { provider, extraTools, maxTools, maxSteps, wholeReplies }: TrialOptions,
 ) {
   const { id, page, instructions = [], history = [], firstMoveOnly } = scene;
-  const messages = [...history];
+  let chat: ChatState = { messages: history, running: false };
   const skipped = unusable(page.tools.map(withInputSchema));
   const transcript: Transcript = { calls: [], refused: [], skipped, replies: [] };
   const turns: Exchange[] = [];
@@ -56,7 +57,7 @@ export function openChat(
 
   const request = {
     get messages() {
-      return withPageNotes(messages);
+      return withPageNotes(chat.messages);
     },
     // The loop learns an agent's lasting tools. A new id keeps one trial from teaching the next.
     agent: { id: newId("trial"), instructions: [instructions].flat() },
@@ -73,18 +74,14 @@ export function openChat(
     },
   };
 
-  function record(call: ToolCall, output?: ToolOutput, error?: string): MessagePart {
-    const { name, input } = call;
-    if (reached.has(call.id)) transcript.calls.push({ name, input, ...(error && { error }) });
+  function record({ id, name, input }: ToolCall, error?: string): void {
+    if (reached.has(id)) transcript.calls.push({ name, input, ...(error && { error }) });
     else if (error) transcript.refused.push({ name, input, error });
-    return { ...call, type: "tool", state: error ? "error" : "done", output, error };
   }
 
-  /** Each step of the reply is a message of its own, as in a widget. */
-  async function answer(): Promise<{ steps: MessagePart[][]; reply: string }> {
-    const steps: MessagePart[][] = [];
-    const waiting: ToolCall[] = [];
-    let reply = "";
+  async function answer(): Promise<void> {
+    const start = chat.messages.length;
+    const waiting: Extract<AgentStreamPart, { type: "tool-call" }>[] = [];
     // How fast this machine is must not decide what counts as right.
     for await (const part of runLocalAgent(provider, request, {
       maxTools,
@@ -94,32 +91,29 @@ export function openChat(
         if (event.type === "generation" && event.purpose === "step") written = event.output;
       },
     })) {
-      if (part.type === "error") transcript.error = part.error;
-      if (part.type === "message-start") steps.push([]);
+      // The reducer takes one open call at a time, so each call goes in with its result.
+      const call = part.type === "tool-result" || part.type === "tool-error" ? waiting.shift() : undefined;
       if (part.type === "tool-call") waiting.push(part);
-      if (part.type === "text-delta") {
-        reply += part.delta;
-        if (firstMoveOnly && !wholeReplies && steps.length === 1) break;
-      }
-      const call = (part.type === "tool-result" || part.type === "tool-error") && waiting.shift();
-      if (!call) continue;
-      const parts = steps.at(-1) ?? [];
-      if (reply) parts.push({ type: "text", text: reply });
-      reply = "";
-      parts.push(
-        part.type === "tool-error" ? record(call, undefined, part.error) : record(call, part.output),
-      );
-      if (firstMoveOnly && waiting.length === 0 && reached.size > 0) break;
+      else chat = reduceChat(call ? reduceChat(chat, call) : chat, part);
+      if (call) record(call, part.type === "tool-error" ? part.error : undefined);
+      if (part.type === "error") transcript.error = part.error;
+      const opensWithProse =
+        part.type === "text-delta" && !wholeReplies && chat.messages.length === start + 1;
+      if (firstMoveOnly && (opensWithProse || (call && waiting.length === 0 && reached.size > 0))) break;
     }
-    steps.at(-1)?.push({ type: "text", text: reply });
-    return { steps, reply };
   }
 
   async function say(text: string): Promise<void> {
     note = page.describePage?.(note) ?? note;
-    messages.push({ id: `m${messages.length}`, role: "user", parts: [{ type: "text", text }], page: note });
-    const { steps, reply } = await answer();
-    for (const parts of steps) messages.push({ id: `m${messages.length}`, role: "assistant", parts });
+    const id = `m${chat.messages.length}`;
+    chat = reduceChat(chat, {
+      type: "send",
+      message: { id, role: "user", parts: [{ type: "text", text }], page: note },
+    });
+    await answer();
+    const last = chat.messages.at(-1);
+    const part = last?.role === "assistant" ? last.parts.at(-1) : undefined;
+    const reply = part?.type === "text" ? part.text : "";
     transcript.replies.push(reply);
     const own = sentencesOf(reply).filter((sentence) => written.includes(sentence.trim()));
     turns.push({ said: text, calls: answered.splice(0), ownWords: own.join("").trim() });

@@ -11,7 +11,7 @@ export const aborted = (signal: AbortSignal | undefined): Observable<unknown> =>
 
 /**
  * Adapts promised work: what it reports on the way, then its result, if it has one. Unsubscribing aborts its
- * signal, though never once it has settled, because an engine may tie what it keeps to that signal.
+ * signal, though never once it has settled, because a provider may tie what it keeps to that signal.
  */
 export function cancellable<T>(
   work: (signal: AbortSignal, report: (value: T) => void) => Promise<T | undefined>,

@@ -4,7 +4,7 @@ const DONE = { done: true, value: undefined } as const;
 
 /**
  * Reads a stream as an async iterator. It subscribes on the first pull, and gives the stream a
- * gate that opens whenever the reader has taken everything and waits for more.
+ * `demand$`, which emits whenever the reader has taken everything and waits for more.
  *
  * It is written out because an async generator would queue `return()` behind a pending `next()`, and so hang on Stop.
  */

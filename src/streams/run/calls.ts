@@ -1,70 +1,74 @@
 import { catchError, concat, concatMap, defer, from, map, of, switchMap, tap, type Observable } from "rxjs";
 import { withStep, type Conversation, type Step } from "../../agent/conversation";
-import { toOutput } from "../../agent/results/tool-output";
 import { errorText, outcomeOf, thrownText, type Outcome } from "../../agent/results/outcome";
-import type { Settings } from "../../agent/settings";
-import type { AgentStreamPart, ToolCall, ToolOutput } from "../../types/widget";
+import { toOutput } from "../../agent/results/tool-output";
+import type { AgentStreamPart, ToolCall } from "../../types/widget";
 import type { Checker } from "./check-call";
-import type { Prompter } from "./fit-prompt";
+import type { RunEvent } from "./events";
+import type { RunContext } from "./ports";
 import { emitTrace } from "./trace";
 
-type Answer = Extract<AgentStreamPart, { type: "tool-result" | "tool-error" }>;
+type ResultPart = Extract<AgentStreamPart, { type: "tool-result" | "tool-error" }>;
 
-export interface Page {
-  /** Emits once the reader has taken every part so far, and wants another. */
-  readonly demand$: Observable<unknown>;
-  call(call: ToolCall): Observable<ToolOutput | undefined>;
+/** A step whose calls have yet to run. */
+interface PlannedStep extends Omit<Step, "calls"> {
+  readonly step: number;
+  readonly calls: readonly ToolCall[];
 }
 
-type Caller = Page & Pick<Prompter, "known"> & { readonly settings: Settings };
+const errorPart = (id: string, error: string): ResultPart => ({ type: "tool-error", id, error });
 
-function run(page: Caller, { id, name, input }: ToolCall): Observable<Answer> {
-  const tool = page.known.get(name);
-  return page.call({ id, name, input: structuredClone(input) }).pipe(
-    map((returned): Answer => {
-      const output = toOutput(returned, tool, input);
-      return output.isError
-        ? { type: "tool-error", id, error: errorText(output) }
-        : { type: "tool-result", id, output };
-    }),
-    catchError((cause: unknown) => of({ type: "tool-error", id, error: thrownText(cause) } as const)),
+function callTool(run: RunContext, { id, name, input }: ToolCall): Observable<ResultPart> {
+  const tool = run.planner.knownTools.get(name);
+  return run.call({ id, name, input: structuredClone(input) }).pipe(
+    map((returned) => toOutput(returned, tool, input)),
+    map((output): ResultPart =>
+      output.isError ? errorPart(id, errorText(output)) : { type: "tool-result", id, output },
+    ),
+    catchError((cause: unknown) => of(errorPart(id, thrownText(cause)))),
   );
 }
 
-/** Runs a step's calls one at a time, each behind the gate, then emits what `next` makes of the outcome. */
-export function runCalls<T>(
-  page: Caller,
+/** Runs a step's calls one at a time, each on the reader's demand. Emits their results, then the conversation with them. */
+export function runCalls(
+  run: RunContext,
   check: Checker,
   before: Conversation,
-  { step, calls, ...said }: Omit<Step, "calls"> & { step: number; calls: readonly ToolCall[] },
-  next: (after: Conversation) => T,
-): Observable<Answer | T> {
-  const outcomes: Outcome[] = [];
-  const soFar = () => withStep(before, { ...said, calls: outcomes });
+  { step, calls, ...said }: PlannedStep,
+): Observable<RunEvent> {
+  return defer(() => {
+    const outcomes: Outcome[] = [];
+    const soFar = () => withStep(before, { ...said, calls: outcomes });
 
-  function answer(call: ToolCall): Observable<Answer> {
-    const began = performance.now();
-    function record(part: Answer, isRefused: boolean): void {
-      const isDone = part.type === "tool-result";
-      const state = isDone ? "done" : "error";
-      const answered = outcomeOf({ ...call, ...part, type: "tool", state }, before.current.typed);
-      outcomes.push(answered);
-      const outcome = isRefused ? "refused" : isDone ? "done" : "failed";
-      const ms = performance.now() - began;
-      emitTrace(page.settings, { type: "call", step, ...call, outcome, result: answered.result, ms });
+    function answer(call: ToolCall): Observable<ResultPart> {
+      const began = performance.now();
+      function record(part: ResultPart, outcome: "refused" | "done" | "failed"): void {
+        const state = outcome === "done" ? "done" : "error";
+        const answered = outcomeOf({ ...call, ...part, type: "tool", state }, before.current.typed);
+        outcomes.push(answered);
+        const ms = performance.now() - began;
+        emitTrace(run.settings, { type: "call", step, ...call, outcome, result: answered.result, ms });
+      }
+      return check({ name: call.name, arguments: call.input }, soFar()).pipe(
+        switchMap((refusal) =>
+          (refusal ? of(errorPart(call.id, refusal)) : callTool(run, call)).pipe(
+            tap((part) =>
+              record(part, refusal ? "refused" : part.type === "tool-result" ? "done" : "failed"),
+            ),
+          ),
+        ),
+      );
     }
-    return check({ name: call.name, arguments: call.input }, soFar()).pipe(
-      switchMap((error) => {
-        const answer$: Observable<Answer> = error
-          ? of({ type: "tool-error", id: call.id, error } as const)
-          : run(page, call);
-        return answer$.pipe(tap((part) => record(part, Boolean(error))));
-      }),
-    );
-  }
 
-  return concat(
-    from(calls).pipe(concatMap((call) => page.demand$.pipe(switchMap(() => answer(call))))),
-    defer(() => of(next(soFar()))),
-  );
+    const results$ = from(calls).pipe(
+      concatMap((call) => run.demand$.pipe(switchMap(() => answer(call)))),
+      map((part): RunEvent => ({ type: "part", part })),
+    );
+    const done$ = defer((): RunEvent[] => [
+      { type: "next-step", position: { conversation: soFar(), stepsTaken: step } },
+    ]);
+    return concat(results$, done$).pipe(
+      catchError((cause: unknown): RunEvent[] => [{ type: "failed", conversation: soFar(), cause }]),
+    );
+  });
 }

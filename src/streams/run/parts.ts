@@ -1,4 +1,3 @@
-import { newId } from "../../shared/id";
 import type { RunOptions } from "../../types/options";
 import { currentWording, word, type Sentence } from "../../shared/wording";
 import type { AgentStreamPart } from "../../types/widget";
@@ -18,14 +17,4 @@ export function worded(
     console.error(cause);
     return join();
   }
-}
-
-/** Ends a run in the library's own words. No model wrote them, so they belong to no step. */
-export function sayAndFinish(delta: string, reason: "stop" | "max-steps"): AgentStreamPart[] {
-  const messageId = newId("message");
-  return [
-    { type: "message-start", messageId },
-    { type: "text-delta", messageId, delta },
-    { type: "finish", reason },
-  ];
 }

@@ -1,116 +1,101 @@
-import { catchError, concat, concatMap, EMPTY, from, of, switchMap, type Observable } from "rxjs";
-import { newId } from "../../shared/id";
+import {
+  catchError,
+  concat,
+  concatMap,
+  filter,
+  of,
+  switchMap,
+  type Observable,
+  type ObservableInput,
+} from "rxjs";
+import { closingLines, mayStream } from "../../agent/replies/fallback-replies";
 import { openFailuresOf } from "../../agent/replies/open-failures";
 import { TooLong } from "../../shared/errors";
-import type { Conversation } from "../../agent/conversation";
-import { closingLines, mayStream } from "../../agent/replies/fallback-replies";
-import type { Settings } from "../../agent/settings";
-import type { AgentStreamPart } from "../../types/widget";
-import { runCalls, type Page } from "./calls";
-import { createChecker } from "./check-call";
+import { newId } from "../../shared/id";
 import type { ProviderPort } from "../provider-port";
+import { runCalls } from "./calls";
+import { createChecker } from "./check-call";
+import { partEvents, type Position, type RunEvent } from "./events";
+import { fitPrompt } from "./fit-prompt";
+import { generate } from "./generate";
+import { holdOpening } from "./hold-opening";
+import { parseGeneration, type OutputEvent, type ParsedGeneration } from "./parse-generation";
 import { worded } from "./parts";
-import type { Prompter } from "./fit-prompt";
-import { parseGeneration, type ParsedGeneration } from "./parse-generation";
-import type { ProviderSource } from "../provider-source";
-import { generateTraced } from "./trace";
+import type { RunContext } from "./ports";
 
-/** Where a run stands between two steps. */
-export interface Position {
-  readonly type: "position";
-  readonly conversation: Conversation;
-  readonly stepsTaken: number;
-  readonly answered?: boolean;
-  /** The engine that broke on the last try. */
-  readonly dropped?: ProviderPort;
-}
-
-export interface RunContext extends Page, Prompter {
-  readonly settings: Settings;
-  readonly providers: ProviderSource;
-}
-
-const BROKE = Symbol();
-
-function generate(
-  context: RunContext,
-  engine: ProviderPort,
-  conversation: Conversation,
-  step: number,
-): Observable<string | ParsedGeneration | typeof BROKE> {
-  return context.prompt(engine, conversation).pipe(
-    switchMap((prompt) => generateTraced(engine, prompt, context.settings, { step, purpose: "step" })),
-    parseGeneration(),
-    engine.queue,
+/** The prose that may be shown, and then the whole output, unless the provider breaks first. */
+function askModel(
+  { planner, settings, providers }: RunContext,
+  port: ProviderPort,
+  { conversation, stepsTaken }: Position,
+): Observable<OutputEvent | { readonly type: "broke" }> {
+  return fitPrompt(planner, port, conversation, settings.stepTimeoutMs).pipe(
+    switchMap((prompt) => {
+      // After a failed call the model's prose is held back, since it may claim that the call worked.
+      const showsProse = mayStream(openFailuresOf(conversation.current, planner.knownTools));
+      return generate(port, prompt, settings, { step: stepsTaken + 1, purpose: "step" }).pipe(
+        parseGeneration(),
+        filter(({ type }) => showsProse || type !== "prose"),
+      );
+    }),
+    port.queue,
     catchError((error: unknown) => {
-      if (!(error instanceof TooLong)) context.providers.recheck?.();
-      if (engine.provider.broken) return of(BROKE);
+      if (!(error instanceof TooLong)) providers.recheck?.();
+      if (port.provider.broken) return of({ type: "broke" } as const);
       throw error;
     }),
   );
 }
 
-/** One generation and its calls, as parts, and then the position that they lead to. */
-export function takeStep(
-  context: RunContext,
-  engine: ProviderPort,
-  { conversation, stepsTaken }: Position,
-): Observable<AgentStreamPart | Position> {
+/** One generation and its calls, as parts, and then the transition that they lead to. */
+export function takeStep(run: RunContext, port: ProviderPort, position: Position): Observable<RunEvent> {
+  const { conversation, stepsTaken } = position;
   const step = stepsTaken + 1;
   const messageId = newId("message");
-  const here: Position = { type: "position", conversation, stepsTaken: step };
-  const { current } = conversation;
-  // After a failed call the model's prose is held back. The tools are known only once the prompt has been built.
-  let streams: boolean | undefined;
-  const isStreaming = () => (streams ??= mayStream(openFailuresOf(current, context.known)));
-  let opened = false;
 
-  /** Holds back the step's opening until there is something to put in it. */
-  function inMessage(parts: AgentStreamPart[]): AgentStreamPart[] {
-    if (opened) return parts;
-    opened = true;
-    return [{ type: "step-start", step }, { type: "message-start", messageId }, ...parts];
+  const say = (delta: string) => (delta ? partEvents({ type: "text-delta", messageId, delta }) : []);
+  const finish = ({ usage, model }: Partial<ParsedGeneration> = {}) =>
+    partEvents({ type: "step-finish", step, ...(usage && { usage }), ...(model && { model }) });
+
+  function reply(output: ParsedGeneration, hasSpoken: boolean): RunEvent[] {
+    const closing = worded(closingLines(output, conversation.current, run.planner.knownTools), run.settings);
+    return [
+      ...say(closing && hasSpoken ? `\n\n${closing}` : closing),
+      ...finish(output),
+      { type: "replied" },
+    ];
   }
 
-  const say = (delta: string): AgentStreamPart[] => (delta ? [{ type: "text-delta", messageId, delta }] : []);
-
-  function conclude(reply: ParsedGeneration): Observable<AgentStreamPart | Position> {
-    const { text, usage, model } = reply;
-    const finish: AgentStreamPart = {
-      type: "step-finish",
-      step,
-      ...(usage && { usage }),
-      ...(model && { model }),
-    };
-    if (reply.calls.length === 0) {
-      const closing = worded(closingLines(reply, current, context.known), context.settings);
-      const words = closing && text && isStreaming() ? `\n\n${closing}` : closing;
-      return of(...inMessage([...say(words), finish]), { ...here, answered: true });
-    }
-    const calls = reply.calls.map(({ name, arguments: input }) => ({ id: newId("call"), name, input }));
-    const announced = calls.map((call) => ({ type: "tool-call" as const, messageId, ...call }));
-    const checker = createChecker(context, engine, step, reply);
-    const garbled = reply.garbled || reply.truncated;
-    // Prose that was held back is dropped, since it may claim that the failed call worked.
+  function act(output: ParsedGeneration): Observable<RunEvent> {
+    const calls = output.calls.map(({ name, arguments: input }) => ({ id: newId("call"), name, input }));
+    const planned = { step, calls, text: output.text, garbled: output.garbled || output.truncated };
     return concat(
-      inMessage([...announced, finish]),
-      runCalls(context, checker, conversation, { step, text, calls, garbled }, (after) => ({
-        ...here,
-        conversation: after,
-      })),
+      partEvents(...calls.map((call) => ({ type: "tool-call" as const, messageId, ...call }))),
+      finish(output),
+      runCalls(run, createChecker(run, port, step, output), conversation, planned),
     );
   }
 
-  const handOver = (): Observable<AgentStreamPart | Position> =>
-    opened
-      ? of({ type: "step-finish", step } as const, { ...here, dropped: engine })
-      : of({ ...here, stepsTaken, dropped: engine });
+  /** A step that showed nothing does not count, so the next provider takes it again. */
+  const handOver = (hasSpoken: boolean): RunEvent[] => [
+    ...(hasSpoken ? finish() : []),
+    {
+      type: "next-step",
+      position: { conversation, stepsTaken: hasSpoken ? step : stepsTaken, broken: port },
+    },
+  ];
 
-  return generate(context, engine, conversation, step).pipe(
-    concatMap((event) => {
-      if (event === BROKE) return handOver();
-      if (typeof event !== "string") return conclude(event);
-      return isStreaming() ? from(inMessage(say(event))) : EMPTY;
+  return askModel(run, port, position).pipe(
+    concatMap((event, proseCount): ObservableInput<RunEvent> => {
+      switch (event.type) {
+        case "prose":
+          return say(event.text);
+        case "parsed":
+          return event.output.calls.length > 0 ? act(event.output) : reply(event.output, proseCount > 0);
+        case "broke":
+          return handOver(proseCount > 0);
+      }
     }),
+    holdOpening(step, messageId),
   );
 }

@@ -1,10 +1,10 @@
-import { defer, identity, tap, type MonoTypeOperatorFunction, type Observable } from "rxjs";
+import { defer, tap, type MonoTypeOperatorFunction } from "rxjs";
 import { messageOf } from "../../shared/errors";
 import type { Settings } from "../../agent/settings";
-import type { Generation, Prompt } from "../../types/provider";
+import type { Generation } from "../../types/provider";
 import type { GenerationTrace, TraceEvent } from "../../types/trace";
-import { deadline } from "../../shared/operators/deadline";
-import { safely, type ProviderPort } from "../provider-port";
+import { safely } from "../provider-port";
+import type { GenerationEvent } from "./events";
 
 /** The listener gets a copy, so that nothing it does can reach the run. */
 export function emitTrace({ onTrace }: Settings, event: TraceEvent): void {
@@ -12,10 +12,10 @@ export function emitTrace({ onTrace }: Settings, event: TraceEvent): void {
 }
 
 /** Reports a generation once, when it has given its text, has failed or is stopped. */
-function traced(
+export function traceGeneration(
   settings: Settings,
   about: Pick<GenerationTrace, "step" | "purpose" | "provider" | "prompt">,
-): MonoTypeOperatorFunction<string | Generation> {
+): MonoTypeOperatorFunction<GenerationEvent> {
   return (generation$) =>
     defer(() => {
       const began = performance.now();
@@ -42,30 +42,14 @@ function traced(
       return generation$.pipe(
         tap({
           next(event) {
-            if (typeof event === "string") {
+            if (event.type === "token") {
               firstTokenMs ??= performance.now() - began;
-              streamed += event;
-            } else report(event);
+              streamed += event.text;
+            } else report(event.generation);
           },
           error: (cause: unknown) => report({}, messageOf(cause)),
           finalize: () => report({}),
         }),
       );
     });
-}
-
-/** One generation under its deadline, traced if the site asked for that. */
-export function generateTraced(
-  engine: ProviderPort,
-  prompt: Prompt,
-  settings: Settings,
-  about: Pick<GenerationTrace, "step" | "purpose">,
-): Observable<string | Generation> {
-  const { onTrace, stepTimeoutMs } = settings;
-  return engine
-    .generate(onTrace ? { ...prompt, trace: true } : prompt)
-    .pipe(
-      deadline(stepTimeoutMs),
-      onTrace ? traced(settings, { ...about, provider: engine.provider.id, prompt }) : identity,
-    );
 }

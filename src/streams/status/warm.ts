@@ -3,23 +3,26 @@ import { settingsOf } from "../../agent/settings";
 import { messageOf } from "../../shared/errors";
 import type { RunOptions } from "../../types/options";
 import type { AgentRunRequest } from "../../types/widget";
-import type { RunPorts } from "../run/run";
+import type { Loop } from "../run/lazy-loop";
+import type { RunPorts } from "../run/ports";
 import type { Lifecycle } from "./model-lifecycle";
 
-export type WarmRequest = Pick<AgentRunRequest, "tools" | "agent">;
+type WarmRequest = Pick<AgentRunRequest, "tools" | "agent">;
 
 /** Loads a stored model and prefills the prompt's prefix. That only saves time, so a failure is just a diagnostic. */
 export function warm(
   request: WarmRequest,
   options: RunOptions,
-  { loop$, providers, report }: Pick<RunPorts, "loop$" | "report"> & { providers: Lifecycle },
+  {
+    loop$,
+    providers,
+    report,
+  }: Pick<RunPorts, "report"> & { readonly loop$: Observable<Loop> } & { providers: Lifecycle },
 ): Observable<never> {
   return defer(() => {
     const settings = settingsOf(options, request.agent);
     return providers
-      .warm((port) =>
-        loop$.pipe(switchMap(({ readOpening }) => readOpening(port, request, settings, report))),
-      )
+      .warm((port) => loop$.pipe(switchMap(({ warmPrefix }) => warmPrefix(port, request, settings, report))))
       .pipe(
         catchError((cause: unknown) => {
           providers.recheck?.();

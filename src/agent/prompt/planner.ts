@@ -1,0 +1,87 @@
+import type { Diagnostic } from "../../types/diagnostic";
+import type { Prompt } from "../../types/provider";
+import type { AgentRunRequest, ToolDescriptor } from "../../types/widget";
+import type { Conversation } from "../conversation";
+import type { KnownTools } from "../replies/open-failures";
+import type { Settings } from "../settings";
+import { rankingFor, type Ranking } from "../tools/ranking";
+import { sizeOf, toolSelector } from "../tools/select-tools";
+import { listTools, stillLasting, type ToolSet } from "../tools/tool-set";
+import { promptCandidates, type PromptCandidate } from "./candidates";
+import { describeDay } from "../../shared/today";
+
+const LARGE_TOOL_CHARS = 2000;
+
+export interface PromptPlan {
+  readonly candidates: readonly PromptCandidate[];
+  /** For when no candidate fits. If one tool is to blame, later plans leave it out, and this returns true. */
+  readonly dropOversizedTool: () => boolean;
+}
+
+export interface PromptPlanner {
+  /** The date when the message was sent, for its prompts and its guards alike. */
+  readonly today: string;
+  readonly knownTools: KnownTools;
+  /** The page's tools as they are now. */
+  readTools(): ToolSet;
+  /** Reads the page's tools, and updates `lasting`, which holds the names of the lasting tools by agent id. */
+  plan(conversation: Conversation, lasting: Map<string | undefined, readonly string[]>): PromptPlan;
+}
+
+/** Plans the prompts for one user message, which share a ranking and report each unusable tool once. */
+export function createPlanner(
+  request: Pick<AgentRunRequest, "tools" | "agent">,
+  settings: Settings,
+  report?: (diagnostic: Diagnostic) => void,
+): PromptPlanner {
+  const today = describeDay(new Date());
+  const knownTools = new Map<string, ToolDescriptor>();
+  const skipped = new Set<string>();
+  const oversized = new Set<string>();
+  let ranking: Ranking | undefined;
+
+  function skip(tool: string, reason: string): void {
+    if (!skipped.has(tool)) report?.({ type: "tool-skipped", tool, reason });
+    skipped.add(tool);
+  }
+
+  function readTools(): ToolSet {
+    const toolSet = listTools(request.tools, skip);
+    for (const tool of toolSet.names.map((name) => toolSet.descriptor(name)))
+      if (tool) knownTools.set(tool.name, tool);
+    return toolSet;
+  }
+
+  const plan: PromptPlanner["plan"] = (conversation, lastingByAgent) => {
+    const all = readTools();
+    const toolSet = { ...all, get: (name: string) => (oversized.has(name) ? undefined : all.get(name)) };
+    const lasting = stillLasting(lastingByAgent.get(request.agent?.id), toolSet);
+    lastingByAgent.set(request.agent?.id, lasting);
+    ranking ??= rankingFor(toolSet, conversation.current.typed);
+    const select = toolSelector(toolSet, lasting, conversation, ranking, settings.maxTools);
+    return {
+      candidates: promptCandidates(conversation, select, settings, today),
+      dropOversizedTool() {
+        // The barest candidate has one tool. If that outweighs the message, it is the tool that has to go.
+        const [tool] = select(1).tools;
+        const limit = Math.max(conversation.current.content.length, LARGE_TOOL_CHARS);
+        if (!tool || sizeOf(tool) <= limit) return false;
+        oversized.add(tool.name);
+        skip(tool.name, "It is too large for the model's window.");
+        return true;
+      },
+    };
+  };
+
+  return { today, knownTools, readTools, plan };
+}
+
+/** The part of a prompt that no message can change. Where tools were left out, only the lasting ones are certain. */
+export function prefixOf(
+  { system, tools, lastingTools }: Prompt,
+  toolSet: ToolSet,
+): Omit<Prompt, "messages"> {
+  const offered = new Set(tools.map(({ name }) => name));
+  const hasAll = toolSet.names.every((name) => offered.has(name) || !toolSet.get(name));
+  return { system, tools: hasAll ? tools : tools.slice(0, lastingTools), lastingTools };
+}
