@@ -9,7 +9,7 @@ import { auditFiles, openFiles } from "../../src/storage/read-files";
 const never = new AbortController().signal;
 const KEY = ["acme/tiny", "q4"];
 
-/** Version 1 as docs/models.md describes it, written without the store's code. Every release must open this. */
+/** Version 1 as docs/architecture.md describes it, written without the store's code. Every release must open this. */
 async function storeVersion1(...keys) {
   await visit({});
   const database = await openDB("webmcp-agents-local-agent", 1, {
