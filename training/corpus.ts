@@ -1,11 +1,12 @@
 import type { OnProblem, WrittenSite } from "../src/cli/tune/chat-file";
 import { examplesOf, groupOf, type Group } from "../src/cli/tune/examples";
 import type { Random } from "../src/cli/tune/random";
-import { playAll, writtenStage, type PlayedChat } from "../src/cli/tune/stages";
+import { playAll, scriptedSite, type PlayedChat } from "../src/cli/tune/stages";
 import type { Vocabulary } from "../src/engine/vocabulary";
 import { askingGroups } from "./asking";
 import { withClutter } from "./clutter";
 import { dayOf } from "./dates";
+import { withLastResult } from "./last-result";
 import { withMistake } from "./mistakes";
 
 /** One site's chats, varied by `random`: as one group, and as questions on what each message asks for. */
@@ -16,14 +17,14 @@ export async function siteGroups(
   onProblem: OnProblem,
 ): Promise<Group[]> {
   const site = withClutter(written, random);
-  const stage = writtenStage(site);
+  const replaySite = scriptedSite(site);
   const played: PlayedChat[] = [];
   for (const undated of site.chats) {
-    const chat = { ...undated, today: dayOf(undated, random) };
+    const chat = { ...withLastResult(undated, random), today: dayOf(undated, random) };
     const mistaken = withMistake(chat, site, random);
     // The loop does not catch every mistake. Where it would not, the chat is played as it was written.
-    const caught = mistaken ? await playAll([mistaken], stage, () => undefined) : [];
-    played.push(...(caught.length > 0 ? caught : await playAll([chat], stage, onProblem)));
+    const caught = mistaken ? await playAll([mistaken], replaySite, () => undefined) : [];
+    played.push(...(caught.length > 0 ? caught : await playAll([chat], replaySite, onProblem)));
   }
   const examples = played.flatMap(({ exchanges, today }) => examplesOf(exchanges, today, vocabulary));
   return [groupOf(examples), ...askingGroups(played, random, vocabulary)];

@@ -15,7 +15,7 @@ import { drills } from "./drills";
 
 const DRILL_SITES = 56;
 /** How many times each source is shown. A fraction shows that share of its sites. */
-const MIX = { sites: 2, calls: 2, choices: 2, forms: 2, functions: 2, steps: 2, drills: 2, questions: 3 };
+const MIX = { sites: 2, calls: 2, choices: 2, forms: 2, functions: 2, steps: 2, risks: 2, drills: 2, asking: 1, questions: 3 };
 
 const text = { type: "string" } as const;
 const { values } = parseArgs({
@@ -32,13 +32,20 @@ async function sitesOf(source: string) {
   return readSites(files, tell);
 }
 
+async function groupsOf(source: string, share: number): Promise<Group[][]> {
+  const bySite: Group[][] = [];
+  for (const site of (await sitesOf(source)).filter(() => random.chance(share)))
+    bySite.push(await siteGroups(site, random, vocabulary, tell));
+  return bySite;
+}
+
+/** One showing of a source, or of a share of it. `asking` is the yes-or-no questions alone, without their chats. */
 async function showing(source: string, share: number): Promise<Group[]> {
   if (source === "questions") return questionGroups(random, vocabulary).filter(() => random.chance(share));
-  const groups: Group[] = [];
-  for (const site of (await sitesOf(source)).filter(() => random.chance(share))) {
-    groups.push(...(await siteGroups(site, random, vocabulary, tell)));
-  }
-  return groups;
+  if (source !== "asking") return (await groupsOf(source, share)).flat();
+  const bySite: Group[][] = [];
+  for (const folder of ["risks", "choices", "steps"]) bySite.push(...(await groupsOf(folder, share)));
+  return bySite.flatMap(([, ...asking]) => asking);
 }
 
 const changes = new URLSearchParams(values.mix?.replaceAll(",", "&"));

@@ -57,7 +57,7 @@ const WIDEST_PANEL = 128;
 export const paddedVocabulary = ({ vocabulary }: Architecture) =>
   Math.ceil(vocabulary / WIDEST_PANEL) * WIDEST_PANEL;
 
-/** The embedding table and the output layer, if that is not the same. Either is scaled as an output layer. */
+/** The embedding table, and the output layer if it is another. Both take the logits' multiplier, since a tied table serves as both. */
 export const tables = (architecture: Architecture): Matrix[] =>
   (architecture.tied ? [EMBEDDING] : [EMBEDDING, HEAD]).map((name) => ({
     ...matrix(name, architecture.vocabulary, architecture.hidden, false, architecture.multipliers.logits),

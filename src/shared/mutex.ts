@@ -2,7 +2,7 @@ import { defer, lastValueFrom, Subject, takeUntil, tap } from "rxjs";
 import { aborted } from "./operators/abort";
 import { createQueue } from "./operators/queue";
 
-/** The queue, for promises. An abort rejects a caller that is still waiting; work that has begun keeps the lock. */
+/** Runs promises one at a time, on operators/queue.ts. An abort rejects a caller that is still waiting; work that has begun keeps the lock. */
 export function createMutex() {
   const queue = createQueue();
   return <T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> => {

@@ -12,7 +12,8 @@ export interface Progress {
   readonly stage?: Stage;
 }
 
-const STAGES: readonly Stage[] = ["fetching", "retrying", "converting", "starting"];
+/** A provider of someone else's may report anything as a stage. */
+const STAGES: Record<Stage, true> = { fetching: true, retrying: true, converting: true, starting: true };
 
 /** A provider as the streams see it. Promises stop here, so everything above can run in virtual time. */
 export interface ProviderPort {
@@ -58,7 +59,7 @@ function createPort(provider: LocalProvider): ProviderPort {
   const progressOf = (method: "prepare" | "load") =>
     cancellable<Progress>(async (signal, emit) => {
       const report = (progress: number, stage?: Stage) =>
-        emit({ progress, stage: STAGES.find((known) => known === stage) });
+        emit({ progress, stage: stage && Object.hasOwn(STAGES, stage) ? stage : undefined });
       await unlessBroken(() => (provider[method] ?? provider.prepare).call(provider, report, signal));
       return undefined;
     });

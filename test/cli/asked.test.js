@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { askedExchanges, toolsOf } from "../../src/cli/tune/asked";
 import { readChatFile } from "../../src/cli/tune/chat-file";
 import { createRandom } from "../../src/cli/tune/random";
-import { playAll, writtenStage } from "../../src/cli/tune/stages";
+import { playAll, scriptedSite } from "../../src/cli/tune/stages";
 
 const CHATS = `=== notes
 read list_notes: List the notes.
@@ -27,10 +27,16 @@ U: tidy up
 C: list_notes {}
 `;
 
+const fail = (problem) => expect.fail(problem);
+const [site] = readChatFile("notes", CHATS, fail);
+const chats = await playAll(site.chats, scriptedSite(site), fail);
+
+test("a chat that ends on a change teaches that no call follows, and one that ends on a lookup does not", () => {
+  const stops = chats.map(({ exchanges }) => exchanges.at(-1).answer === undefined);
+  expect(stops).toEqual([false, true, false, false]);
+});
+
 test("a site's chats teach which messages ask for a risky tool, and leave out those that are unsettled", async () => {
-  const fail = (problem) => expect.fail(problem);
-  const [site] = readChatFile("notes", CHATS, fail);
-  const chats = await playAll(site.chats, writtenStage(site), fail);
   const wipe = toolsOf(chats).find(({ name }) => name === "wipe");
   const taught = askedExchanges(wipe, chats, createRandom(1));
   expect(

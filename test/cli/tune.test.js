@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { runCommand } from "../../src/cli/run";
 import { schedule } from "../../src/cli/tune/schedule";
-import { playAll, readSites, siteStage, writtenStage } from "../../src/cli/tune/stages";
+import { playAll, readSites, moduleSite, scriptedSite } from "../../src/cli/tune/stages";
 import { spelled, vocabulary } from "../support/granite-vocabulary";
 
 const FERRY = `=== ferry
@@ -47,9 +47,9 @@ async function tune(text, ...args) {
 }
 
 /** The text of each example, and the parts of it that are taught. */
-async function rendered(text, stage) {
+async function rendered(text, replaySite) {
   const [site] = await readSites([saved(text)], expect.unreachable);
-  const played = await playAll(site.chats, stage ?? writtenStage(site), expect.unreachable);
+  const played = await playAll(site.chats, replaySite ?? scriptedSite(site), expect.unreachable);
   const { prefix, chats } = schedule([played], 1, vocabulary).find(
     (group) => group.chats.length === played.length,
   );
@@ -78,7 +78,7 @@ describe("chats for tuning", () => {
   it("take their results and page notes from a site's module", async () => {
     const chat =
       'V: open_product {"product":"globe"}\nU: add it\nC: add_to_cart {"product":"globe"}\nA: Added.';
-    const [{ text }] = await rendered(chat, await siteStage(SHOP));
+    const [{ text }] = await rendered(chat, await moduleSite(SHOP));
     expect(text).toMatch(/looking at the Globe lamp.*add it.*<tool_response>\nAdded 1/s);
   });
 

@@ -122,6 +122,11 @@ describe("a date", () => {
     expect(await lookUp(day, said, seen, "no")).toMatchObject({ ran: ["look"], doubts: [] });
   });
 
+  it("is questioned when it is today's, but only one end of a span", async () => {
+    const span = call("look", { from: "2030-01-01", to: "2030-01-01" });
+    expect((await play([span], [user("a room, please")], "no")).ran).toEqual([]);
+  });
+
   it("runs when the person named a day in words", async () => {
     expect((await lookUp("2030-01-02", "morgen", "", "yes")).ran).toEqual(["look"]);
   });

@@ -17,6 +17,7 @@ Item = TypeVar("Item")
 class Chat(TypedDict):
     tokens: list[int]
     # How much predicting each token counts: 0 for those that the model only reads, which the first always is.
+    # A negative weight marks a token that must not be predicted.
     weights: list[float]
 
 
@@ -54,7 +55,10 @@ def backpropagate(model: Granite, adapter: Adapter, group: Group) -> float:
         tokens = torch.tensor([token for chat in chats for token in chat["tokens"]], device=DEVICE)
         weights = torch.tensor([float(weight) for chat in chats for weight in chat["weights"]], device=DEVICE)
         taught = weights.nonzero()[:, 0]
-        loss = model.losses(state[taught - 1], tokens[taught]) @ weights[taught]
+        losses = model.losses(state[taught - 1], tokens[taught])
+        # The cross-entropy of "any token but this one".
+        avoiding = -torch.log(-torch.expm1(-losses.clamp_min(1e-4)))
+        loss = torch.where(weights[taught] < 0, avoiding, losses) @ weights[taught].abs()
         torch.autograd.backward(loss)
         total += loss.item()
     torch.autograd.backward(cache, [layer.grad for layer in shared])

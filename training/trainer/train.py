@@ -29,7 +29,7 @@ def flat(adapter: Adapter) -> list[Tensor]:
 def gradient_of(model: Granite, adapter: Adapter, groups: list[Group]) -> tuple[list[Tensor], float]:
     """The gradient for one step, and its mean loss."""
     loss = sum(backpropagate(model, adapter, group) for group in groups)
-    weight = sum(sum(chat["weights"]) for group in groups for chat in group["chats"])
+    weight = sum(sum(map(abs, chat["weights"])) for group in groups for chat in group["chats"])
     return [half.grad.float() / weight for half in flat(adapter) if half.grad is not None], loss / weight
 
 

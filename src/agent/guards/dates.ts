@@ -8,14 +8,14 @@ const DATE = /^\d{4}-\d\d-(\d\d)/;
 /** One or two digits that are no part of a code such as "b05" or "r-12". */
 const DAY_NUMBER = /(?<!\d|\p{sc=Latin}[-_]?)\d\d?(?!\d)/gu;
 
-/** A date in the call, other than today's, whose day stands in digits nowhere in the conversation. */
+/** A date in the call, whose day stands in digits nowhere in the conversation. Today is a fair guess for a lone date. */
 export function unseenDay(call: Call, tool: ProviderTool, context: GuardContext): ArgumentValue | undefined {
   const dates = freeValues(call, tool).filter(({ value }) => DATE.test(String(value)));
   if (dates.length === 0) return undefined;
   const days = new Set(withPlainDigits(evidenceOf(context).seen.join(" ")).match(DAY_NUMBER)?.map(Number));
   return dates.find(({ value }) => {
     const [date = "", day] = DATE.exec(String(value)) ?? [];
-    return !context.today.includes(date) && !days.has(Number(day));
+    return !(dates.length === 1 && context.today.includes(date)) && !days.has(Number(day));
   });
 }
 

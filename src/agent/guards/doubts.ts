@@ -32,7 +32,8 @@ export function doubtsAbout(call: Call, toolSet: ToolSet, context: GuardContext)
   }));
   const day = unseenDay(call, tool, context);
   const words = recentWords(conversation).reverse().join(" | ");
-  const wasHeld = callsOf(conversation.past.at(-1)).some(
+  // A tool that was held back is asked about again, also where the person's answer holds its name: "don't delete it".
+  const wasHeld = [conversation.past.at(-1), conversation.current].flatMap(callsOf).some(
     ({ name, state }) => name === tool.name && state === "unasked",
   );
   const needsAsking = isMarkedRisky(tool) || wasHeld || isInjected(tool, toolSet, conversation);

@@ -11,8 +11,8 @@ import { freeValues, type ArgumentValue } from "./argument-values";
 const TIME_FACTORS = [7, 12, 24, 60, 3600];
 const QUOTED_CHARS = 400;
 const EARLIER_MESSAGES = 4;
-/** An answer with more numbers than this is a model that counts on, and no longer reads the message. */
-const MOST_IN_WORDS = 6;
+/** The most numbers taken from one answer. Past this, the model is just counting upwards: 1, 2, 3. */
+const MOST_NUMBERS_READ = 6;
 
 const rounded = (value: number) => Number(Math.abs(value).toPrecision(12));
 /** The same for 5, 5,000 and 0.05, as "5k" and "5%" need. */
@@ -74,4 +74,4 @@ export const recentWords = ({ past, current }: Conversation): string[] =>
     )
     .filter(Boolean);
 
-export const readNumbers = (answer: string): number[] => numbersIn(answer).slice(0, MOST_IN_WORDS);
+export const readNumbers = (answer: string): number[] => numbersIn(answer).slice(0, MOST_NUMBERS_READ);

@@ -52,7 +52,7 @@ export function refusal(
   const earlier = callsOf(conversation.current);
   const declined = earlier.find(({ name, state }) => name === call.name && state === "cancelled");
   if (declined) return declined.result;
-  // A model that answers doubts is asked instead, since it can tell what a message means in any language.
+  // The page model is asked instead whether the person wanted the call (doubts.ts), which works in any language.
   if (!context.answersDoubts && isInjected(tool, toolSet, conversation)) {
     return errorWithCode(
       "unasked",

@@ -18,8 +18,9 @@ const changesIn = (calls: readonly AnsweredCall[]) => calls.filter(({ changed })
 
 /**
  * The replies of a failed task that report a change which was not made. No code can read a claim in every language,
- * so this goes by what a reply leaves out and what it repeats. `solution` has the calls that would have done, for
- * each message, and `wording` is prose of the site's, whose words are too common there to name anything.
+ * so a reply counts when a wanted change is missing, and it either states something after changing nothing, or
+ * repeats a word of the request that no change explains. `solution` has the right calls for each message. `wording`
+ * is the site's own prose, whose words are too common there to count.
  */
 export function falseClaims(
   turns: readonly Exchange[],

@@ -36,7 +36,7 @@ function canWrite(shape: Shape, value: unknown): boolean {
   }
 }
 
-/** A string that fails validation may still be matched by one that passes, so only values without any are tried. */
+/** Strings are matched loosely, so a valid one may meet an invalid label. Only a value that holds no string is validated. */
 function isInBounds({ $id, $defs, definitions, properties }: JsonSchema, name: string, value: unknown) {
   if (leaves(name, value).some((leaf) => typeof leaf.value === "string")) return true;
   return !problemWith({ [name]: value }, { $id, $defs, definitions, properties });

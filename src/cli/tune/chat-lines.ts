@@ -1,7 +1,10 @@
 import type { Call } from "../../shared/call-syntax";
 import { parseObject } from "./tool-lines";
 
-/** One line of a chat. `place` is its file and line number. */
+/**
+ * One line of a chat. `place` is its file and line number. The kinds are a User's message, a Page note, an Answer, a
+ * Result, an Error, a Call, a call that is refused (X), what the Visitor does by hand, and tools that come and go.
+ */
 export type Line = { readonly place: string } & (
   | { readonly kind: "U" | "P" | "A" | "R" | "E"; readonly text: string }
   | { readonly kind: "C" | "X" | "V"; readonly call: Call }

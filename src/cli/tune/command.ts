@@ -8,7 +8,7 @@ import { count } from "../eval/options";
 import { openBase } from "./base";
 import { setUpPython } from "./python";
 import { schedule } from "./schedule";
-import { playAll, readSites, siteStage, writtenStage, type PlayedChat } from "./stages";
+import { playAll, readSites, moduleSite, scriptedSite, type PlayedChat } from "./stages";
 import { PAGE_ADAPTER, train } from "./trainer";
 
 const USAGE = `Usage: local-agent tune CHATS... [--site SITE.mjs] --out FOLDER [options]
@@ -44,12 +44,12 @@ async function checkedChats(files: string[], siteFile?: string): Promise<PlayedC
     played.push(
       await playAll(
         sites.flatMap(({ chats }) => chats),
-        await siteStage(siteFile),
+        await moduleSite(siteFile),
         report,
       ),
     );
   for (const site of siteFile ? [] : sites) {
-    if (site.tools.length > 0) played.push(await playAll(site.chats, writtenStage(site), report));
+    if (site.tools.length > 0) played.push(await playAll(site.chats, scriptedSite(site), report));
     else
       report(
         `${site.chats[0]?.place}: These chats have no tools. List the tools above them, or pass --site.`,

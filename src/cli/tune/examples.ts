@@ -1,3 +1,4 @@
+import { isDoubt } from "../../agent/guards/doubts";
 import { CALL_OPEN } from "../../shared/call-syntax";
 import { describeDay } from "../../shared/today";
 import { pageFormat } from "../../engine/formats/page";
@@ -5,7 +6,7 @@ import { commonPrefix } from "../../engine/prefix-cache";
 import type { Vocabulary } from "../../engine/vocabulary";
 import type { Exchange } from "./play";
 
-/** Tokens to train on. A weight says how much predicting its token counts, and is 0 where the model only reads. */
+/** Tokens to train on. A weight says how much predicting its token counts, is 0 where the model only reads, and is negative for a token to avoid. */
 export interface Example {
   readonly tokens: readonly number[];
   readonly weights: readonly number[];
@@ -19,6 +20,8 @@ export interface Group {
 
 /** A reply can be worded in many right ways, so its words count for less than the choice to reply, its figures, or what it takes from a result. */
 const WORDING_WEIGHT = 0.25;
+/** A yes or no is one token among the hundreds that a step teaches. */
+const DOUBT_WEIGHT = 4;
 /** A token this short would be found in any result. */
 const SHORT_WORD = 2;
 
@@ -33,13 +36,14 @@ export function examplesOf(
   const examples: Example[] = [];
   for (const { prompt, answer, wrong } of exchanges) {
     const read = vocabulary.encode(format.renderNext({ ...prompt, today: day }, () => true));
-    const written = vocabulary.encode(format.spell(answer));
+    const written = vocabulary.encode(answer === undefined ? vocabulary.fixed(CALL_OPEN) : format.spell(answer));
     const results = prompt.messages
       .flatMap(({ role, content }) => (role === "tool" ? content : []))
       .join(" ");
     const isFact = (text: string) => /\d/.test(text) || (text.length > SHORT_WORD && results.includes(text));
     const isWording = (token: number, at: number) =>
-      at > 0 && !answer.includes(CALL_OPEN) && !isFact(vocabulary.decode([token]).trim());
+      at > 0 && !answer?.includes(CALL_OPEN) && !isFact(vocabulary.decode([token]).trim());
+    const weight = answer === undefined ? -1 : isDoubt(prompt) ? DOUBT_WEIGHT : 1;
     const last = examples.at(-1);
     const before =
       last && commonPrefix(last.tokens, read) === last.tokens.length ? examples.pop() : undefined;
@@ -47,7 +51,7 @@ export function examplesOf(
       tokens: [...read, ...written],
       weights: [
         ...read.map((_, at) => before?.weights[at] ?? 0),
-        ...written.map((token, at) => (wrong ? 0 : isWording(token, at) ? WORDING_WEIGHT : 1)),
+        ...written.map((token, at) => (wrong ? 0 : weight * (isWording(token, at) ? WORDING_WEIGHT : 1))),
       ],
     });
   }

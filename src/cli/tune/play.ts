@@ -4,6 +4,7 @@ import { numbersPrompt } from "../../agent/guards/figures";
 import { leaves } from "../../agent/guards/argument-values";
 import { writeCall, type Call } from "../../shared/call-syntax";
 import { errorText } from "../../agent/results/outcome";
+import { isRisky } from "../../agent/tools/risk";
 import type { LocalProvider, Prompt } from "../../types/provider";
 import { openChat, type SitePage } from "../eval/chat";
 import type { Line } from "./chat-lines";
@@ -11,12 +12,13 @@ import type { Line } from "./chat-lines";
 /** What the model is asked at one step, and what the chat has it answer. */
 export interface Exchange {
   readonly prompt: Prompt;
-  readonly answer: string;
+  /** Absent after a chat's last change, where any reply is right and only another call is wrong. */
+  readonly answer?: string;
   /** A mistake, shown only for the sake of what follows it. */
   readonly wrong?: boolean;
 }
 
-export interface Stage {
+export interface ReplaySite {
   readonly instructions?: string | readonly string[];
   /** Whether the chat holds its own results. Only then can two calls in a row be told to be made together. */
   readonly written: boolean;
@@ -35,7 +37,7 @@ const figuresOf = ({ kind, call }: CallLine) =>
  * Runs a chat through the real loop, with its lines in place of a model, so that training sees exactly the prompts
  * that the model will. Throws, with the place and the cause, where the loop or the site would not go along with it.
  */
-export async function play(lines: readonly Line[], stage: Stage): Promise<Exchange[]> {
+export async function play(lines: readonly Line[], replaySite: ReplaySite): Promise<Exchange[]> {
   const script = [...lines];
   const exchanges: Exchange[] = [];
   let calls: CallLine[] = [];
@@ -57,16 +59,19 @@ export async function play(lines: readonly Line[], stage: Stage): Promise<Exchan
     // Where a right call's figure is in no digits, the person must have said it in words.
     if (prompt.system === numbersPrompt("").system) return calls.flatMap(figuresOf).join(", ");
     if (isDoubt(prompt)) return calls[0]?.kind === "X" ? "no" : "yes";
+    const last = exchanges.at(-1)?.prompt.tools.find(({ name }) => name === calls.at(-1)?.call.name);
     settleCalls();
     const line = problem ? undefined : script.shift();
+    // Otherwise chats that end on a call would show only the times when a change is followed by another.
+    if (!line && last && isRisky(last)) exchanges.push({ prompt });
     if (!line) return "";
     if (line.kind === "C" || line.kind === "X") calls = [line];
     else if (line.kind !== "A")
       fail(
         line,
-        stage.written ? "A C or A line must come first." : "With --site, the site supplies this line.",
+        replaySite.written ? "A C or A line must come first." : "With --site, the site supplies this line.",
       );
-    while (stage.written && line.kind === "C" && script[0]?.kind === "C")
+    while (replaySite.written && line.kind === "C" && script[0]?.kind === "C")
       calls.push(script.shift() as CallLine);
     const text = line.kind === "A" ? line.text : calls.map(({ call }) => writeCall(call)).join("");
     exchanges.push({ prompt, answer: text, wrong: line.kind === "X" });
@@ -80,7 +85,7 @@ export async function play(lines: readonly Line[], stage: Stage): Promise<Exchan
     prepare: () => Promise.resolve(),
     generate: (prompt) => Promise.resolve({ text: answer(prompt), answersDoubts: true }),
   };
-  const site = await stage.open(script);
+  const site = await replaySite.open(script);
   const page: SitePage = {
     get tools() {
       return site.tools;
@@ -91,24 +96,24 @@ export async function play(lines: readonly Line[], stage: Stage): Promise<Exchan
       try {
         const output = await site.call(name, input);
         // The writer could not see the result, so a reply after an error is most likely a claim of success.
-        if (output.isError && !stage.written && script[0]?.kind === "A")
+        if (output.isError && !replaySite.written && script[0]?.kind === "A")
           throw new Error(`The site refused this call: ${errorText(output)}`);
         return output;
       } catch (error) {
-        throw new Error(fail(stage.written ? script[0] : calls[0], messageOf(error)), { cause: error });
+        throw new Error(fail(replaySite.written ? script[0] : calls[0], messageOf(error)), { cause: error });
       }
     },
   };
-  const scene = { id: "", page, instructions: stage.instructions };
+  const scene = { id: "", page, instructions: replaySite.instructions };
   const chat = openChat(scene, { provider, extraTools: [], maxSteps: MOST_STEPS });
 
   while (script.length > 0 && !problem) {
     try {
-      if (stage.written) site.describePage?.(undefined);
+      if (replaySite.written) site.describePage?.(undefined);
       const line = script.shift();
       if (line?.kind === "U") await chat.say(line.text);
-      else if (line?.kind !== "V" || stage.written)
-        fail(line, stage.written ? "A V line needs --site." : "With --site, the site supplies this line.");
+      else if (line?.kind !== "V" || replaySite.written)
+        fail(line, replaySite.written ? "A V line needs --site." : "With --site, the site supplies this line.");
       else if ((await site.call(line.call.name, line.call.arguments)).isError)
         fail(line, "The site refused this.");
       if (chat.transcript.error) fail(line, chat.transcript.error);

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { messageOf } from "../../shared/errors";
 import { importSite } from "../eval/sites";
 import { readChatFile, type OnProblem, type WrittenChat, type WrittenSite } from "./chat-file";
-import { play, type Exchange, type Stage } from "./play";
+import { play, type Exchange, type ReplaySite } from "./play";
 import { writtenPage } from "./written-page";
 
 export interface PlayedChat extends Pick<WrittenChat, "today" | "lines"> {
@@ -16,25 +16,25 @@ export async function readSites(files: readonly string[], onProblem: OnProblem):
   return sites;
 }
 
-export const writtenStage = ({ instructions, tools }: WrittenSite): Stage => ({
+export const scriptedSite = ({ instructions, tools }: WrittenSite): ReplaySite => ({
   instructions,
   written: true,
   open: (script) => writtenPage(tools, script),
 });
 
-export const siteStage = (file: string): Promise<Stage> =>
+export const moduleSite = (file: string): Promise<ReplaySite> =>
   importSite(file, (site) => ({ instructions: site.instructions, written: false, open: () => site.open() }));
 
 /** The chats that can be played. Each of the others is reported. */
 export async function playAll(
   chats: readonly WrittenChat[],
-  stage: Stage,
+  replaySite: ReplaySite,
   onProblem: OnProblem,
 ): Promise<PlayedChat[]> {
   const played: PlayedChat[] = [];
   for (const { lines, today } of chats) {
     try {
-      played.push({ today, lines, exchanges: await play(lines, stage) });
+      played.push({ today, lines, exchanges: await play(lines, replaySite) });
     } catch (error) {
       onProblem(messageOf(error));
     }

@@ -18,7 +18,7 @@ import { createChecker } from "./check-call";
 import { partEvents, type Position, type RunEvent } from "./events";
 import { fitPrompt } from "./fit-prompt";
 import { generate } from "./generate";
-import { holdOpening } from "./hold-opening";
+import { delayStepStart } from "./hold-opening";
 import { parseGeneration, type OutputEvent, type ParsedGeneration } from "./parse-generation";
 import { worded } from "./parts";
 import type { RunContext } from "./ports";
@@ -96,6 +96,6 @@ export function takeStep(run: RunContext, port: ProviderPort, position: Position
           return handOver(proseCount > 0);
       }
     }),
-    holdOpening(step, messageId),
+    delayStepStart(step, messageId),
   );
 }
