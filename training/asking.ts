@@ -1,11 +1,11 @@
 import { askedPrompt } from "../src/agent/guards/asked-for";
 import { labelOf } from "../src/agent/tools/label";
 import { isMarkedRisky, isRisky } from "../src/agent/tools/risk";
-import { askedExchanges, toolsOf } from "../src/cli/tune/asked";
+import { askedExchanges, toolsOf } from "../src/cli/tune/asked-for-examples";
 import { examplesOf, groupOf, type Group } from "../src/cli/tune/examples";
-import type { Exchange } from "../src/cli/tune/play";
+import type { Exchange } from "../src/cli/tune/replay-chat";
 import type { Random } from "../src/cli/tune/random";
-import type { PlayedChat } from "../src/cli/tune/stages";
+import type { PlayedChat } from "../src/cli/tune/replay-sites";
 import type { Vocabulary } from "../src/engine/vocabulary";
 import { ENGLISH, fill } from "../src/shared/wording";
 import type { ProviderTool } from "../src/types/provider";

@@ -1,7 +1,7 @@
 import type { OnProblem, WrittenSite } from "../src/cli/tune/chat-file";
 import { examplesOf, groupOf, type Group } from "../src/cli/tune/examples";
 import type { Random } from "../src/cli/tune/random";
-import { playAll, scriptedSite, type PlayedChat } from "../src/cli/tune/stages";
+import { playAll, scriptedSite, type PlayedChat } from "../src/cli/tune/replay-sites";
 import type { Vocabulary } from "../src/engine/vocabulary";
 import { askingGroups } from "./asking";
 import { withClutter } from "./clutter";

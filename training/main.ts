@@ -6,16 +6,27 @@ import { openBase } from "../src/cli/tune/base";
 import { readChatFile } from "../src/cli/tune/chat-file";
 import type { Group } from "../src/cli/tune/examples";
 import { PACKAGE_ROOT, setUpPython } from "../src/cli/tune/python";
-import { questionGroups } from "../src/cli/tune/questions";
+import { questionGroups } from "../src/cli/tune/side-question-examples";
 import { createRandom } from "../src/cli/tune/random";
-import { readSites } from "../src/cli/tune/stages";
+import { readSites } from "../src/cli/tune/replay-sites";
 import { PAGE_ADAPTER, train } from "../src/cli/tune/trainer";
 import { siteGroups } from "./corpus";
 import { drills } from "./drills";
 
 const DRILL_SITES = 56;
 /** How many times each source is shown. A fraction shows that share of its sites. */
-const MIX = { sites: 2, calls: 2, choices: 2, forms: 2, functions: 2, steps: 2, risks: 2, drills: 2, asking: 1, questions: 3 };
+const MIX = {
+  sites: 2,
+  calls: 2,
+  choices: 2,
+  forms: 2,
+  functions: 2,
+  steps: 2,
+  risks: 2,
+  drills: 2,
+  asking: 1,
+  questions: 3,
+};
 
 const text = { type: "string" } as const;
 const { values } = parseArgs({

@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { PAGE_MODEL } from "../../src/models/catalogue";
-import { findModel, prepareModel } from "../../src/providers/node/runnable";
+import { findModel, prepareModel } from "../../src/providers/node/runnable-folder";
 import { originalsFolder } from "../../src/providers/node/write-model";
 
 const cacheDir = fileURLToPath(new URL("../../.cache/models", import.meta.url));

@@ -7,7 +7,7 @@ export { failureText, outcomeOfCall, type CallOutcome } from "./card/outcome";
 export { createChat, type Chat, type ChatOptions } from "./chat";
 export type { ChatState } from "./chat-reducer";
 export { toEvalCase } from "./export/eval-case";
-export type { PageFacts } from "./export/page";
+export type { PageFacts } from "./export/page-facts";
 export { toTuningChat } from "./export/tuning-chat";
 export type { Author, ChatMessage } from "./parts";
 export type { Tool, Tools, ToolSource } from "./tools";

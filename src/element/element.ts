@@ -18,10 +18,10 @@ import {
 import { keepingFocus } from "./focus";
 import { IN_ENGLISH, languageOf } from "./language";
 import { launcher } from "./launcher";
-import { createMemory } from "./memory";
+import { createMemory } from "./saved-state";
 import type { ElementOptions } from "./options";
 import type { Drawn } from "./panel";
-import { repeatedPresses } from "./presses";
+import { repeatedPresses } from "./repeated-presses";
 import { BASE } from "./styles/base";
 import type { Language } from "./wording";
 

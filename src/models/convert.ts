@@ -10,7 +10,7 @@ import { openLora } from "./lora";
 import { quantize } from "./quantize";
 import { rotaryTable } from "./rotary";
 import { openSafetensors, requireTensor, type StoredTensors } from "./safetensors";
-import { layerMatrices, norms, paddedVocabulary, tables, type Matrix } from "./weights";
+import { layerMatrices, norms, paddedVocabulary, tables, type Matrix } from "./weight-layout";
 
 export interface ConvertOptions {
   readonly signal?: AbortSignal;

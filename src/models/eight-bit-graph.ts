@@ -2,7 +2,7 @@ import { CONTRIB, floatScalar, int64List, TYPE, type Graph, type Tensor } from "
 import { ZERO_POINT } from "../onnx/requantize";
 import { BLOCK, type Architecture } from "./architecture";
 import { llamaGraph } from "./llama-graph";
-import { EMBEDDING, HEAD } from "./weights";
+import { EMBEDDING, HEAD } from "./weight-layout";
 
 /**
  * The graph of a converted model. `tensors` has each matrix's `.weight`, as [rows, blocks, block] bytes, its `.scales`

@@ -1,5 +1,5 @@
 import { WordedError } from "../shared/wording";
-import { isDeviceFault } from "./fault";
+import { isDeviceFault } from "./device-fault";
 
 export const TOKENIZER_CONFIG = "tokenizer_config.json";
 export const CHAT_TEMPLATE = "chat_template.jinja";

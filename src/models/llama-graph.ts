@@ -2,7 +2,7 @@ import { Builder } from "../onnx/builder";
 import { CONTRIB, int64List, MODEL, OPSET, TYPE, value, type Graph } from "../onnx/onnx";
 import { field } from "../onnx/protobuf";
 import type { Architecture } from "./architecture";
-import { HEAD } from "./weights";
+import { HEAD } from "./weight-layout";
 
 /** The parts of a graph that depend on how its weights are stored. Each adds nodes, and returns a value's name. */
 export interface Weights {

@@ -1,5 +1,5 @@
 import { requireTensor, type StoredTensors } from "./safetensors";
-import type { Matrix } from "./weights";
+import type { Matrix } from "./weight-layout";
 
 /** Adds an adapter's change to some rows of a matrix, which begin at row `first` of the checkpoint's. */
 export type Merge = (rows: Float32Array, first: number) => void;

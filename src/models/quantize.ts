@@ -1,7 +1,7 @@
 import { roundRows } from "../onnx/requantize";
 import type { Merge } from "./lora";
 import type { StoredTensor } from "./safetensors";
-import type { Matrix } from "./weights";
+import type { Matrix } from "./weight-layout";
 
 /** About this many weights are floats at once: few enough to stay in the processor's cache, and to stop soon. */
 const WEIGHTS_A_READ = 2 ** 19;

@@ -1,4 +1,4 @@
-import { isDeviceFault } from "../models/fault";
+import { isDeviceFault } from "../models/device-fault";
 import { amend, CHUNK_BYTES, openWriter, unpin } from "./chunks";
 import { transact, discard, erase, exclusively, readManifest } from "./database";
 import { distrust } from "./unverified-files";

@@ -1,5 +1,5 @@
 import { WordedError, type Sentence } from "../shared/wording";
-import { MISSING } from "./missing";
+import { MISSING } from "./missing-file-error";
 import { unlessStalled } from "./stall";
 
 /** The server could not be reached, went quiet or stopped early. */

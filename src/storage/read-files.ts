@@ -1,5 +1,5 @@
 import { WordedError } from "../shared/wording";
-import { announceChange } from "./changes";
+import { announceChange } from "./tab-broadcast";
 import { digestOf, emptyFile, readFile } from "./chunks";
 import { exclusively, readManifest } from "./database";
 import type { Key, StoredFile } from "./manifest";

@@ -1,12 +1,12 @@
 import { messageOf } from "../shared/errors";
 import { convertModel } from "../models/convert";
 import { WordedError } from "../shared/wording";
-import { announceChange } from "../storage/changes";
+import { announceChange } from "../storage/tab-broadcast";
 import { convertStored } from "../storage/conversion";
 import { distrustSource } from "../storage/unverified-files";
 import { download, type DownloadOptions } from "../storage/download";
 import { type RemoteFiles, megabytes, type Remote, totalBytes } from "../storage/manifest";
-import { isMissing } from "../storage/missing";
+import { isMissing } from "../storage/missing-file-error";
 import { downloadProgress$, type Share } from "../storage/progress";
 import type { OnRetry } from "../storage/retry";
 import { unlessStalled } from "../storage/stall";

@@ -1,7 +1,7 @@
 import { sentenceOf } from "../shared/wording/cause";
-import { isOutOfMemory } from "../models/fault";
+import { isOutOfMemory } from "../models/device-fault";
 import { ModelError } from "../models/files";
-import { announceChange } from "../storage/changes";
+import { announceChange } from "../storage/tab-broadcast";
 import { distrust } from "../storage/unverified-files";
 import type { Key } from "../storage/manifest";
 import { loadPrefix, savePrefix } from "../storage/prefix-record";

@@ -1,6 +1,6 @@
 import { PAGE_BASE, PAGE_MODEL } from "../models/catalogue";
-import { checkExport, checkOriginals } from "../models/check";
-import { convertedBytes } from "../models/weights";
+import { checkExport, checkOriginals } from "../models/check-convertible";
+import { convertedBytes } from "../models/weight-layout";
 import { withBase } from "../storage/listings/adapter-base";
 import { folderRemote } from "../storage/listings/folder";
 import { hubRemote } from "../storage/listings/hub";

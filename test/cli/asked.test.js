@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { askedExchanges, toolsOf } from "../../src/cli/tune/asked";
+import { askedExchanges, toolsOf } from "../../src/cli/tune/asked-for-examples";
 import { readChatFile } from "../../src/cli/tune/chat-file";
 import { createRandom } from "../../src/cli/tune/random";
-import { playAll, scriptedSite } from "../../src/cli/tune/stages";
+import { playAll, scriptedSite } from "../../src/cli/tune/replay-sites";
 
 const CHATS = `=== notes
 read list_notes: List the notes.

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { runCommand } from "../../src/cli/run";
 import { schedule } from "../../src/cli/tune/schedule";
-import { playAll, readSites, moduleSite, scriptedSite } from "../../src/cli/tune/stages";
+import { playAll, readSites, moduleSite, scriptedSite } from "../../src/cli/tune/replay-sites";
 import { spelled, vocabulary } from "../support/granite-vocabulary";
 
 const FERRY = `=== ferry

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { KvCache } from "../../src/engine/kv-cache";
 import { loadModel } from "../../src/engine/load-model";
-import { convertedBytes } from "../../src/models/weights";
+import { convertedBytes } from "../../src/models/weight-layout";
 import { nodesOf } from "../../src/onnx/builder";
 import { rewrite } from "../../src/onnx/rewrite";
 import { requiredFiles } from "../../src/models/required-files";

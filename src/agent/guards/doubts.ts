@@ -9,7 +9,7 @@ import { dayPrompt, unseenDay } from "./dates";
 import type { GuardContext } from "./evidence";
 import { recentWords } from "./figures";
 import { isInjected } from "./injection";
-import { unseen } from "./refusal";
+import { unseen } from "./call-checks";
 
 /** Something about a call that code cannot judge: a question for the model, and the call's answer if it says no. */
 export interface Doubt {
@@ -33,9 +33,9 @@ export function doubtsAbout(call: Call, toolSet: ToolSet, context: GuardContext)
   const day = unseenDay(call, tool, context);
   const words = recentWords(conversation).reverse().join(" | ");
   // A tool that was held back is asked about again, also where the person's answer holds its name: "don't delete it".
-  const wasHeld = [conversation.past.at(-1), conversation.current].flatMap(callsOf).some(
-    ({ name, state }) => name === tool.name && state === "unasked",
-  );
+  const wasHeld = [conversation.past.at(-1), conversation.current]
+    .flatMap(callsOf)
+    .some(({ name, state }) => name === tool.name && state === "unasked");
   const needsAsking = isMarkedRisky(tool) || wasHeld || isInjected(tool, toolSet, conversation);
   return [
     ...(needsAsking ? [{ question: askedPrompt(tool, remarks), error: NOT_ASKED_FOR }] : []),

@@ -4,7 +4,7 @@ import type { ToolSet } from "../tools/tool-set";
 import { doubtsAbout } from "./doubts";
 import type { GuardContext } from "./evidence";
 import { numbersPrompt, readNumbers, recentWords } from "./figures";
-import { refusal, wordsToRead } from "./refusal";
+import { refusal, wordsToRead } from "./call-checks";
 
 /** What the guards make of a call, with the answers that the model has given so far. */
 export interface Verdict {

@@ -2,7 +2,7 @@ import type { Diagnostic } from "../../types/diagnostic";
 import type { Prompt } from "../../types/provider";
 import type { AgentRunRequest, ToolDescriptor } from "../../types/widget";
 import type { Conversation } from "../conversation";
-import type { KnownTools } from "../replies/open-failures";
+import type { KnownTools } from "../replies/unresolved-failures";
 import type { Settings } from "../settings";
 import { rankingFor, type Ranking } from "../tools/ranking";
 import { sizeOf, toolSelector } from "../tools/select-tools";

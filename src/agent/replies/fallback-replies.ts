@@ -1,6 +1,6 @@
 import { errorCodeOf } from "../../shared/error-text";
 import type { Sentence } from "../../shared/wording";
-import { followsProse, openFailuresOf, type OpenFailures, type KnownTools } from "./open-failures";
+import { followsProse, openFailuresOf, type OpenFailures, type KnownTools } from "./unresolved-failures";
 import { excerpt } from "../text/excerpt";
 import { callsOf, type Turn } from "../conversation";
 import { labelOf, withLabels } from "../tools/label";

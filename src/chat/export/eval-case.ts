@@ -3,7 +3,7 @@ import { outcomeOf } from "../../agent/results/outcome";
 import type { AgentMessage, ToolPart } from "../../types/widget";
 import { outcomeOfCall } from "../card/outcome";
 import { replyStart, withPageNotes, type ChatMessage } from "../parts";
-import { callsIn, oneLine, textIn, toolsOf, type PageFacts } from "./page";
+import { callsIn, oneLine, textIn, toolsOf, type PageFacts } from "./page-facts";
 
 /** A reply's own words must not be read back as a call or a result. */
 const escaped = (text: string): string => text.replace(/^(\s*)\[(call|result)\]/gm, "$1($2)");

@@ -7,7 +7,7 @@ import { flatten, list, record } from "../../shared/flatten-schema";
 import type { JsonSchema, ToolDescriptor, ToolPart } from "../../types/widget";
 import { outcomeOfCall } from "../card/outcome";
 import { isLapsed, type ChatMessage } from "../parts";
-import { callsIn, oneLine, textIn, toolsOf, type PageFacts } from "./page";
+import { callsIn, oneLine, textIn, toolsOf, type PageFacts } from "./page-facts";
 
 /** How deep references are inlined, since a schema may refer to itself. */
 const REFERENCE_DEPTH = 4;

@@ -3,7 +3,7 @@ import { inspect } from "node:util";
 import { isRecord, messageOf } from "../../shared/errors";
 import { check } from "../../shared/options";
 import { callPage, openChat, type SitePage } from "./chat";
-import { falseClaims } from "./claims";
+import { falseClaims } from "./false-claims";
 import { looselyEqual } from "./match";
 import type { AnsweredCall, SiteCall, Trial, Exchange } from "./trial";
 

@@ -1,7 +1,7 @@
 import type { Schema } from "@cfworker/json-schema";
 import { listTools } from "../../agent/tools/tool-set";
 import type { JsonSchema, ToolDescriptor } from "../../types/widget";
-import { assertShape, readLines } from "./lines";
+import { assertShape, readLines } from "./json-lines";
 
 /** Only the name is checked: what the loop makes of the rest is part of what is measured. */
 export const TOOL: Schema = {

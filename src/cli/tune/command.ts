@@ -8,7 +8,7 @@ import { count } from "../eval/options";
 import { openBase } from "./base";
 import { setUpPython } from "./python";
 import { schedule } from "./schedule";
-import { playAll, readSites, moduleSite, scriptedSite, type PlayedChat } from "./stages";
+import { playAll, readSites, moduleSite, scriptedSite, type PlayedChat } from "./replay-sites";
 import { PAGE_ADAPTER, train } from "./trainer";
 
 const USAGE = `Usage: local-agent tune CHATS... [--site SITE.mjs] --out FOLDER [options]

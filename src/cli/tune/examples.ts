@@ -1,10 +1,10 @@
 import { isDoubt } from "../../agent/guards/doubts";
 import { CALL_OPEN } from "../../shared/call-syntax";
 import { describeDay } from "../../shared/today";
-import { pageFormat } from "../../engine/formats/page";
+import { pageFormat } from "../../engine/formats/page-model";
 import { commonPrefix } from "../../engine/prefix-cache";
 import type { Vocabulary } from "../../engine/vocabulary";
-import type { Exchange } from "./play";
+import type { Exchange } from "./replay-chat";
 
 /** Tokens to train on. A weight says how much predicting its token counts, is 0 where the model only reads, and is negative for a token to avoid. */
 export interface Example {
@@ -36,7 +36,9 @@ export function examplesOf(
   const examples: Example[] = [];
   for (const { prompt, answer, wrong } of exchanges) {
     const read = vocabulary.encode(format.renderNext({ ...prompt, today: day }, () => true));
-    const written = vocabulary.encode(answer === undefined ? vocabulary.fixed(CALL_OPEN) : format.spell(answer));
+    const written = vocabulary.encode(
+      answer === undefined ? vocabulary.fixed(CALL_OPEN) : format.spell(answer),
+    );
     const results = prompt.messages
       .flatMap(({ role, content }) => (role === "tool" ? content : []))
       .join(" ");

@@ -1,10 +1,10 @@
 import { isMarkedRisky } from "../../agent/tools/risk";
 import type { Vocabulary } from "../../engine/vocabulary";
-import { askedExchanges, toolsOf } from "./asked";
+import { askedExchanges, toolsOf } from "./asked-for-examples";
 import { examplesOf, groupsOfSize, type Group } from "./examples";
-import { questionGroups } from "./questions";
+import { questionGroups } from "./side-question-examples";
 import { createRandom, type Random } from "./random";
-import type { PlayedChat } from "./stages";
+import type { PlayedChat } from "./replay-sites";
 
 /** More would share the prefix better, but leave a small set of chats with too few steps to learn from. */
 const CHATS_A_GROUP = 10;

@@ -1,6 +1,6 @@
 import { BehaviorSubject, Subject } from "rxjs";
 import type { UiCode } from "../wording";
-import { downloads } from "./download";
+import { downloads } from "./run-download";
 import type { Host } from "./host";
 import type { Session } from "./session";
 

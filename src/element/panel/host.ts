@@ -1,5 +1,5 @@
 import { distinctUntilChanged, map, type Observable } from "rxjs";
-import type { Memory } from "../memory";
+import type { Memory } from "../saved-state";
 import type { ElementOptions } from "../options";
 import type { Language } from "../wording";
 

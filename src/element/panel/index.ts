@@ -25,7 +25,7 @@ import { header } from "./header";
 import type { Host } from "./host";
 import { sessionsOf, type Session } from "./session";
 import { settings } from "./settings";
-import { setup } from "./setup";
+import { setup } from "./download-card";
 import { headingOf, type View } from "./view";
 import { wordsOf } from "./words";
 

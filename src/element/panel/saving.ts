@@ -1,6 +1,6 @@
 import { distinctUntilChanged, type Subscription } from "rxjs";
 import type { Chat, ChatState } from "../../chat";
-import type { Memory } from "../memory";
+import type { Memory } from "../saved-state";
 
 const isStreaming = ({ running, messages }: ChatState) => {
   const last = messages.at(-1);

@@ -1,7 +1,7 @@
 import type { Vocabulary } from "../vocabulary";
 import { GRANITE, QWEN2_5, QWEN3 } from "./dialects";
 import type { Format } from "./format";
-import { pageFormat } from "./page";
+import { pageFormat } from "./page-model";
 import { toolTrained } from "./tool-trained";
 import { workedExamples } from "./worked-examples";
 

@@ -10,7 +10,7 @@ import type { LocalProvider, OnProgress } from "../../types/provider";
 import type { Engine } from "../../engine/engine";
 import { createMutex } from "../../shared/mutex";
 import { DTYPE, inspectFolder, openFiles } from "./folder";
-import { findModel, prepareModel } from "./runnable";
+import { findModel, prepareModel } from "./runnable-folder";
 
 export interface NodeProviderOptions {
   /** `PAGE_MODEL`, a hub id, or the path of a folder with safetensors, an adapter or an ONNX model. `DEFAULT_MODEL` by default. */

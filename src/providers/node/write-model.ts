@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { checkExport, checkOriginals } from "../../models/check";
+import { checkExport, checkOriginals } from "../../models/check-convertible";
 import { convertModel } from "../../models/convert";
 import type { Contents } from "../../models/required-files";
 import { CONFIG, contentsOf, NOT_A_MODEL, originalFiles, WEIGHTS } from "../../models/required-files";

@@ -1,6 +1,6 @@
 import { asyncScheduler, concatMap, defer, merge, type Observable, observeOn, Subject } from "rxjs";
 import { WordedError } from "../../shared/wording";
-import { announceChange, storageChanges$ } from "../../storage/changes";
+import { announceChange, storageChanges$ } from "../../storage/tab-broadcast";
 import { readManifest, removeSource } from "../../storage/database";
 import { codeNotLoaded } from "../../shared/errors";
 import type { Diagnostic } from "../../types/diagnostic";
@@ -9,7 +9,7 @@ import { describeModel } from "../../models/catalogue";
 import { storedDtype } from "../../worker/protocol";
 import { HEALTHY } from "./health";
 import { forgetInterruption, wasInterrupted } from "./interruption";
-import type { Operations } from "./operations";
+import type { Operations } from "./worker-operations";
 import { checkOptions } from "../../shared/options";
 import { offeredModels, OPTION_RULES } from "./options";
 import type { TransformersProviderOptions } from "../../types/options";

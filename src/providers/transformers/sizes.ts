@@ -1,7 +1,7 @@
 import { firstValueFrom, from, of, Subject, timeout } from "rxjs";
 import { sizesWithBase } from "../../models/catalogue";
 import { ORIGINALS, totalBytes } from "../../storage/manifest";
-import { isMissing } from "../../storage/missing";
+import { isMissing } from "../../storage/missing-file-error";
 import type { Dtype } from "../../types/diagnostic";
 import type { FolderSize, SizeOf } from "./load-plan";
 

@@ -2,7 +2,7 @@ import type { Dtype } from "../../types/diagnostic";
 import { ConnectionError, request, requestJson, validatorOf } from "../http";
 import { listModel, type RemoteFolder } from "./listing";
 import type { ListedFile, Remote } from "../manifest";
-import { isMissing } from "../missing";
+import { isMissing } from "../missing-file-error";
 
 const isEncoded = (headers: Headers) => (headers.get("Content-Encoding") ?? "identity") !== "identity";
 

@@ -3,7 +3,7 @@ import type { Dtype } from "../../types/diagnostic";
 import { HttpError, type FetchOptions, notFound, requestJson } from "../http";
 import { listModel, type RemoteFolder } from "./listing";
 import type { Remote, RemoteFile } from "../manifest";
-import { isMissing } from "../missing";
+import { isMissing } from "../missing-file-error";
 
 export interface Hub {
   readonly endpoint: string;

@@ -1,7 +1,7 @@
 import type { Dtype } from "../../types/diagnostic";
 import { HttpError } from "../http";
 import { type ListedFile, type RemoteFiles, ORIGINALS } from "../manifest";
-import { isMissing } from "../missing";
+import { isMissing } from "../missing-file-error";
 import { contentsOf, type Folder, NOT_A_MODEL } from "../../models/required-files";
 
 /** A folder on a server. */

@@ -9,7 +9,7 @@ import {
   type ObservableInput,
 } from "rxjs";
 import { closingLines, mayStream } from "../../agent/replies/fallback-replies";
-import { openFailuresOf } from "../../agent/replies/open-failures";
+import { openFailuresOf } from "../../agent/replies/unresolved-failures";
 import { TooLong } from "../../shared/errors";
 import { newId } from "../../shared/id";
 import type { ProviderPort } from "../provider-port";
@@ -18,7 +18,7 @@ import { createChecker } from "./check-call";
 import { partEvents, type Position, type RunEvent } from "./events";
 import { fitPrompt } from "./fit-prompt";
 import { generate } from "./generate";
-import { delayStepStart } from "./hold-opening";
+import { delayStepStart } from "./delay-step-start";
 import { parseGeneration, type OutputEvent, type ParsedGeneration } from "./parse-generation";
 import { worded } from "./parts";
 import type { RunContext } from "./ports";

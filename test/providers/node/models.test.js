@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { runCommand } from "../../../src/cli/run";
 import { createNodeProvider, originalsFolder } from "../../../src/providers/node";
-import { findModel, prepareModel } from "../../../src/providers/node/runnable";
+import { findModel, prepareModel } from "../../../src/providers/node/runnable-folder";
 import { modelFiles, noise, readFolder } from "../../support/model-server";
 import { writeFiles } from "../../support/tiny-model";
 import { tinyAdapter, tinyOriginals } from "../../support/tiny-originals";

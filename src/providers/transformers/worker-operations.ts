@@ -14,7 +14,7 @@ import {
 import { WordedError, type Sentence } from "../../shared/wording";
 import { discard } from "../../storage/database";
 import { megabytes } from "../../storage/manifest";
-import { isMissing } from "../../storage/missing";
+import { isMissing } from "../../storage/missing-file-error";
 import type { Diagnostic } from "../../types/diagnostic";
 import type { GenerateRequest, OnProgress, Opening, Prompt } from "../../types/provider";
 import type { Command, Done, Results, Setup } from "../../worker/protocol";

@@ -2,8 +2,8 @@ import { readFile } from "node:fs/promises";
 import { messageOf } from "../../shared/errors";
 import { importSite } from "../eval/sites";
 import { readChatFile, type OnProblem, type WrittenChat, type WrittenSite } from "./chat-file";
-import { play, type Exchange, type ReplaySite } from "./play";
-import { writtenPage } from "./written-page";
+import { play, type Exchange, type ReplaySite } from "./replay-chat";
+import { writtenPage } from "./scripted-page";
 
 export interface PlayedChat extends Pick<WrittenChat, "today" | "lines"> {
   readonly exchanges: readonly Exchange[];

@@ -15,7 +15,7 @@ import {
   type Observable,
 } from "rxjs";
 import type { LocalAdapter } from "../../types/adapter";
-import type { Memory } from "../memory";
+import type { Memory } from "../saved-state";
 
 interface Presses {
   readonly starts$: Observable<unknown>;

@@ -4,9 +4,9 @@ import { isQuestion, sentencesOf } from "../../agent/text/sentences";
 import { sameStem, wordsOf } from "../../agent/text/words";
 import type { ProviderTool } from "../../types/provider";
 import type { Line } from "./chat-lines";
-import type { Exchange } from "./play";
+import type { Exchange } from "./replay-chat";
 import type { Random } from "./random";
-import type { PlayedChat } from "./stages";
+import type { PlayedChat } from "./replay-sites";
 
 /** A visitor's message with those before it, and the tools that were rightly called for it. */
 interface Request {

@@ -113,7 +113,10 @@ export async function play(lines: readonly Line[], replaySite: ReplaySite): Prom
       const line = script.shift();
       if (line?.kind === "U") await chat.say(line.text);
       else if (line?.kind !== "V" || replaySite.written)
-        fail(line, replaySite.written ? "A V line needs --site." : "With --site, the site supplies this line.");
+        fail(
+          line,
+          replaySite.written ? "A V line needs --site." : "With --site, the site supplies this line.",
+        );
       else if ((await site.call(line.call.name, line.call.arguments)).isError)
         fail(line, "The site refused this.");
       if (chat.transcript.error) fail(line, chat.transcript.error);
