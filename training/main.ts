@@ -59,10 +59,12 @@ async function showing(source: string, share: number): Promise<Group[]> {
   return bySite.flatMap(([, ...asking]) => asking);
 }
 
-const changes = new URLSearchParams(values.mix?.replaceAll(",", "&"));
+const mix = new Map(Object.entries(MIX));
+for (const [source, times] of new URLSearchParams(values.mix?.replaceAll(",", "&")))
+  mix.set(source, Number(times));
+
 const placed: { group: Group; place: number }[] = [];
-for (const [source, given] of Object.entries({ ...MIX, ...Object.fromEntries(changes) })) {
-  const times = Number(given);
+for (const [source, times] of mix) {
   // Each showing has its own stretch of the run, so that a site's repeats lie far apart.
   for (let shown = 0; shown < times; shown++) {
     const share = Math.min(1, times - shown);

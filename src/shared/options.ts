@@ -23,7 +23,10 @@ export type Rules<Options> = Record<keyof Options, Rule>;
 
 export const isText = (value: unknown) => typeof value === "string" && value.trim() !== "";
 
-export const COUNT: Rule = ["a whole number of 1 or more", (value) => Number.isInteger(value) && Number(value) > 0];
+export const COUNT: Rule = [
+  "a whole number of 1 or more",
+  (value) => Number.isInteger(value) && Number(value) > 0,
+];
 
 /** Throws for an option that has no rule, or breaks it. Every option may be left out. */
 export function checkOptions<Options extends object>(
