@@ -41,6 +41,7 @@ export function pageFormat(vocabulary: Vocabulary): ToolTrainedFormat & Required
 
   return {
     ...granite,
+    answersDoubts: true,
     render: (prompt) => layOut(freshHistory(prompt)),
     renderNext(prompt, fits) {
       // A prompt with no tools is often a side question, after which the conversation goes on.
