@@ -5,14 +5,15 @@ import { numbersPrompt } from "../../src/agent/guards/figures";
 import { readSite } from "../../src/cli/eval/sites";
 import { call } from "../cli/support";
 
-const FOLDER = "training/validation/sites";
+const FOLDERS = ["training/validation/sites", "training/final"];
 
-const sites = await Promise.all(
-  (await readdir(FOLDER)).map(async (name) => {
-    const file = resolve(FOLDER, name);
-    return { name, ...(await import(file)), trials: await readSite(file) };
-  }),
-);
+const sites = [];
+for (const folder of FOLDERS) {
+  for (const name of (await readdir(folder)).filter((name) => name.endsWith(".mjs"))) {
+    const file = resolve(folder, name);
+    sites.push({ folder, name, ...(await import(file)), trials: await readSite(file) });
+  }
+}
 
 /** Runs a trial on a model that makes each message's calls one by one, and then replies. */
 function play(trial, solution, reply = "Right.") {
@@ -73,7 +74,7 @@ describe.each(sites)("$name", ({ open, tasks, trials }) => {
   });
 });
 
-test("a fifth of the tasks are not in English", () => {
-  const tasks = sites.flatMap((site) => site.tasks);
+test.each(FOLDERS)("a fifth of the tasks in %s are not in English", (folder) => {
+  const tasks = sites.filter((site) => site.folder === folder).flatMap((site) => site.tasks);
   expect([tasks.filter(({ language }) => language).length, tasks.length]).toEqual([17, 84]);
 });

@@ -1,4 +1,4 @@
-// What the validation sites share: schemas, dates, the site itself, and the judge of its tasks.
+// What the validation and final sites share: schemas, dates, the site itself, and the judge of its tasks.
 /* global structuredClone */
 
 const typed = (type) => (description, more) => ({ type, ...(description && { description }), ...more });
@@ -46,6 +46,15 @@ export const find = (records, id, message = `Not found: ${id}`) =>
 
 export const remove = (records, id, message) =>
   records.splice(records.indexOf(find(records, id, message)), 1)[0];
+
+/** A search box: the records whose text holds the most words of the query, singular or plural. */
+export function search(records, query, textOf) {
+  const words = (query.toLowerCase().match(/[\p{L}\d]{2,}/gu) ?? []).map((word) => word.replace(/e?s$/, ""));
+  const hits = records.map(
+    (record) => words.filter((word) => textOf(record).toLowerCase().includes(word)).length,
+  );
+  return records.filter((_, at) => !words.length || (hits[at] > 0 && hits[at] === Math.max(...hits)));
+}
 
 export const call = (name, input = {}) => ({ name, input });
 
