@@ -7,7 +7,7 @@ import { writeModelFile } from "../src/providers/node/output-folder";
 import { Builder, nodesOf, producers, prune } from "../src/onnx/builder";
 import { integerAttribute, tensor, TYPE, type Graph } from "../src/onnx/onnx";
 import { readGraph } from "../src/onnx/read";
-import { fromEightBits } from "../src/onnx/requantize";
+import { fromEightBits, ZERO_POINT } from "../src/onnx/requantize";
 import { bytesOf } from "../src/onnx/protobuf";
 import { writeGraph } from "../src/onnx/write";
 import type { PeerDtype } from "./peer-runner";
@@ -40,7 +40,11 @@ export async function dynamicProducts(graph: Graph): Promise<void> {
     const zeros = tensor(TYPE.int8, [outputs], new Int8Array(outputs));
     const sums = builder.op("MatMulInteger", [
       rows,
-      tensor(TYPE.int8, [inputs, outputs], values),
+      tensor(
+        TYPE.int8,
+        [inputs, outputs],
+        values.map((byte) => byte - ZERO_POINT),
+      ),
       zero,
       zeros,
     ]);

@@ -5,7 +5,14 @@ import { readGraph } from "../onnx/read";
 import { isRecognised, rewrite, type Backend } from "../onnx/rewrite";
 import { bytesOf } from "../onnx/protobuf";
 import { writeGraph, type GraphFiles } from "../onnx/write";
-import { blamingFiles, isConverted, ModelError, requireFile, type ModelFiles } from "../models/files";
+import {
+  blamingFiles,
+  isConverted,
+  isPageModel,
+  ModelError,
+  requireFile,
+  type ModelFiles,
+} from "../models/files";
 import { createForward, type Forward, type GraphTraits } from "./forward-pass";
 import { CPU_PASS_CHECKS, GPU_PASS_CHECKS, refusingNaN, selfCheck, type Abilities } from "./self-check";
 import { checkModelType, startModel } from "./onnx-session";
@@ -90,10 +97,12 @@ export async function loadModel(
     return { ...started, rewritten: false };
   }
   try {
-    const traits = await rewrite(graph, backend, (done) => {
+    const onRewritten = (done: number) => {
       signal.throwIfAborted();
       onProgress(0.7 * done);
-    });
+    };
+    // The page model was trained with its activations rounded to one term.
+    const traits = await rewrite(graph, backend, onRewritten, isPageModel(config) ? 1 : 2);
     const graphFiles = await writeGraph(graph);
     graph.tensors.clear();
     const loaded = await start(graphFiles, { ...traits, lengthFromMask });

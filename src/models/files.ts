@@ -34,6 +34,10 @@ export async function readJson<T>(files: ModelFiles, path: string): Promise<T> {
 export const isConverted = (config: unknown) =>
   (config as { local_agent?: { dtype?: unknown } } | null)?.local_agent?.dtype === "q8";
 
+/** Whether a parsed config is that of the page model, or of one tuned from it. */
+export const isPageModel = (config: unknown) =>
+  (config as { local_agent?: { format?: unknown } } | null)?.local_agent?.format === "page";
+
 /** The text of the template's own file, if there is one, or else the template in the parsed tokenizer config. */
 export function requireChatTemplate(tokenizerConfig: unknown, ownFile?: string): unknown {
   const template = ownFile ?? (tokenizerConfig as { chat_template?: unknown } | null)?.chat_template;

@@ -1,4 +1,4 @@
-import { twoTerms, type Multiply } from "./activations";
+import { quantizeActivations, type Multiply, type Terms } from "./activations";
 import { Builder, producers } from "./builder";
 import { integerAttribute, tensor, TYPE, type Graph, type Node } from "./onnx";
 import {
@@ -19,14 +19,13 @@ type Recognise = (graph: Graph, node: Node, producerOf: Map<string, Node>) => Pr
 
 const PANELS = [128, 64, 32, 16, 8, 4];
 
-const BACKENDS: Record<"wasm" | "native", { kinds: Recognise[]; activationBits: number; inPanels: boolean }> =
-  {
-    // `MatMulNBits` dequantises its weights on every pass on WASM.
-    wasm: { kinds: [fourBitProduct, eightBitProduct, tiedProduct], activationBits: 8, inPanels: true },
-    // The native `MatMulNBits` quantises activations once, which is too coarse for Granite. Seven bits keep sums from
-    // overflowing on x86 without VNNI. The runtime packs a whole matrix once, but would pack panels on every pass.
-    native: { kinds: [eightBitProduct], activationBits: 7, inPanels: false },
-  };
+const BACKENDS: Record<"wasm" | "native", { kinds: Recognise[]; inPanels: boolean }> = {
+  // `MatMulNBits` dequantises its weights on every pass on WASM.
+  wasm: { kinds: [fourBitProduct, eightBitProduct, tiedProduct], inPanels: true },
+  // The native `MatMulNBits` quantises activations once, which is too coarse for Granite.
+  // The runtime packs a whole matrix once, but would pack panels on every pass.
+  native: { kinds: [eightBitProduct], inPanels: false },
+};
 
 /**
  * Lays out the weights of each `MatMulNBits` as int8, once, for the integer kernel. A float output layer that is the
@@ -35,9 +34,10 @@ const BACKENDS: Record<"wasm" | "native", { kinds: Recognise[]; activationBits: 
 export async function int8Products(
   graph: Graph,
   backend: keyof typeof BACKENDS,
+  terms: Terms,
   onProgress: (done: number) => void,
 ): Promise<void> {
-  const { kinds, activationBits, inPanels } = BACKENDS[backend];
+  const { kinds, inPanels } = BACKENDS[backend];
   const producerOf = producers(graph);
   const products = graph.nodes
     .flatMap((each) => kinds.flatMap((recognise) => recognise(graph, each, producerOf) ?? []))
@@ -61,10 +61,10 @@ export async function int8Products(
 
     const activations = node.inputs[0]!;
     if (!quantized.has(activations))
-      quantized.set(activations, twoTerms(builder, activations, activationBits));
+      quantized.set(activations, quantizeActivations(builder, activations, terms));
     builder.remove(node);
     quantized.get(activations)!(
-      tensor(TYPE.int8, inPanels ? [outputs / panel, inputs, panel] : [inputs, outputs], values),
+      tensor(TYPE.uint8, inPanels ? [outputs / panel, inputs, panel] : [inputs, outputs], values),
       tensor(TYPE.float32, inPanels ? [outputs / panel, 1, panel] : [outputs], scales),
       node.outputs[0]!,
     );

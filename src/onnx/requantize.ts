@@ -1,11 +1,11 @@
 import { bytesOf } from "./protobuf";
 
 /**
- * Weights as [panels, inputs, panel], with a scale for each output. The runtime repacks its weights on every pass, a
+ * Weights as [panels, inputs, panel] bytes centred on `ZERO_POINT`, with a scale for each output. The runtime repacks its weights on every pass, a
  * few columns at a time, and does so a quarter faster when those columns lie together in memory.
  */
 export interface Int8Weights {
-  readonly values: Int8Array;
+  readonly values: Uint8Array;
   readonly scales: Float32Array;
 }
 
@@ -16,11 +16,12 @@ export interface MatrixLayout {
   readonly panel: number;
 }
 
-/** The byte that stands for zero in `MatMulNBits`' 8-bit weights. */
+/** The byte that stands for zero, as in `MatMulNBits`' 8-bit weights. */
 export const ZERO_POINT = 128;
 
-const LARGEST = 127;
-const SIGNS = 0x80808080 | 0;
+/** The most steps that a byte lies from `ZERO_POINT`. */
+export const LARGEST = 127;
+
 const LOW_BYTES = 0x00ff00ff;
 const NIBBLES = 0x000f000f;
 
@@ -56,7 +57,7 @@ export function fromFourBits(
       panel / 4,
     );
   }
-  return { values: new Int8Array(target.buffer), scales };
+  return { values: new Uint8Array(target.buffer), scales };
 }
 
 /** Each row of `width` nibbles starts on a byte of its own. */
@@ -100,10 +101,9 @@ function convertFourRows(
   }
 }
 
-/** Rescales the lowest nibble of each half of a word into a signed byte. An offset keeps the halves from borrowing. */
+/** Rescales the lowest nibble of each half of a word into a byte. An offset keeps the halves from borrowing. */
 const rescalePair = (word: number, zero: number, ratio: number) =>
-  (((Math.imul((word & NIBBLES) - (zero | (zero << 16)), ratio) + 0x80808080) >>> 8) & LOW_BYTES) ^
-  0x00800080;
+  ((Math.imul((word & NIBBLES) - (zero | (zero << 16)), ratio) + 0x80808080) >>> 8) & LOW_BYTES;
 
 /** From `MatMulNBits`' 8-bit layout, a row of bytes for each output. Nothing is rounded, and `rows` is reused. */
 export function fromEightBits(
@@ -119,10 +119,10 @@ export function fromEightBits(
     source.set(target);
     transpose(source, target, inputs / 4, panel / 4);
   }
-  return { values: new Int8Array(rows.buffer, rows.byteOffset, rows.length), scales };
+  return { values: rows, scales };
 }
 
-/** Transposes bytes in squares of four by four, and makes them signed. The strides count the words in a row. */
+/** Transposes bytes in squares of four by four. The strides count the words in a row. */
 function transpose(source: Int32Array, target: Int32Array, sourceStride: number, targetStride: number): void {
   for (let group = 0; group < targetStride; group++) {
     let from = 4 * group * sourceStride;
@@ -131,10 +131,10 @@ function transpose(source: Int32Array, target: Int32Array, sourceStride: number,
         b = source[from + sourceStride]!,
         c = source[from + 2 * sourceStride]!,
         d = source[from + 3 * sourceStride]!;
-      const evenAb = ((a & LOW_BYTES) | ((b & LOW_BYTES) << 8)) ^ SIGNS,
-        evenCd = ((c & LOW_BYTES) | ((d & LOW_BYTES) << 8)) ^ SIGNS,
-        oddAb = (((a >> 8) & LOW_BYTES) | (b & ~LOW_BYTES)) ^ SIGNS,
-        oddCd = (((c >> 8) & LOW_BYTES) | (d & ~LOW_BYTES)) ^ SIGNS;
+      const evenAb = (a & LOW_BYTES) | ((b & LOW_BYTES) << 8),
+        evenCd = (c & LOW_BYTES) | ((d & LOW_BYTES) << 8),
+        oddAb = ((a >> 8) & LOW_BYTES) | (b & ~LOW_BYTES),
+        oddCd = ((c >> 8) & LOW_BYTES) | (d & ~LOW_BYTES);
       target[to] = (evenAb & 0xffff) | (evenCd << 16);
       target[to + targetStride] = (oddAb & 0xffff) | (oddCd << 16);
       target[to + 2 * targetStride] = (evenAb >>> 16) | (evenCd & ~0xffff);

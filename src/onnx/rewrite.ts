@@ -1,3 +1,4 @@
+import type { Terms } from "./activations";
 import { prune } from "./builder";
 import { int8Blocks } from "./int8-blocks";
 import { int8Products } from "./int8-products";
@@ -32,10 +33,11 @@ export async function rewrite(
   graph: Graph,
   backend: Backend,
   onProgress: (done: number) => void,
+  terms: Terms = 2,
 ): Promise<Rewritten> {
   lastLogits(graph);
   if (backend === "wasm") plainAttention(graph);
-  if (backend !== "webgpu") await int8Products(graph, backend, onProgress);
+  if (backend !== "webgpu") await int8Products(graph, backend, terms, onProgress);
   if (backend === "native") int8Blocks(graph);
   const onGpu = backend === "webgpu";
   const rewritten = {

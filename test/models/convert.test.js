@@ -32,6 +32,16 @@ describe.each(Object.entries(CONFIGS))("%s", (_, config) => {
     expect(progress.at(-1)).toBe(1);
   });
 
+  test("stays close with activations in one term", async () => {
+    const files = await converted(checkpoint(config));
+    const graph = await graphOf(files);
+    const traits = await rewrite(graph, "wasm", () => {}, 1);
+    expect(nodesOf(graph, "DequantizeLinear")).toEqual([]);
+    expect(relativeError(await logitsOf(graph, traits), await logitsOf(await graphOf(files)))).toBeLessThan(
+      0.1,
+    );
+  });
+
   test("gives the same logits as it stands, rewritten for WASM, and in the engine under Node", async () => {
     const files = await converted(checkpoint(config));
     const stock = await logitsOf(await graphOf(files));
