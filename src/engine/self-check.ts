@@ -18,8 +18,8 @@ export const GPU_PASS_CHECKS: readonly PassCheck[] = [
 ];
 export const CPU_PASS_CHECKS: readonly PassCheck[] = [[2, 128]];
 
-/** Half precision differs by up to 0.024 with trained weights. A wrong kernel differs by 0.4 or more. */
-const TOLERANCE = 0.05;
+/** Half precision differs by up to 0.024, and activations in one term by up to 0.13. A wrong kernel differs by 0.4 or more. */
+const TOLERANCE = 0.25;
 
 const NOT_A_NUMBER = "The model's output is not a number on this device.";
 
