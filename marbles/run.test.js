@@ -1,5 +1,6 @@
-import { last, map, take } from "rxjs";
+import { catchError, last, map, of, take } from "rxjs";
 import { it } from "vitest";
+import { settingsOf } from "../src/agent/settings";
 import { drawn, port, inTurn, LOOP, marbles, only, OUTPUT, RESULT, run } from "./support";
 
 it(
@@ -26,6 +27,40 @@ it(
     const parts$ = run(only(port({ generate: () => generation$ })), { stepTimeoutMs: 10 });
     expectObservable(parts$).toBe("                        -(smt)-t-t(E|)");
     expectSubscriptions(generation$.subscriptions).toBe("  ^---------!");
+  }),
+);
+
+it(
+  "A15: the deadline restarts while the prompt is being read, and not once there is text",
+  drawn("reading", ["run", "generation"], ({ cold, expectObservable, expectSubscriptions }) => {
+    const generation$ = cold("                             ----p---p---p-w-p-p-p", OUTPUT);
+    const parts$ = run(only(port({ generate: () => generation$ })), { stepTimeoutMs: 7 });
+    expectObservable(parts$).toBe("                        --------------(smt)(E|)");
+    expectSubscriptions(generation$.subscriptions).toBe("  ^------------------!");
+  }),
+);
+
+it(
+  "A15: a reading that stalls ends the run",
+  marbles(({ cold, expectObservable, expectSubscriptions }) => {
+    const generation$ = cold("                             ----p---p------p", OUTPUT);
+    const parts$ = run(only(port({ generate: () => generation$ })), { stepTimeoutMs: 5 });
+    expectObservable(parts$).toBe("                        -------------(E|)");
+    expectSubscriptions(generation$.subscriptions).toBe("  ^------------!");
+  }),
+);
+
+it(
+  "a warm outlasts the step's limit while it reads, and no longer",
+  marbles(({ cold, expectObservable }) => {
+    const warm = (diagram) =>
+      LOOP.l.warmPrefix(
+        port({ warm: () => cold(diagram, OUTPUT) }),
+        { tools: [] },
+        settingsOf({ stepTimeoutMs: 5 }),
+      );
+    expectObservable(warm("----p---p---|")).toBe("------------|");
+    expectObservable(warm("----p").pipe(catchError(() => of("e")))).toBe("---------(e|)");
   }),
 );
 

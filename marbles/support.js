@@ -4,7 +4,7 @@ import { expect } from "vitest";
 import { writeCall } from "../src/shared/call-syntax";
 import { createLifecycle } from "../src/streams/status/model-lifecycle";
 import * as loop from "../src/streams/run/loop-chunk";
-import { portOf } from "../src/streams/provider-port";
+import { portOf, READING } from "../src/streams/provider-port";
 import { runAgent } from "../src/streams/run/run";
 import { createStatusStore } from "../src/streams/status/status-store";
 import { draw } from "./draw";
@@ -22,9 +22,10 @@ export const ANSWERS = {
   u: { state: "unavailable", reason: "No." },
 };
 
-/** What a generation emits: `w` is a word, `t` the whole text, and `c` and `d` end in one call and in two. */
+/** What a generation emits: `p` is a part of the prompt read, `w` is a word, `t` the whole text, and `c` and `d` end in one call and in two. */
 const call = (name) => writeCall({ name, arguments: {} });
 export const OUTPUT = {
+  p: READING,
   w: "Hi",
   t: { text: "Hi" },
   c: { text: call("look") },

@@ -36,6 +36,7 @@ export class Decoder {
     private readonly parts: DecoderParts,
     prompt: readonly Piece[],
     private readonly signal: AbortSignal,
+    private onRead?: () => void,
   ) {
     this.tokens = parts.vocabulary.encode(prompt);
     this.inputTokens = this.tokens.length;
@@ -132,7 +133,10 @@ export class Decoder {
 
   private logits(draft: readonly number[] = []): Promise<Logits> {
     if (this.length >= MAX_REPLY_TOKENS) throw new CutShort();
-    return this.parts.prefixCache.logitsAfter(this.tokens, this.signal, draft);
+    // Only the first call reads the prompt.
+    const { onRead } = this;
+    this.onRead = undefined;
+    return this.parts.prefixCache.logitsAfter(this.tokens, this.signal, draft, onRead);
   }
 }
 

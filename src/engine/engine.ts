@@ -10,8 +10,14 @@ import type { Piece } from "./vocabulary";
 /** A loaded model. It has one prefix cache, so `warm` and `generate` must not overlap. */
 export interface Engine {
   fits(prompt: Prompt): boolean;
-  warm(prefix: Opening, signal: AbortSignal): Promise<void>;
-  generate(prompt: Prompt, signal: AbortSignal, onToken: (piece: string) => void): Promise<Generation>;
+  /** `onRead` is called after each pass that reads a part of the prompt. */
+  warm(prefix: Opening, signal: AbortSignal, onRead?: () => void): Promise<void>;
+  generate(
+    prompt: Prompt,
+    signal: AbortSignal,
+    onToken: (piece: string) => void,
+    onRead?: () => void,
+  ): Promise<Generation>;
   dispose(): Promise<void>;
 }
 
@@ -67,16 +73,16 @@ export function createEngine({
   return {
     fits,
 
-    async warm(prefix, signal) {
+    async warm(prefix, signal, onRead) {
       const tokens = prefixTokens(prefix);
-      if (prefixCache.held(tokens) < tokens.length) await prefixCache.logitsAfter(tokens, signal);
+      if (prefixCache.held(tokens) < tokens.length) await prefixCache.logitsAfter(tokens, signal, [], onRead);
       await savePrefix(prefix, tokens);
     },
 
-    async generate(prompt, signal, onToken) {
+    async generate(prompt, signal, onToken, onRead) {
       if (!fits(prompt)) throw new PromptTooLongError({ code: "run.too-long" });
       const pieces = format.renderNext?.(prompt, withinLimit) ?? format.render(prompt);
-      const decoder = new Decoder(decoding, pieces, signal);
+      const decoder = new Decoder(decoding, pieces, signal, onRead);
       let text = "";
       const write = (piece: string) => {
         text += piece;

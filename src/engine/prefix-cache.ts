@@ -50,6 +50,7 @@ export class PrefixCache {
     tokens: readonly number[],
     signal: AbortSignal,
     proposed: readonly number[] = [],
+    onRead?: () => void,
   ): Promise<Logits> {
     const held = this.current.tokens;
     const known =
@@ -60,6 +61,7 @@ export class PrefixCache {
     while (tokens.length - this.current.tokens.length > this.sizer.size) {
       const from = this.current.tokens.length;
       await this.pass(tokens.slice(from, from + this.sizer.size), 1, signal);
+      onRead?.();
     }
     const rest = tokens.slice(this.current.tokens.length);
     const draft = this.abilities.rollsBack ? proposed.slice(0, this.abilities.longestPass - rest.length) : [];

@@ -1,4 +1,4 @@
-import { catchError, defer, EMPTY, ignoreElements, Observable, share, throwError, timeout } from "rxjs";
+import { catchError, defer, EMPTY, Observable, share, throwError, timeout } from "rxjs";
 import { isRecord } from "../shared/errors";
 import { WordedError } from "../shared/wording";
 import type { Diagnostic } from "../types/diagnostic";
@@ -14,6 +14,9 @@ export interface Progress {
 
 /** A provider of someone else's may report anything as a stage. */
 const STAGES: Record<Stage, true> = { fetching: true, retrying: true, converting: true, starting: true };
+
+/** A provider's report that it has read more of a prompt. */
+export const READING = Symbol("reading");
 
 /** A provider as the streams see it. Promises stop here, so everything above can run in virtual time. */
 export interface ProviderPort {
@@ -31,8 +34,8 @@ export interface ProviderPort {
   readonly lasting: Map<string | undefined, readonly string[]>;
   fits(prompt: Prompt): Observable<boolean>;
   /** Each piece of text as it comes, then the whole. */
-  generate(prompt: Prompt): Observable<string | Generation>;
-  warm(prefix: Omit<Prompt, "messages">): Observable<never>;
+  generate(prompt: Prompt): Observable<typeof READING | string | Generation>;
+  warm(prefix: Omit<Prompt, "messages">): Observable<typeof READING>;
 }
 
 /** Calls a provider's clean-up or a page's listener, and logs its error so that the calling stream goes on. */
@@ -76,14 +79,18 @@ function createPort(provider: LocalProvider): ProviderPort {
     lasting: new Map(),
     fits: (prompt) => defer(() => unlessBroken(() => provider.fits?.(prompt) ?? true)),
     generate: (prompt) =>
-      cancellable<string | Generation>(async (signal, report) => {
+      cancellable<typeof READING | string | Generation>(async (signal, report) => {
         const onToken = (piece: unknown) => typeof piece === "string" && report(piece);
-        const generation = await unlessBroken(() => provider.generate({ ...prompt, signal, onToken }));
+        const request = { ...prompt, signal, onToken, onRead: () => report(READING) };
+        const generation = await unlessBroken(() => provider.generate(request));
         if (isRecord(generation) && typeof generation.text === "string") return generation;
         throw new TypeError(`${provider.label} did not return { text }.`);
       }),
     warm: (prefix) =>
-      cancellable((signal) => unlessBroken(() => provider.warm?.(prefix, signal))).pipe(ignoreElements()),
+      cancellable<typeof READING>(async (signal, report) => {
+        await unlessBroken(() => provider.warm?.(prefix, signal, () => report(READING)));
+        return undefined;
+      }),
   };
 }
 

@@ -25,8 +25,8 @@ export interface LocalProvider {
   fits?(prompt: Prompt): Promise<boolean>;
   /** Loads a stored model and never downloads. Without it, `prepare` is trusted to do that for a cached model. */
   load?(onProgress: OnProgress, signal?: AbortSignal): Promise<void>;
-  /** Prefills the prefix of a prompt ahead of the first message. */
-  warm?(opening: Opening, signal: AbortSignal): Promise<void>;
+  /** Prefills the prefix of a prompt ahead of the first message. `onRead` is as in a generation. */
+  warm?(opening: Opening, signal: AbortSignal, onRead?: () => void): Promise<void>;
   /** No run is under way any more: whatever was kept between steps can go. */
   idle?(): void;
   models?(): readonly LocalModelChoice[];
@@ -103,6 +103,8 @@ export interface GenerateRequest extends Prompt {
   readonly signal: AbortSignal;
   /** Takes each new piece of `Generation.text`. */
   readonly onToken?: (piece: string) => void;
+  /** Says that more of the prompt has been read, which restarts the step's time limit. It is ignored once there is text. */
+  readonly onRead?: () => void;
 }
 
 export interface Generation {

@@ -50,6 +50,7 @@ export type Request = { readonly id: string } & (Command | { readonly type: "can
 
 export type Update =
   | { readonly type: "progress"; readonly progress: number; readonly stage?: Stage }
+  | { readonly type: "read" }
   | { readonly type: "token"; readonly piece: string }
   | { readonly type: "diagnostic"; readonly diagnostic: Diagnostic };
 

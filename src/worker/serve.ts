@@ -29,6 +29,7 @@ export function serve(scope: Scope): void {
 
   function perform(command: Command, job: WorkerJob): Promise<unknown> {
     const { signal, report } = job;
+    const onRead = () => report({ type: "read" });
     switch (command.type) {
       case "download":
         return downloadModel(command, job).then(() => host.onDownloaded(command.setup));
@@ -37,10 +38,10 @@ export function serve(scope: Scope): void {
       case "fits":
         return host.use(command.setup, job, (engine) => engine.fits(command.prompt));
       case "warm":
-        return host.use(command.setup, job, (engine) => engine.warm(command.prefix, signal));
+        return host.use(command.setup, job, (engine) => engine.warm(command.prefix, signal, onRead));
       case "generate":
         return host.use(command.setup, job, (engine) =>
-          engine.generate(command.prompt, signal, (piece) => report({ type: "token", piece })),
+          engine.generate(command.prompt, signal, (piece) => report({ type: "token", piece }), onRead),
         );
       case "unload":
         return host.unload();

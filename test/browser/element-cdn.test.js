@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { launchProfile } from "../support/chromium.js";
 import { controlsOf, STRICT_POLICY } from "../support/element-site.js";
 import { listen, startModelServer } from "../support/model-server.js";
-import { ISOLATION, LOOPBACK_ONLY, tinyModel } from "../support/site.js";
+import { DOCUMENT_ISOLATION, ISOLATION, LOOPBACK_ONLY, tinyModel } from "../support/site.js";
 
 const cdnPolicy = (cdn) =>
   `default-src 'none'; script-src ${cdn} blob: 'wasm-unsafe-eval'; connect-src 'self' ${cdn}`;
@@ -15,6 +15,7 @@ test.each([
   ["the site's own origin", false, {}],
   ["another origin", true, {}],
   ["another origin, with threads", true, ISOLATION],
+  ["another origin, with threads by one header", true, DOCUMENT_ISOLATION],
 ])(
   "one script tag downloads a model and answers under a strict policy, from %s",
   async (_, isForeign, headers) => {
@@ -63,6 +64,6 @@ test.each([
       .locator("pre")
       .textContent();
     const cores = await page.evaluate(() => navigator.hardwareConcurrency);
-    expect(JSON.parse(device).threads > 1).toBe(headers === ISOLATION && cores > 1);
+    expect(JSON.parse(device).threads > 1).toBe(Object.keys(headers).length > 0 && cores > 1);
   },
 );

@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { launchProfile } from "../support/chromium.js";
 import { GRAPH, listen, MIB } from "../support/model-server.js";
-import { LOOPBACK_ONLY, routeHub } from "../support/site.js";
+import { DOCUMENT_ISOLATION, LOOPBACK_ONLY, routeHub } from "../support/site.js";
 import {
   ANSWERED,
   dataRanges,
@@ -140,6 +140,17 @@ describe("the store", () => {
 });
 
 describe("the worker", () => {
+  test.each([
+    [DOCUMENT_ISOLATION, true],
+    [{}, false],
+  ])("with the headers %j, it has threads: %s", async (headers, isolated) => {
+    const tab = await openTab(await newVisitor(), await startSite({ headers }));
+    expect([await tab.download(), await tab.ask()]).toEqual([READY, ANSWERED]);
+    const threads = isolated ? Math.min(await tab.page.evaluate(() => navigator.hardwareConcurrency), 4) : 1;
+    expect(await tab.diagnostics()).toContainEqual(expect.objectContaining({ type: "device", threads }));
+    expect(tab.page.workers()).toHaveLength(threads);
+  });
+
   test("a return visit starts with the opening cached, and answers after a Stop in prefill", async () => {
     const tab = await openTab(await newVisitor(), await startSite());
     expect(await tab.download()).toEqual(READY);

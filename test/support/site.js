@@ -22,6 +22,9 @@ export const ISOLATION = {
   "Cross-Origin-Embedder-Policy": "require-corp",
 };
 
+/** In Chromium, this does the same. */
+export const DOCUMENT_ISOLATION = { "Document-Isolation-Policy": "isolate-and-credentialless" };
+
 export async function tinyModel() {
   const files = [...(await tinyModelFiles())];
   return Object.fromEntries(

@@ -102,9 +102,10 @@ export function createNodeProvider(options: NodeProviderOptions = {}): LocalProv
       await exclusive((signal) => loaded(signal, rising(onProgress)), signal);
     },
     fits: (prompt) => exclusive(async (signal) => (await loaded(signal)).fits(prompt)),
-    warm: (prefix, signal) => exclusive(async () => (await loaded(signal)).warm(prefix, signal), signal),
-    generate({ signal, onToken = () => undefined, ...prompt }) {
-      const generate = async () => (await loaded(signal)).generate(prompt, signal, onToken);
+    warm: (prefix, signal, onRead) =>
+      exclusive(async () => (await loaded(signal)).warm(prefix, signal, onRead), signal),
+    generate({ signal, onToken = () => undefined, onRead, ...prompt }) {
+      const generate = async () => (await loaded(signal)).generate(prompt, signal, onToken, onRead);
       return exclusive(async () => ({ ...(await generate()), model }), signal);
     },
     dispose() {

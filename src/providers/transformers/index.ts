@@ -108,7 +108,7 @@ export function createTransformersProvider(options: TransformersProviderOptions 
       await perform(({ load }) => load(onProgress), signal);
     },
     fits: (prompt) => perform(({ fits }) => fits(prompt)),
-    warm: (prefix, signal) => perform(({ warm }) => warm(prefix), signal),
+    warm: (prefix, signal, onRead) => perform(({ warm }) => warm(prefix, onRead), signal),
     async generate(request) {
       const model = selected;
       return { ...(await perform(({ generate }) => generate(request), request.signal)), model };

@@ -34,7 +34,7 @@ export interface WorkerClient {
   close(reason: Error): void;
 }
 
-/** How long the worker may say nothing about a command. A prefill reports nothing while it runs. */
+/** How long the worker may say nothing about a command. A generation has the step's limit instead. */
 const SILENCE_MS: Partial<Record<Command["type"], number>> = {
   download: 120_000,
   load: 120_000,

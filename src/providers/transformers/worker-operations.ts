@@ -32,6 +32,7 @@ import { whyAgain } from "./availability";
 interface Listeners {
   readonly onProgress?: OnProgress;
   readonly onToken?: (piece: string) => void;
+  readonly onRead?: () => void;
 }
 
 const TIMINGS: Partial<Record<Command["type"], Extract<Diagnostic, { type: "timing" }>["name"]>> = {
@@ -41,7 +42,7 @@ const TIMINGS: Partial<Record<Command["type"], Extract<Diagnostic, { type: "timi
   generate: "generation",
 };
 
-/** A request also holds a signal and a function, which cannot be posted. */
+/** A request also holds a signal and functions, which cannot be posted. */
 const promptOf = ({ system, messages, tools, lastingTools, today, trace }: Prompt) => ({
   system,
   messages,
@@ -75,12 +76,14 @@ export function createOperations(
     runtimeUrl: runtimeUrl && folderUrl(runtimeUrl),
   });
 
-  function send<C extends Command & { setup: Setup }>(command: C, { onProgress, onToken }: Listeners) {
+  function send<C extends Command & { setup: Setup }>(command: C, listeners: Listeners) {
+    const { onProgress, onRead, onToken } = listeners;
     const [name, start] = [TIMINGS[command.type], performance.now()];
     return supervisor.request(command).pipe(
       command.type === "download" ? identity : markWhileWorking(command.setup.source),
       tap((event) => {
         if (event.type === "progress") onProgress?.(event.progress, event.stage);
+        if (event.type === "read") onRead?.();
         if (event.type === "token") onToken?.(event.piece);
         if (event.type === "done" && name)
           supervisor.report({ type: "timing", name, ms: performance.now() - start });
@@ -155,7 +158,8 @@ export function createOperations(
     prepare: (onProgress: OnProgress) => prepare(rising(onProgress)),
     load: (onProgress: OnProgress) => load({ onProgress: rising(onProgress) }),
     fits: (prompt: Prompt) => sendLoaded((setup) => ({ type: "fits", setup, prompt: promptOf(prompt) })),
-    warm: (prefix: Opening) => sendLoaded((setup) => ({ type: "warm", setup, prefix })),
+    warm: (prefix: Opening, onRead?: () => void) =>
+      sendLoaded((setup) => ({ type: "warm", setup, prefix }), { onRead }),
     generate: (request: GenerateRequest) =>
       sendLoaded((setup) => ({ type: "generate", setup, prompt: promptOf(request) }), request),
   };

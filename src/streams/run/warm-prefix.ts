@@ -2,11 +2,11 @@ import { switchMap, using, type Observable } from "rxjs";
 import { readConversation } from "../../agent/conversation";
 import { createPlanner, prefixOf } from "../../agent/prompt/planner";
 import type { Settings } from "../../agent/settings";
-import { deadline } from "../../shared/operators/deadline";
 import type { AgentRunRequest } from "../../types/widget";
 import type { ProviderPort } from "../provider-port";
 import { fitPrompt } from "./fit-prompt";
 import type { RunPorts } from "./ports";
+import { stepLimit } from "./step-limit";
 
 /** Has the provider prefill as much of a first prompt as is known before anyone has spoken. */
 export function warmPrefix(
@@ -18,7 +18,9 @@ export function warmPrefix(
   const planner = createPlanner(request, settings, report);
   const { stepTimeoutMs } = settings;
   const prefill$ = fitPrompt(planner, port, readConversation([]), stepTimeoutMs).pipe(
-    switchMap((prompt) => port.warm(prefixOf(prompt, planner.readTools())).pipe(deadline(stepTimeoutMs))),
+    switchMap((prompt) =>
+      port.warm(prefixOf(prompt, planner.readTools())).pipe(stepLimit<never>(stepTimeoutMs)),
+    ),
     port.queue,
   );
   // Measuring the prompt may open a session, which the provider frees only when it goes idle.

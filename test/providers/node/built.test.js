@@ -46,6 +46,20 @@ const command = (dist, ...args) =>
     },
   );
 
+test("A15: headway through a prompt is reported before any text, and only for what is not cached", async () => {
+  const provider = open({ model });
+  const events = [];
+  const [onRead, onToken] = [() => events.push("read"), () => events.push("text")];
+  const opening = { system: "Be brief. ".repeat(20), tools: [] };
+  await provider.warm(opening, new AbortController().signal, onRead);
+  expect(events.splice(0)).toContain("read");
+  const long = { ...opening, messages: [{ role: "user", content: "la ".repeat(100) }], onRead, onToken };
+  await ask(provider, long);
+  expect(events.splice(0).join(" ")).toMatch(/^(read )+text( text)*$/);
+  await ask(provider, long);
+  expect(events).not.toContain("read");
+});
+
 test("a folder runs, and a cancelled reply does not disturb the next", async () => {
   const provider = open({ model });
   expect(await provider.availability()).toEqual({ state: "needs-download", cached: true });

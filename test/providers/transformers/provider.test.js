@@ -41,6 +41,17 @@ describe("downloading and loading", () => {
     expect(onToken.mock.calls).toEqual([["H"], ["i"]]);
   });
 
+  test("A15: the engine's headway through a prompt reaches the caller of a warm and of a generation", async () => {
+    const { engine, openReady } = await setUp();
+    const { provider, ask } = await openReady();
+    engine.warm.mockImplementation(async (_, __, onRead) => onRead());
+    engine.generate.mockImplementation(async (_, __, ___, onRead) => (onRead(), onRead(), { text: "" }));
+    const [warming, generating] = [vi.fn(), vi.fn()];
+    await provider.warm({ system: "Help.", tools: [] }, new AbortController().signal, warming);
+    await ask({ onRead: generating });
+    expect([warming.mock.calls.length, generating.mock.calls.length]).toEqual([1, 2]);
+  });
+
   test("a download, a load, a warm and a generation are each timed", async () => {
     const { provider, ask, diagnostics } = await (await setUp()).openReady();
     await provider.warm({ system: "Help.", tools: [] }, new AbortController().signal);
