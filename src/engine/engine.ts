@@ -3,7 +3,7 @@ import { WordedError } from "../shared/wording";
 import type { Generation, Opening, Prompt } from "../types/provider";
 import type { Format } from "./formats/format";
 import { CutShort, Decoder, type DecoderParts } from "./decoder";
-import type { SavedPrefix } from "./saved-prefix";
+import type { SavedPrefixes } from "./saved-prefix";
 import { commonPrefix } from "./prefix-cache";
 import type { Piece } from "./vocabulary";
 
@@ -25,7 +25,7 @@ export interface EngineParts {
   readonly decoding: DecoderParts;
   readonly format: Format;
   readonly maxInputTokens: number;
-  readonly savedPrefix?: SavedPrefix;
+  readonly savedPrefixes?: SavedPrefixes;
   readonly release: () => Promise<unknown>;
 }
 
@@ -43,7 +43,7 @@ export function createEngine({
   decoding,
   format,
   maxInputTokens,
-  savedPrefix,
+  savedPrefixes,
   release,
 }: EngineParts): Engine {
   const { prefixCache, vocabulary, grammars } = decoding;
@@ -65,23 +65,28 @@ export function createEngine({
   /** Saves the KV cache for as much of `tokens` as comes from the site's instructions and lasting tools alone. */
   async function savePrefix({ system, tools, lastingTools = 0 }: Opening, tokens: number[]) {
     prefixSaved = true;
-    const lastingOrDummy = lastingTools > 0 ? tools.slice(0, lastingTools) : [DUMMY_TOOL];
-    const lasting = prefixTokens({ system, tools: lastingOrDummy });
-    await savedPrefix?.keep(lasting.slice(0, commonPrefix(lasting, tokens)), prefixCache);
+    const lasting = tools.slice(0, lastingTools);
+    const prefix = prefixTokens({ system, tools: lasting.length > 0 ? lasting : [DUMMY_TOOL] });
+    await savedPrefixes?.keep(prefix.slice(0, commonPrefix(prefix, tokens)), lasting, prefixCache);
   }
 
   return {
     fits,
 
-    async warm(prefix, signal, onRead) {
+    async warm(given, signal, onRead) {
+      const prefix = savedPrefixes?.arrange(given) ?? given;
       const tokens = prefixTokens(prefix);
+      await savedPrefixes?.restore(tokens, prefixCache);
       if (prefixCache.held(tokens) < tokens.length) await prefixCache.logitsAfter(tokens, signal, [], onRead);
       await savePrefix(prefix, tokens);
     },
 
-    async generate(prompt, signal, onToken, onRead) {
+    async generate(given, signal, onToken, onRead) {
+      const prompt = savedPrefixes?.arrange(given) ?? given;
       if (!fits(prompt)) throw new PromptTooLongError({ code: "run.too-long" });
       const pieces = format.renderNext?.(prompt, withinLimit) ?? format.render(prompt);
+      const tokens = vocabulary.encode(pieces);
+      await savedPrefixes?.restore(tokens, prefixCache);
       const decoder = new Decoder(decoding, pieces, signal, onRead);
       let text = "";
       const write = (piece: string) => {
@@ -95,8 +100,8 @@ export function createEngine({
         // An unclosed tag tells the output parser that a call was cut short, which the prose so far may promise.
         write(CALL_OPEN);
       }
-      // Only a visit's first prefix is saved, or a nested run would keep overwriting the record.
-      if (!prefixSaved) void savePrefix(prompt, vocabulary.encode(pieces));
+      // Only a visit's first prefix is saved, or nested runs and side questions would crowd out the pages'.
+      if (!prefixSaved) void savePrefix(prompt, tokens);
       return {
         text,
         usage: decoder.usage,

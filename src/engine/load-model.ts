@@ -17,6 +17,9 @@ import { createForward, type Forward, type GraphTraits } from "./forward-pass";
 import { CPU_PASS_CHECKS, GPU_PASS_CHECKS, refusingNaN, selfCheck, type Abilities } from "./self-check";
 import { checkModelType, startModel } from "./onnx-session";
 
+/** Gives the result that `check` had for this graph before, or else runs it. */
+export type RememberCheck = (graph: Uint8Array, check: () => Promise<Abilities>) => Promise<Abilities>;
+
 export interface LoadModelOptions {
   readonly files: ModelFiles;
   readonly backend: Backend;
@@ -26,6 +29,8 @@ export interface LoadModelOptions {
   readonly rewrite: boolean;
   /** For the `native` backend, which otherwise takes every core. WASM's threads are set for the whole runtime. */
   readonly threads?: number;
+  /** For a rewritten graph. An untouched one may hold all its weights, and is too large to compare. */
+  readonly rememberCheck?: RememberCheck;
   readonly signal: AbortSignal;
   readonly onProgress: (progress: number) => void;
 }
@@ -76,7 +81,7 @@ export async function loadModel(
   }
   const lengthFromMask = takesLengthFromMask(graph);
 
-  async function start(graphFiles: GraphFiles, traits: GraphTraits) {
+  async function start(graphFiles: GraphFiles, traits: GraphTraits, remember?: RememberCheck) {
     signal.throwIfAborted();
     const model = await startModel(config, graphFiles, { backend, dtype, threads: options.threads });
     // The runtime has copied the weights, but its session options would keep ours in memory.
@@ -86,7 +91,8 @@ export async function loadModel(
     const checks = backend === "webgpu" ? GPU_PASS_CHECKS : CPU_PASS_CHECKS;
     const release = () => model.dispose();
     return releasingOnFailure(release, async () => {
-      const abilities = await selfCheck(forward, sample, checks, ({ onGpu }) => lengthFromMask || !onGpu);
+      const check = () => selfCheck(forward, sample, checks, ({ onGpu }) => lengthFromMask || !onGpu);
+      const abilities = await (remember?.(graphFiles.graph, check) ?? check());
       if (traits.newRowsOnly && !abilities.rollsBack) throw new Error("It misreads a cache with spare rows.");
       return { forward: refusingNaN(forward), abilities, release };
     });
@@ -105,7 +111,7 @@ export async function loadModel(
     const traits = await rewrite(graph, backend, onRewritten, isPageModel(config) ? 1 : 2);
     const graphFiles = await writeGraph(graph);
     graph.tensors.clear();
-    const loaded = await start(graphFiles, { ...traits, lengthFromMask });
+    const loaded = await start(graphFiles, { ...traits, lengthFromMask }, options.rememberCheck);
     const slowProducts = backend === "wasm" ? nodesOf(graph, "MatMulNBits").length : 0;
     return { ...loaded, rewritten: true, slowProducts };
   } catch (cause) {

@@ -9,14 +9,14 @@ import { maskOf } from "./logits";
 import { readMetadata } from "./metadata";
 import { loadModel, releasingOnFailure, type LoadedModel, type LoadModelOptions } from "./load-model";
 import { MAX_REPLY_TOKENS } from "./decoder";
-import { SavedPrefix, type PrefixRecord } from "./saved-prefix";
+import { SavedPrefixes, type PrefixStore } from "./saved-prefix";
 import { PrefixCache } from "./prefix-cache";
 import type { Vocabulary } from "./vocabulary";
 
 export interface EngineOptions extends LoadModelOptions {
   readonly maxInputTokens?: number;
-  /** Where the KV cache of the prompt's prefix is saved. It is removed with the model. */
-  readonly prefix?: PrefixRecord;
+  /** Where the KV caches of prompts' prefixes are saved. They are removed with the model. */
+  readonly prefixes?: PrefixStore;
   readonly onDiagnostic: (diagnostic: Diagnostic) => void;
 }
 
@@ -39,14 +39,13 @@ export async function openEngine(options: EngineOptions): Promise<Engine> {
   reportLimits(loaded, options, fallback);
 
   const key = JSON.stringify([env.version, options.dtype, loaded.rewritten && REWRITES_VERSION]);
-  const savedPrefix =
-    options.prefix && options.backend === "wasm"
-      ? new SavedPrefix(options.prefix, key, (error) => fallback("stored opening", error))
-      : undefined;
-  const [prefix, grammars] = await releasingOnFailure(loaded.release, () =>
-    Promise.all([savedPrefix?.restore(), Grammars.create(vocabulary)]),
+  const savedPrefixes =
+    options.prefixes &&
+    new SavedPrefixes(options.prefixes, key, (error) => fallback("stored opening", error));
+  const [, grammars] = await releasingOnFailure(loaded.release, () =>
+    Promise.all([savedPrefixes?.open(), Grammars.create(vocabulary)]),
   );
-  const prefixCache = new PrefixCache(loaded.forward, loaded.abilities, prefix);
+  const prefixCache = new PrefixCache(loaded.forward, loaded.abilities);
   const contextWindow = config.max_position_embeddings ?? Infinity;
   const room = contextWindow - 2 * MAX_REPLY_TOKENS;
 
@@ -54,7 +53,7 @@ export async function openEngine(options: EngineOptions): Promise<Engine> {
     decoding: { prefixCache, vocabulary, grammars, proseMask: proseMask(vocabulary) },
     format,
     maxInputTokens: Math.min(options.maxInputTokens ?? DEFAULT_MAX_INPUT_TOKENS, room),
-    savedPrefix,
+    savedPrefixes,
     release: loaded.release,
   });
 }

@@ -69,6 +69,11 @@ export class PrefixCache {
     return this.recent[0]!;
   }
 
+  /** Takes in a cache that was computed earlier. */
+  adopt(branch: Branch): void {
+    this.spare.unshift(branch);
+  }
+
   /** The keys and values of `tokens`, if they are cached and not on a GPU. */
   kvOf(tokens: readonly number[]): KvTensors | undefined {
     const { cache, tokens: held } = this.bestFor(tokens);

@@ -1,68 +1,98 @@
-import { Tensor } from "@huggingface/transformers";
-import { KvCache } from "./kv-cache";
-import { commonPrefix, type Branch, type PrefixCache } from "./prefix-cache";
+import type { Opening, ProviderTool } from "../types/provider";
+import { commonPrefix, type PrefixCache } from "./prefix-cache";
+import { openPrefixFile, writePrefixFile, type PrefixFile } from "./prefix-file";
 
-export interface PrefixRecord {
-  read(): Promise<Blob | undefined>;
-  write(record: Blob): Promise<void>;
+export interface PrefixStore {
+  /** Latest first. */
+  read(): Promise<Blob[]>;
+  /** Older files may go to make room. */
+  add(file: Blob): Promise<void>;
+  clear(): Promise<void>;
 }
 
-/** A record is the length of this header as a uint32, the header as JSON, then each tensor's float32 values. */
-interface Header {
-  readonly key: string;
-  readonly tokens: readonly number[];
-  readonly tensors: readonly (readonly [name: string, dims: number[]])[];
-}
+/** Prefilling fewer tokens than this is quicker than reading a file. */
+const WORTH_RESTORING = 8;
 
-/** Keeps the KV cache of a prompt's prefix between visits. It only saves time, so a failure here is never an error. */
-export class SavedPrefix {
-  private tokens: readonly number[] = [];
+const jsonOf = (tool: ProviderTool) => JSON.stringify(tool);
 
-  /** `key` names everything besides the model and the tokens that the cache's values depend on. */
+/**
+ * Keeps the KV caches of prompts' prefixes between visits, one for each set of tools that a site's pages offer.
+ * That only saves time, so a failure here is never an error.
+ */
+export class SavedPrefixes {
+  private files: readonly PrefixFile[] = [];
+
+  /** `key` is as in `PrefixHeader`. */
   constructor(
-    private readonly record: PrefixRecord,
+    private readonly store: PrefixStore,
     private readonly key: string,
     private readonly onFailure: (error: unknown) => void,
   ) {}
 
-  async restore(): Promise<Branch | undefined> {
+  async open(): Promise<void> {
     try {
-      const blob = await this.record.read();
-      const branch = blob && (await readRecord(blob, this.key));
-      this.tokens = branch?.tokens ?? [];
-      return branch;
+      const files = await Promise.all((await this.store.read()).map(openPrefixFile));
+      if (files.every(({ key }) => key === this.key)) this.files = files;
+      else await this.discard();
     } catch (error) {
       this.onFailure(error);
-      return undefined;
+      await this.discard();
     }
   }
 
-  /** `tokens` must come from the site alone: nothing of the visitor's may be stored. */
-  async keep(tokens: readonly number[], prefixCache: PrefixCache): Promise<void> {
-    if (commonPrefix(tokens, this.tokens) === tokens.length) return;
-    await this.write(tokens, prefixCache).catch(this.onFailure);
+  /**
+   * Orders the lasting tools so that a saved prefix serves for as many as it can. Of the rest, those that other pages
+   * have too go first, so that this page's prefix will serve a page that has not been seen yet.
+   */
+  arrange<T extends Opening>(opening: T): T {
+    const { tools, lastingTools = 0 } = opening;
+    const lasting = new Map(tools.slice(0, lastingTools).map((tool) => [jsonOf(tool), tool]));
+    const saved = this.files.map((file) => file.tools ?? []);
+    const usable = saved.map((list) => {
+      const absent = list.findIndex((tool) => !lasting.has(tool));
+      return absent < 0 ? list : list.slice(0, absent);
+    });
+    const [longest = []] = usable.sort((a, b) => b.join("").length - a.join("").length);
+    const order = new Set([...longest, ...saved.flat(), ...lasting.keys()]);
+    const arranged = [...order].flatMap((tool) => lasting.get(tool) ?? []);
+    return { ...opening, tools: [...arranged, ...tools.slice(lastingTools)] };
   }
 
-  private async write(tokens: readonly number[], prefixCache: PrefixCache): Promise<void> {
-    const rows = Object.entries(prefixCache.kvOf(tokens) ?? {});
-    if (rows.length === 0 || rows.some(([, { type }]) => type !== "float32")) return;
-    this.tokens = tokens;
-    const header: Header = { key: this.key, tokens, tensors: rows.map(([name, { dims }]) => [name, dims]) };
-    const json = new TextEncoder().encode(JSON.stringify(header));
-    const values = rows.map(([, { data }]) => data as Float32Array<ArrayBuffer>);
-    await this.record.write(new Blob([Uint32Array.of(json.length), json, ...values]));
+  /** Gives `prefixCache` the saved prefix that has the most of `tokens`, unless it holds about as much already. */
+  async restore(tokens: readonly number[], prefixCache: PrefixCache): Promise<void> {
+    const shared = this.files.map((file) => commonPrefix(file.tokens, tokens));
+    const length = Math.max(0, ...shared);
+    if (length < prefixCache.held(tokens) + WORTH_RESTORING) return;
+    try {
+      const whole = await this.files[shared.indexOf(length)]!.readCache();
+      const cache = length < whole.length ? whole.copy(length) : whole;
+      prefixCache.adopt({ tokens: tokens.slice(0, length), cache });
+    } catch (error) {
+      this.onFailure(error);
+      await this.discard();
+    }
   }
-}
 
-async function readRecord(record: Blob, key: string): Promise<Branch | undefined> {
-  const start = 4 + new DataView(await record.slice(0, 4).arrayBuffer()).getUint32(0, true);
-  const header = JSON.parse(await record.slice(4, start).text()) as Header;
-  if (header.key !== key) return undefined;
-  const values = new Float32Array(await record.slice(start).arrayBuffer());
-  let offset = 0;
-  const tensors = header.tensors.map(([name, dims]) => {
-    const size = dims.reduce((a, b) => a * b);
-    return [name, new Tensor("float32", values.subarray(offset, (offset += size)), dims)] as const;
-  });
-  return { tokens: header.tokens, cache: new KvCache(Object.fromEntries(tensors)) };
+  /** `tokens` and `tools` must come from the site alone: nothing of the visitor's may be stored. */
+  async keep(
+    tokens: readonly number[],
+    tools: readonly ProviderTool[],
+    prefixCache: PrefixCache,
+  ): Promise<void> {
+    if (this.files.some((file) => commonPrefix(tokens, file.tokens) === tokens.length)) return;
+    try {
+      const cache = prefixCache.kvOf(tokens) ?? {};
+      if (Object.values(cache)[0]?.type !== "float32") return;
+      await this.store.add(writePrefixFile({ key: this.key, tokens, tools: tools.map(jsonOf) }, cache));
+      await this.open();
+    } catch (error) {
+      this.onFailure(error);
+    }
+  }
+
+  /** Files that are damaged or out of date would otherwise be tried on every visit. */
+  private async discard(): Promise<void> {
+    this.files = [];
+    await this.store.clear().catch(this.onFailure);
+  }
 }

@@ -9,7 +9,7 @@ const VERSION = 1;
 interface Layout extends DBSchema {
   manifests: { key: Key; value: Manifest };
   chunks: { key: [...Key, path: string, offset: number]; value: Blob };
-  openings: { key: Key; value: Blob };
+  openings: { key: Key | [...Key, number | "self-check"]; value: Blob };
 }
 
 const STORES = ["manifests", "chunks", "openings"] as const;

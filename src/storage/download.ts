@@ -4,6 +4,7 @@ import { keepOnlyVerified } from "./unverified-files";
 import { changed, ChangedError, HttpError } from "./http";
 import { bytesLeft, EIGHT_BITS, keyOf, manifestFor } from "./manifest";
 import type { Manifest, Remote, RemoteFile, RemoteFiles } from "./manifest";
+import { forgetComputed } from "./openings";
 import { type OnRetry, retrying } from "./retry";
 import { checkSpace, isDiskFull, outOfSpace } from "./space";
 import { unlessStalled } from "./stall";
@@ -83,6 +84,8 @@ async function complete(remote: Remote, signal: AbortSignal, { approve, onRetry 
     if (error instanceof ChangedError) await keepOnlyVerified(keyOf(manifest));
     throw error;
   }
+  // Files that were kept from an earlier download may now lie beside new ones.
+  await forgetComputed(keyOf(manifest));
   await transact((transaction) => amend(transaction, keyOf(manifest), () => ({ whole: true })));
 }
 

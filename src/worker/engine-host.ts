@@ -4,12 +4,13 @@ import { ModelError } from "../models/files";
 import { announceChange } from "../storage/tab-broadcast";
 import { distrust } from "../storage/unverified-files";
 import type { Key } from "../storage/manifest";
-import { loadPrefix, savePrefix } from "../storage/prefix-record";
+import { forgetComputed, prefixStore } from "../storage/openings";
 import { auditFiles, NotStoredError, openFiles } from "../storage/read-files";
 import { downloadRuntime } from "./downloads";
 import type { Engine } from "../engine/engine";
 import { loadEngine, RewriteError } from "./configure-runtime";
 import { type Fault, type Setup, storedDtype, WorkerError, type WorkerJob } from "./protocol";
+import { rememberedCheck } from "./remembered-check";
 import { importRuntimeScript, runtimeRemote } from "./runtime";
 import { createMutex } from "../shared/mutex";
 
@@ -48,7 +49,11 @@ async function start(
     return await loadEngine({
       ...{ files, device, dtype, converted, rewrite, maxInputTokens, signal },
       runtime: { script, binary },
-      prefix: { read: () => loadPrefix(key), write: (record) => savePrefix(key, record) },
+      // A GPU's driver can change unseen, so it is checked at every load. It also reads a prompt too fast to store one.
+      ...(device === "wasm" && {
+        prefixes: prefixStore(key),
+        rememberCheck: rememberedCheck(key, runtime.key[1]),
+      }),
       onProgress: (progress) => report({ type: "progress", progress, stage: "starting" }),
       onDiagnostic: (diagnostic) => report({ type: "diagnostic", diagnostic }),
     });
@@ -110,7 +115,10 @@ export function createEngineHost() {
         try {
           return await work(engine);
         } catch (error) {
-          throw isHarmless(error, job.signal) ? error : fatal("run", error);
+          if (isHarmless(error, job.signal)) throw error;
+          // The next load is then checked again, which is how damaged weights are found.
+          await forgetComputed([setup.source, storedDtype(setup)]).catch(() => undefined);
+          throw fatal("run", error);
         }
       }, job.signal),
   };

@@ -7,7 +7,7 @@ import { readMetadata } from "../../src/engine/metadata";
 import { openEngine } from "../../src/engine/open-engine";
 import { loadModel, RewriteError } from "../../src/engine/load-model";
 import { CutShort } from "../../src/engine/decoder";
-import { SavedPrefix } from "../../src/engine/saved-prefix";
+import { SavedPrefixes } from "../../src/engine/saved-prefix";
 import { PrefixCache } from "../../src/engine/prefix-cache";
 import { lookUpDraft } from "../../src/engine/prompt-lookup";
 import { node, value } from "../../src/onnx/onnx";
@@ -25,7 +25,7 @@ const settings = {
   onDiagnostic() {},
 };
 const open = (changes) => loadModel({ ...settings, ...changes }, TINY_CONFIG, [5, 6, 7]);
-const prefixCacheOn = ({ forward, abilities }, branch) => new PrefixCache(forward, abilities, branch);
+const prefixCacheOn = ({ forward, abilities }) => new PrefixCache(forward, abilities);
 const best = (logits) => logits.indexOf(Math.max(...logits));
 const PROMPT = Array.from({ length: 150 }, (_, at) => 4 + ((at * at) % 23));
 
@@ -47,37 +47,77 @@ describe.each([true, false])("with rewrite: %s", (rewrite) => {
 });
 
 describe("a saved prefix", () => {
-  const record = () => ({
-    read: async function () {
-      return this.blob;
-    },
-    write: async function (blob) {
-      this.blob = blob;
-    },
-  });
+  function createStore() {
+    const files = [];
+    return {
+      files,
+      read: async () => files,
+      add: async (file) => void files.unshift(file),
+      clear: async () => void files.splice(0),
+    };
+  }
 
   it("goes on as the cache that it came from, and only under the same key", async () => {
-    const [loaded, kept] = [await open(), record()];
+    const [loaded, store] = [await open(), createStore()];
     const prefixCache = prefixCacheOn(loaded);
     const expected = await prefixCache.logitsAfter(PROMPT, signal);
-    await new SavedPrefix(kept, "v1", expect.unreachable).keep(PROMPT.slice(0, 100), prefixCache);
+    const keep = () =>
+      new SavedPrefixes(store, "v1", expect.unreachable).keep(PROMPT.slice(0, 100), [], prefixCache);
+    async function restore(tokens, key = "v1", onFailure = expect.unreachable) {
+      const [saved, restored] = [new SavedPrefixes(store, key, onFailure), prefixCacheOn(loaded)];
+      await saved.open();
+      await saved.restore(tokens, restored);
+      return restored;
+    }
 
-    const restored = prefixCacheOn(loaded, await new SavedPrefix(kept, "v1", expect.unreachable).restore());
-    expect(restored.held(PROMPT)).toBe(100);
-    expect(best(await restored.logitsAfter(PROMPT, signal))).toBe(best(expected));
-    expect(await new SavedPrefix(kept, "v2", expect.unreachable).restore()).toBeUndefined();
+    await keep();
+    for (const length of [100, 60]) {
+      const restored = await restore(PROMPT.slice(0, length));
+      expect(restored.held(PROMPT)).toBe(length);
+      expect(best(await restored.logitsAfter(PROMPT, signal))).toBe(best(expected));
+    }
+    expect([(await restore(PROMPT, "v2")).held(PROMPT), store.files]).toEqual([0, []]);
 
+    await keep();
     const failures = [];
-    kept.blob = kept.blob.slice(0, -40);
-    expect(await new SavedPrefix(kept, "v1", (error) => failures.push(error)).restore()).toBeUndefined();
-    expect(failures).toHaveLength(1);
+    store.files[0] = store.files[0].slice(0, -40);
+    expect((await restore(PROMPT, "v1", (error) => failures.push(error))).held(PROMPT)).toBe(0);
+    expect([failures.length, store.files]).toEqual([1, []]);
   });
 
   it("is no error where there is no memory to copy it", async () => {
     const failures = [];
     const prefixCache = { kvOf: () => new Float32Array(2 ** 53) };
-    await new SavedPrefix(record(), "v1", (error) => failures.push(error)).keep(PROMPT, prefixCache);
+    await new SavedPrefixes(createStore(), "v1", (error) => failures.push(error)).keep(
+      PROMPT,
+      [],
+      prefixCache,
+    );
     expect(failures).toEqual([expect.any(RangeError)]);
+  });
+
+  it("spares a page seen before all its tools, and a new page those that others share", async () => {
+    const prefixes = createStore();
+    /** How many tokens a new engine had to read, for a page with a tool for each letter. */
+    async function visit(letters) {
+      const tools = [...letters].map((name) => ({ name, description: name.repeat(30), parameters: {} }));
+      const engine = await openEngine({ ...settings, prefixes });
+      const opening = { system: "Help.", tools, lastingTools: tools.length };
+      const { usage } = await engine.generate(
+        { ...opening, messages: [{ role: "user", content: "Hi" }] },
+        signal,
+        () => {},
+      );
+      await engine.dispose();
+      return usage.inputTokens - usage.cachedInputTokens;
+    }
+
+    const unseen = await visit("axyz");
+    await visit("bxyz");
+    const [again, sharing] = [await visit("axyz"), await visit("cxyz")];
+    expect(again).toBeLessThan(30);
+    expect(sharing).toBeLessThan(unseen - 3 * 30);
+    expect([await visit("bxyz"), await visit("zyxc"), prefixes.files.length]).toEqual([again, again, 3]);
   });
 });
 

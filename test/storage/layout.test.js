@@ -3,7 +3,7 @@ import { expect, test, vi } from "vitest";
 import { visit } from "../support/fake-browser.js";
 import { openDB } from "idb";
 import { readManifest, removeSource, withDatabase } from "../../src/storage/database";
-import { loadPrefix, savePrefix } from "../../src/storage/prefix-record";
+import { checkStore, prefixStore } from "../../src/storage/openings";
 import { auditFiles, openFiles } from "../../src/storage/read-files";
 
 const never = new AbortController().signal;
@@ -35,12 +35,24 @@ const sources = (store) =>
   withDatabase(async (database) => [
     ...new Set((await database.getAllKeys(store)).map(([source]) => source)),
   ]);
+const prefixes = async () => Promise.all((await prefixStore(KEY).read()).map((file) => file.text()));
 const allSources = () => Promise.all(["manifests", "chunks", "openings"].map(sources));
 
 test("a model stored in version 1 opens", async () => {
   await storeVersion1(KEY);
   expect(await (await auditFiles(KEY, never)).get("graph").text()).toBe("0123456789abc");
-  expect(await (await loadPrefix(KEY)).text()).toBe("opening");
+  expect(await prefixes()).toEqual(["opening"]);
+});
+
+test("the latest prefixes are kept, apart from the self-check", async () => {
+  await storeVersion1(KEY);
+  await checkStore(KEY).write(new Blob(["checked"]));
+  await prefixStore(KEY).add(new Blob(["0"]));
+  expect(await prefixes()).toEqual(["0", "opening"]);
+  for (let page = 1; page <= 10; page++) await prefixStore(KEY).add(new Blob([String(page)]));
+  expect((await prefixes()).join()).toBe("10,9,8,7,6,5,4,3");
+  await prefixStore(KEY).clear();
+  expect([await prefixes(), await (await checkStore(KEY).read()).text()]).toEqual([[], "checked"]);
 });
 
 test("a lost chunk leaves the file to be downloaded again", async () => {
@@ -74,6 +86,7 @@ test("removal takes every variant of one model, and the runtime with the last", 
   await removeSource("acme/tiny");
   expect(await allSources()).toEqual(Array(3).fill(["acme/tiny-2", "runtime"]));
   await removeSource("acme/tiny-2");
-  await savePrefix(KEY, new Blob(["late"]));
+  await prefixStore(KEY).add(new Blob(["late"]));
+  await checkStore(KEY).write(new Blob(["late"]));
   expect(await allSources()).toEqual([[], [], []]);
 });

@@ -52,6 +52,22 @@ describe("downloading and loading", () => {
     expect([warming.mock.calls.length, generating.mock.calls.length]).toEqual([1, 2]);
   });
 
+  test("on WASM, a self-check is remembered for one graph, until the engine fails", async () => {
+    const { engine, openReady } = await setUp();
+    const { ask } = await openReady();
+    const { rememberCheck } = loadEngine.mock.lastCall[0];
+    const abilities = { longestPass: 128, rollsBack: true };
+    const check = vi.fn(async () => abilities);
+    async function checksAfter(graph) {
+      expect(await rememberCheck(Uint8Array.of(graph), check)).toEqual(abilities);
+      return check.mock.calls.length;
+    }
+    expect([await checksAfter(1), await checksAfter(1), await checksAfter(2)]).toEqual([1, 1, 2]);
+    engine.generate.mockRejectedValueOnce(new Error("Not a number"));
+    await expect(ask()).rejects.toThrow("Not a number");
+    expect(await checksAfter(2)).toBe(3);
+  });
+
   test("a download, a load, a warm and a generation are each timed", async () => {
     const { provider, ask, diagnostics } = await (await setUp()).openReady();
     await provider.warm({ system: "Help.", tools: [] }, new AbortController().signal);
@@ -86,14 +102,14 @@ describe("downloading and loading", () => {
   test("A9: a return visit is cached, and loads and answers with no request", async () => {
     const { open, openReady, workers } = await setUp();
     await openReady();
-    await loadEngine.mock.lastCall[0].prefix.write(new Blob(["kept"]));
+    await loadEngine.mock.lastCall[0].prefixes.add(new Blob(["kept"]));
     fetch.mockClear();
     const { provider, ask } = open({ models: ["/model/", "/other/"] });
     expect(await provider.availability()).toEqual(CACHED);
     expect(workers).toHaveLength(1);
     expect(await Promise.all([provider.fits(PROMPT), ask()])).toMatchObject([true, { text: "Hi" }]);
     expect(loadEngine).toHaveBeenCalledTimes(2);
-    expect(await (await loadEngine.mock.lastCall[0].prefix.read()).text()).toBe("kept");
+    expect(await (await loadEngine.mock.lastCall[0].prefixes.read())[0].text()).toBe("kept");
     expect(fetch).not.toHaveBeenCalled();
   });
 
