@@ -6,6 +6,13 @@ import type { Key, Manifest, StoredFile } from "./manifest";
 
 export const CHUNK_BYTES = 2 * 2 ** 20;
 
+/**
+ * Chromium frees the network's buffers and a Blob's copy only in a full garbage collection, which it starts after some
+ * 64 MB of new buffers. A buffer that is never written to counts towards that and takes no memory, so one of this size
+ * for each chunk has the garbage collected every few chunks.
+ */
+const BALLAST_BYTES = 24 * 2 ** 20;
+
 /** The chunks of a file as one Blob, which refers to them on disk. */
 export const readFile = async (key: Key, path: string) =>
   new Blob(await withDatabase((database) => database.getAll("chunks", under(...key, path))));
@@ -74,11 +81,11 @@ export async function openWriter(key: Key, { path, stored }: StoredFile, signal:
   let hash = resumed ?? sha256.create();
 
   const writer = {
+    ballast: new ArrayBuffer(0),
     stored: () => stored,
     digest: () => bytesToHex(hash.clone().digest()),
     async append(pieces: Uint8Array<ArrayBuffer>[]) {
-      // Chromium frees a Blob's copy only in a garbage collection, which discarded pieces trigger: reusing
-      // their buffers would keep the whole file in memory.
+      writer.ballast = new ArrayBuffer(BALLAST_BYTES);
       const chunk = new Blob(pieces);
       if (chunk.size === 0) return;
       await transact(async (transaction) => {
