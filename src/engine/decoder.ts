@@ -80,12 +80,16 @@ export class Decoder {
         const refused = forced.findIndex((token) => !matcher.acceptToken(token));
         const accepted = refused < 0 ? forced : forced.slice(0, refused);
         // Forced text can stop inside what the model would write as one token, so the model picks the last one.
-        if (!matcher.isTerminated() && accepted.pop() !== undefined) matcher.rollBack(1);
+        const likely = matcher.isTerminated() ? [] : accepted.splice(-1);
+        if (likely.length > 0) matcher.rollBack(1);
         this.tokens.push(...accepted);
         if (matcher.isTerminated()) break;
 
         const mask = await matcher.getNextTokenBitmask();
-        const token = likeliest(await this.logits(lookUpDraft(this.tokens)), mask);
+        const token = likeliest(
+          await this.logits(likely.length > 0 ? likely : lookUpDraft(this.tokens)),
+          mask,
+        );
         if (token < 0 || !matcher.acceptToken(token)) throw new CutShort();
         this.tokens.push(token);
       }
@@ -97,8 +101,15 @@ export class Decoder {
     return { value: parseExactly(text.slice(0, -ending.length)), ending };
   }
 
-  /** Streams free text. Returns true if it stopped at the control token that opens a call, as only `mayCall` allows. */
-  async prose(onText: (piece: string) => void, mayCall: boolean): Promise<boolean> {
+  /**
+   * Streams free text. Returns true if it stopped at the control token that opens a call, as only `mayCall` allows.
+   * `likelyStart` is a draft of the reply's start, which is checked in the pass that ends the prompt.
+   */
+  async prose(
+    onText: (piece: string) => void,
+    mayCall: boolean,
+    likelyStart: readonly Piece[] = [],
+  ): Promise<boolean> {
     const { vocabulary, proseMask } = this.parts;
     const [callToken] = vocabulary.fixed(CALL_OPEN);
     const mask = mayCall && typeof callToken === "number" ? maskOf([callToken], proseMask) : proseMask;
@@ -112,7 +123,9 @@ export class Decoder {
     const written = (next: number) => vocabulary.decode([...this.tokens.slice(start), next]).trimStart();
 
     while (this.length < MAX_REPLY_TOKENS) {
-      const logits = await this.logits(this.tokens.length > start ? lookUpDraft(this.tokens) : []);
+      const logits = await this.logits(
+        this.tokens.length > start ? lookUpDraft(this.tokens) : vocabulary.encode(likelyStart),
+      );
       const token = likeliest(logits, mask);
       if (token < 0 || vocabulary.stops.includes(token)) break;
       text = token === callToken ? text + CALL_OPEN : written(token);

@@ -83,7 +83,8 @@ export async function loadModel(
 
   async function start(graphFiles: GraphFiles, traits: GraphTraits, remember?: RememberCheck) {
     signal.throwIfAborted();
-    const model = await startModel(config, graphFiles, { backend, dtype, threads: options.threads });
+    const isFinal = dtype === "q8" && traits.newRowsOnly;
+    const model = await startModel(config, graphFiles, { backend, dtype, threads: options.threads, isFinal });
     // The runtime has copied the weights, but its session options would keep ours in memory.
     for (const weights of graphFiles.externalData) weights.data = new Uint8Array();
     onProgress(0.9);

@@ -17,6 +17,8 @@ interface SessionOptions {
   readonly backend: Backend;
   readonly dtype: Dtype | "q8";
   readonly threads?: number;
+  /** Whether the graph has nothing left for the runtime to fold or fuse. */
+  readonly isFinal: boolean;
 }
 
 /** Throws unless transformers.js knows a parsed config's kind of model as one that writes text. */
@@ -40,7 +42,7 @@ export const startModel = (...model: Parameters<typeof startAlone>) => withLock(
 async function startAlone(
   config: object,
   files: GraphFiles,
-  { backend, dtype, threads }: SessionOptions,
+  { backend, dtype, threads, isFinal }: SessionOptions,
 ): Promise<PreTrainedModel> {
   const before = { ...env };
   Object.assign(env, {
@@ -70,7 +72,7 @@ async function startAlone(
         ...(threads && { intraOpNumThreads: threads }),
         ...(backend === "webgpu" && { executionProviders: [WEBGPU] }),
         // Higher optimisation levels fuse nothing on WASM, yet take a fifth of the start-up time.
-        ...(backend === "wasm" && { graphOptimizationLevel: "basic" }),
+        ...(backend === "wasm" && { graphOptimizationLevel: isFinal ? "disabled" : "basic" }),
       },
     });
   } finally {

@@ -23,7 +23,7 @@ export interface EngineOptions extends LoadModelOptions {
 const DEFAULT_MAX_INPUT_TOKENS = 2048;
 
 /** Raise this when a rewrite changes the values in the KV cache, so that saved prefixes are prefilled again. */
-const REWRITES_VERSION = 2;
+const REWRITES_VERSION = 3;
 
 const SAMPLE = `A small river runs past the old mill, under two stone bridges, and out to the sea. In spring it floods the
 lower fields, and the farmers move their sheep up the hill until the water has gone down again, as it always does.`;

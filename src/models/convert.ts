@@ -10,7 +10,15 @@ import { openLora } from "./lora";
 import { quantize } from "./quantize";
 import { rotaryTable } from "./rotary";
 import { openSafetensors, requireTensor, type StoredTensors } from "./safetensors";
-import { layerMatrices, norms, paddedVocabulary, tables, type Matrix } from "./weight-layout";
+import {
+  layerMatrices,
+  layerProducts,
+  norms,
+  paddedVocabulary,
+  stackName,
+  tables,
+  type Matrix,
+} from "./weight-layout";
 
 export interface ConvertOptions {
   readonly signal?: AbortSignal;
@@ -37,20 +45,17 @@ async function openAdapter(files: ModelFiles, architecture: Architecture) {
   return { format: config.local_agent_format, lora: openLora(config, tensors, layerMatrices(architecture)) };
 }
 
-async function addVectors(
-  data: DataFiles,
-  architecture: Architecture,
-  checkpoint: StoredTensors,
-  matrices: Matrix[],
-) {
-  const read = (name: string, length: number) =>
-    requireTensor(checkpoint, name, [length], "The model").read();
+const readVector = (checkpoint: StoredTensors, name: string, length: number) =>
+  requireTensor(checkpoint, name, [length], "The model").read();
+
+async function addVectors(data: DataFiles, architecture: Architecture, checkpoint: StoredTensors) {
   for (const [name, length] of norms(architecture))
-    data.add(`${name}.weight`, TYPE.float32, [length], await read(`${name}.weight`, length));
-  for (const { name, rows, multiplier } of matrices.filter(({ hasBias }) => hasBias)) {
-    const bias = (await read(`${name}.bias`, rows)).map((value) => value * multiplier);
-    data.add(`${name}.bias`, TYPE.float32, [rows], bias);
-  }
+    data.add(
+      `${name}.weight`,
+      TYPE.float32,
+      [length],
+      await readVector(checkpoint, `${name}.weight`, length),
+    );
   const { rotary, positions, headWidth } = architecture;
   const dims = [positions, headWidth / 2] as const;
   for (const wave of ["cos", "sin"] as const)
@@ -85,13 +90,13 @@ export async function* convertModel(
   );
   const checkpoint = await openCheckpoint(files);
   const adapter = await openAdapter(files, architecture);
-  const matrices = [...tables(architecture), ...layerMatrices(architecture)].map((matrix) => {
-    const { source, columns } = matrix;
-    const stored = requireTensor(checkpoint, `${source.name}.weight`, [source.rows, columns], "The model");
-    return { ...matrix, stored };
-  });
+  const products = [...tables(architecture).map((table) => [table]), ...layerProducts(architecture)];
+  const stored = ({ source, columns }: Matrix) =>
+    requireTensor(checkpoint, `${source.name}.weight`, [source.rows, columns], "The model");
+  // A missing matrix is reported before any work is done.
+  products.flat().forEach(stored);
 
-  const total = matrices.reduce((sum, { rows, columns }) => sum + rows * columns, 0);
+  const total = products.flat().reduce((sum, { rows, columns }) => sum + rows * columns, 0);
   let done = 0;
   async function onRead(weights: number) {
     onProgress?.((done += weights) / total);
@@ -100,13 +105,23 @@ export async function* convertModel(
   }
 
   const data = new DataFiles(GRAPH);
-  await addVectors(data, architecture, checkpoint, matrices);
-  for (const matrix of matrices) {
-    const { name, rows, columns, stored } = matrix;
-    const { values, scales } = await quantize(matrix, stored, await adapter?.lora(matrix), onRead);
-    data.add(`${name}.scales`, TYPE.float32, [rows, 1], scales);
-    data.add(`${name}.weight`, TYPE.uint8, [rows, columns / BLOCK, BLOCK], values);
-    if (data.isFull || matrix === matrices.at(-1)) yield data.close();
+  await addVectors(data, architecture, checkpoint);
+  for (const matrices of products) {
+    const [values, scales, biases]: [Uint8Array[], Float32Array[], Float32Array[]] = [[], [], []];
+    for (const matrix of matrices) {
+      const rounded = await quantize(matrix, stored(matrix), await adapter?.lora(matrix), onRead);
+      values.push(rounded.values);
+      scales.push(rounded.scales);
+      if (!matrix.hasBias) continue;
+      const bias = await readVector(checkpoint, `${matrix.name}.bias`, matrix.rows);
+      biases.push(bias.map((value) => value * matrix.multiplier));
+    }
+    const name = stackName(matrices.map((matrix) => matrix.name));
+    const rows = matrices.reduce((sum, matrix) => sum + matrix.rows, 0);
+    if (biases.length > 0) data.add(`${name}.bias`, TYPE.float32, [rows], ...biases);
+    data.add(`${name}.scales`, TYPE.float32, [rows, 1], ...scales);
+    data.add(`${name}.weight`, TYPE.uint8, [rows, matrices[0]!.columns / BLOCK, BLOCK], ...values);
+    if (data.isFull || matrices === products.at(-1)) yield data.close();
   }
 
   const { graph } = await writeGraph(eightBitGraph(architecture, data.tensors));

@@ -1,6 +1,6 @@
 import type { Tensor } from "../onnx/onnx";
 
-/** A file is closed once it has this much, so it exceeds this by one matrix at most. */
+/** A file is closed once it has this much, so it exceeds this by one product at most. */
 const FULL_BYTES = 64 * 2 ** 20;
 
 /** Gathers tensors into a graph's external data files, named as transformers.js expects. */
@@ -8,7 +8,7 @@ export class DataFiles {
   /** Where each tensor lies, by its name. */
   readonly tensors = new Map<string, Tensor>();
   count = 0;
-  private parts: Uint8Array<ArrayBuffer>[] = [];
+  private parts: BlobPart[] = [];
   private size = 0;
 
   constructor(private readonly graphName: string) {}
@@ -21,10 +21,11 @@ export class DataFiles {
     return this.size >= FULL_BYTES;
   }
 
-  add(name: string, type: number, dims: readonly number[], values: Uint8Array | Float32Array): void {
-    const length = values.byteLength;
+  /** A tensor's values may come in several parts. */
+  add(name: string, type: number, dims: readonly number[], ...parts: (Uint8Array | Float32Array)[]): void {
+    const length = parts.reduce((sum, { byteLength }) => sum + byteLength, 0);
     this.tensors.set(name, { type, dims, external: { location: this.location, offset: this.size, length } });
-    this.parts.push(new Uint8Array(values.buffer as ArrayBuffer, values.byteOffset, length));
+    this.parts.push(...(parts as BlobPart[]));
     this.size += length;
   }
 

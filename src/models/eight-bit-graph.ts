@@ -2,10 +2,10 @@ import { CONTRIB, floatScalar, int64List, TYPE, type Graph, type Tensor } from "
 import { ZERO_POINT } from "../onnx/requantize";
 import { BLOCK, type Architecture } from "./architecture";
 import { llamaGraph } from "./llama-graph";
-import { EMBEDDING, HEAD } from "./weight-layout";
+import { EMBEDDING, HEAD, stackName } from "./weight-layout";
 
 /**
- * The graph of a converted model. `tensors` has each matrix's `.weight`, as [rows, blocks, block] bytes, its `.scales`
+ * The graph of a converted model. `tensors` has each product's `.weight`, as [rows, blocks, block] bytes, its `.scales`
  * and perhaps its `.bias`. ONNX Runtime can run the result as it stands, on any device.
  */
 export function eightBitGraph(architecture: Architecture, tensors: ReadonlyMap<string, Tensor>): Graph {
@@ -30,6 +30,13 @@ export function eightBitGraph(architecture: Architecture, tensors: ReadonlyMap<s
       const attributes = { N, K: blocks * BLOCK, bits: 8, block_size: BLOCK };
       const product = builder.op(`${CONTRIB}.MatMulNBits`, [input, `${name}.weight`, scales], attributes);
       return tensors.has(`${name}.bias`) ? builder.op("Add", [product, `${name}.bias`]) : product;
+    },
+
+    stackedProducts(input, widths) {
+      const stacked = this.product(input, stackName(Object.keys(widths)));
+      const parts = Object.keys(widths).map(() => builder.freshName());
+      builder.into(parts, "Split", [stacked, int64List(...Object.values(widths))], { axis: -1 });
+      return parts;
     },
 
     floats: (name) => `${name}.weight`,

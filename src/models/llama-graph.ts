@@ -10,13 +10,15 @@ export interface Weights {
   embed(): string;
   /** Multiplies by the matrix that a Llama calls `name`. */
   product(input: string, name: string): string;
+  /** Multiplies by several matrices at once. `widths` has each one's number of outputs, by its name. */
+  stackedProducts?(input: string, widths: Record<string, number>): string[];
   /** A norm's weights, or `rotary.cos` or `rotary.sin`. */
   floats(name: string): string;
 }
 
 /** A decoder's graph, of the operators that the hub's exports use, so that the same rewrites serve both. */
 export function llamaGraph(architecture: Architecture, weightsIn: (builder: Builder) => Weights): Graph {
-  const { family, layers, heads, kvHeads, headWidth } = architecture;
+  const { family, layers, intermediate, heads, kvHeads, headWidth } = architecture;
   const graph = emptyGraph(architecture);
   const builder = new Builder(graph, "llama");
   const weights = weightsIn(builder);
@@ -37,9 +39,12 @@ export function llamaGraph(architecture: Architecture, weightsIn: (builder: Buil
     return normalised;
   }
 
+  const products = (input: string, widths: Record<string, number>) =>
+    weights.stackedProducts?.(input, widths) ??
+    Object.keys(widths).map((name) => weights.product(input, name));
+
   /** Qwen3 normalises each head of its queries and keys. */
-  function project(input: string, name: string, count: number) {
-    const projected = weights.product(input, `${name}_proj`);
+  function normaliseHeads(projected: string, name: string, count: number) {
     if (family !== "qwen3") return projected;
     const byHead = builder.op("Reshape", [projected, int64List(0, -1, headWidth)]);
     return builder.op("Reshape", [normalise(byHead, `${name}_norm`), int64List(0, -1, count * headWidth)]);
@@ -53,10 +58,15 @@ export function llamaGraph(architecture: Architecture, weightsIn: (builder: Buil
 
   function attend(input: string, layer: number) {
     const at = `model.layers.${layer}.self_attn`;
+    const [queries = "", keys = "", values = ""] = products(input, {
+      [`${at}.q_proj`]: heads * headWidth,
+      [`${at}.k_proj`]: kvHeads * headWidth,
+      [`${at}.v_proj`]: kvHeads * headWidth,
+    });
     const projections = [
-      project(input, `${at}.q`, heads),
-      project(input, `${at}.k`, kvHeads),
-      weights.product(input, `${at}.v_proj`),
+      normaliseHeads(queries, `${at}.q`, heads),
+      normaliseHeads(keys, `${at}.k`, kvHeads),
+      values,
     ];
     const attended = builder.freshName();
     builder.into(
@@ -69,10 +79,13 @@ export function llamaGraph(architecture: Architecture, weightsIn: (builder: Buil
   }
 
   function feedForward(input: string, at: string) {
-    const gate = weights.product(input, `${at}.gate_proj`);
-    const swish = builder.op("Mul", [gate, builder.op("Sigmoid", [gate])]);
-    const gated = builder.op("Mul", [swish, weights.product(input, `${at}.up_proj`)]);
-    return weights.product(gated, `${at}.down_proj`);
+    const [gate = "", up = ""] = products(input, {
+      [`${at}.gate_proj`]: intermediate,
+      [`${at}.up_proj`]: intermediate,
+    });
+    // With this factor, the operator is SiLU.
+    const swish = builder.op(`${CONTRIB}.QuickGelu`, [gate], { alpha: { float: 1 } });
+    return weights.product(builder.op("Mul", [swish, up]), `${at}.down_proj`);
   }
 
   let hidden = normalise(residual, "model.layers.0.input_layernorm");

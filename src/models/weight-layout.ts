@@ -1,6 +1,6 @@
 import { readArchitecture, type Architecture } from "./architecture";
 
-/** Rows of a checkpoint's matrix, which become one product of the graph. */
+/** One of a Llama's matrices, as rows of a checkpoint's. */
 export interface Matrix {
   /** As a Llama calls it, without `.weight`. */
   readonly name: string;
@@ -24,38 +24,48 @@ const matrix = (name: string, rows: number, columns: number, hasBias = false, mu
 const layerNames = ({ layers }: Architecture) =>
   Array.from({ length: layers }, (_, at) => `model.layers.${at}`);
 
-function mlpMatrices(
+function mlpProducts(
   { hidden, intermediate, fusedMlp, biases, multipliers }: Architecture,
   layer: string,
-): Matrix[] {
+): Matrix[][] {
   const gate = matrix(`${layer}.mlp.gate_proj`, intermediate, hidden, biases.mlp);
   const up = matrix(`${layer}.mlp.up_proj`, intermediate, hidden, biases.mlp);
   const down = matrix(`${layer}.mlp.down_proj`, hidden, intermediate, biases.mlp, multipliers.residual);
-  if (!fusedMlp) return [gate, up, down];
+  if (!fusedMlp) return [[gate, up], [down]];
   const fused = { name: `${layer}.shared_mlp.input_linear`, rows: 2 * intermediate };
   return [
-    { ...gate, source: { ...fused, first: 0 } },
-    { ...up, source: { ...fused, first: intermediate } },
-    { ...down, source: { ...down.source, name: `${layer}.shared_mlp.output_linear` } },
+    [
+      { ...gate, source: { ...fused, first: 0 } },
+      { ...up, source: { ...fused, first: intermediate } },
+    ],
+    [{ ...down, source: { ...down.source, name: `${layer}.shared_mlp.output_linear` } }],
   ];
 }
 
-export function layerMatrices(architecture: Architecture): Matrix[] {
+/** Matrices that share an input are stacked into one product, as every node costs time at load and in each pass. */
+export function layerProducts(architecture: Architecture): Matrix[][] {
   const { hidden, heads, kvHeads, headWidth, biases, multipliers } = architecture;
   return layerNames(architecture).flatMap((layer) => [
-    matrix(`${layer}.self_attn.q_proj`, heads * headWidth, hidden, biases.qkv, multipliers.query),
-    matrix(`${layer}.self_attn.k_proj`, kvHeads * headWidth, hidden, biases.qkv),
-    matrix(`${layer}.self_attn.v_proj`, kvHeads * headWidth, hidden, biases.qkv),
-    matrix(`${layer}.self_attn.o_proj`, hidden, heads * headWidth, biases.output, multipliers.residual),
-    ...mlpMatrices(architecture, layer),
+    [
+      matrix(`${layer}.self_attn.q_proj`, heads * headWidth, hidden, biases.qkv, multipliers.query),
+      matrix(`${layer}.self_attn.k_proj`, kvHeads * headWidth, hidden, biases.qkv),
+      matrix(`${layer}.self_attn.v_proj`, kvHeads * headWidth, hidden, biases.qkv),
+    ],
+    [matrix(`${layer}.self_attn.o_proj`, hidden, heads * headWidth, biases.output, multipliers.residual)],
+    ...mlpProducts(architecture, layer),
   ]);
 }
 
-/** WASM multiplies by panels of up to this many rows, so an odd vocabulary is padded with rows of zeros. */
-const WIDEST_PANEL = 128;
+export const layerMatrices = (architecture: Architecture) => layerProducts(architecture).flat();
+
+/** The name under which a stack of matrices is stored. */
+export const stackName = (names: readonly string[]) => names.join("+");
+
+/** The runtime multiplies by many rows at a time, so an odd vocabulary is padded with rows of zeros. */
+const VOCABULARY_STEP = 128;
 
 export const paddedVocabulary = ({ vocabulary }: Architecture) =>
-  Math.ceil(vocabulary / WIDEST_PANEL) * WIDEST_PANEL;
+  Math.ceil(vocabulary / VOCABULARY_STEP) * VOCABULARY_STEP;
 
 /** The embedding table, and the output layer if it is another. Both take the logits' multiplier, since a tied table serves as both. */
 export const tables = (architecture: Architecture): Matrix[] =>

@@ -1,6 +1,6 @@
 import { quantizeActivations, type Multiply, type Terms } from "./activations";
 import { Builder, producers } from "./builder";
-import { integerAttribute, tensor, TYPE, type Graph, type Node } from "./onnx";
+import { integerAttribute, TYPE, type Graph, type Node } from "./onnx";
 import {
   fromEightBits,
   fromFloatRows,
@@ -17,7 +17,9 @@ interface Product extends Omit<MatrixLayout, "panel"> {
 
 type Recognise = (graph: Graph, node: Node, producerOf: Map<string, Node>) => Product | undefined;
 
-const PANELS = [128, 64, 32, 16, 8, 4];
+/** Narrow panels suit short passes, and wide ones long passes. The output layer only ever sees a few tokens. */
+const PANELS = [64, 32, 16, 8, 4];
+const OUTPUT_PANELS = [16, 8, 4];
 
 const BACKENDS: Record<"wasm" | "native", { kinds: Recognise[]; inPanels: boolean }> = {
   // `MatMulNBits` dequantises its weights on every pass on WASM.
@@ -42,7 +44,8 @@ export async function int8Products(
   const products = graph.nodes
     .flatMap((each) => kinds.flatMap((recognise) => recognise(graph, each, producerOf) ?? []))
     .flatMap((product) => {
-      const panel = PANELS.find((width) => product.outputs % width === 0);
+      const panels = product.node.outputs[0] === "logits" ? OUTPUT_PANELS : PANELS;
+      const panel = panels.find((width) => product.outputs % width === 0);
       return panel ? { ...product, panel: inPanels ? panel : product.outputs } : [];
     });
   const convert = (at: number) => products[at]?.convert(products[at]);
@@ -52,22 +55,18 @@ export async function int8Products(
   const quantized = new Map<string, Multiply>();
   let done = 0;
   let next = convert(0);
-  for (const [at, { node, inputs, outputs, panel }] of products.entries()) {
+  for (const [at, product] of products.entries()) {
     const current = next!;
     // The next weights are read from disk while these are converted.
     next = convert(at + 1);
     next?.catch(() => undefined);
-    const { values, scales } = await current;
 
+    const { node, inputs, outputs } = product;
     const activations = node.inputs[0]!;
     if (!quantized.has(activations))
       quantized.set(activations, quantizeActivations(builder, activations, terms));
     builder.remove(node);
-    quantized.get(activations)!(
-      tensor(TYPE.uint8, inPanels ? [outputs / panel, inputs, panel] : [inputs, outputs], values),
-      tensor(TYPE.float32, inPanels ? [outputs / panel, 1, panel] : [outputs], scales),
-      node.outputs[0]!,
-    );
+    quantized.get(activations)!(await current, product, node.outputs[0]!);
     onProgress((done += inputs * outputs) / total);
   }
 }

@@ -11,6 +11,8 @@ const ROW_WISE: Record<string, number | undefined> = {
   SimplifiedLayerNormalization: 1,
   SkipSimplifiedLayerNormalization: 2,
   Sigmoid: 1,
+  QuickGelu: 1,
+  Split: 1,
   Cast: 1,
   Mul: 2,
 };

@@ -65,8 +65,11 @@ export function toolTrained(vocabulary: Vocabulary, dialect: Dialect): ToolTrain
   return {
     render,
     spell,
-    async answer(decoder, { tools }, output) {
-      if (!(await decoder.prose(output.text, tools.length > 0))) return;
+    async answer(decoder, { tools, messages }, output) {
+      const mayCall = tools.length > 0;
+      // Most requests lead to a call. After a result, a reply is as likely.
+      const likelyStart = mayCall && messages.at(-1)?.role === "user" ? fixed('<tool_call>\n{"name": "') : [];
+      if (!(await decoder.prose(output.text, mayCall, likelyStart))) return;
       const heads = tools.map(({ name }) => [`\n{"name": ${JSON.stringify(name)}, "arguments":`]);
       const endings = [fixed("</tool_call>\n<tool_call>"), fixed(`</tool_call>${dialect.end}`)];
       do {
