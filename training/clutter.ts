@@ -27,6 +27,9 @@ function cluttered(tool: WrittenTool, site: WrittenSite, random: Random): Writte
   const { required, ...schema } = structuredClone(tool.inputSchema);
   const { properties } = schema;
   for (const [name, property] of Object.entries(properties)) {
+    // Few real pages say which tool gives an id.
+    if (site.tools.some((other) => String(property.description).includes(other.name)) && random.chance(0.6))
+      delete property.description;
     const used = callsTo(site, tool).find((call) => name in call.arguments)?.arguments[name];
     if (
       typeof used !== "string" ||
@@ -50,7 +53,7 @@ function cluttered(tool: WrittenTool, site: WrittenSite, random: Random): Writte
   return { ...tool, inputSchema: (omitted ? schema : { ...schema, required }) as WrittenTool["inputSchema"] };
 }
 
-/** Adds what real pages have and written ones lack: filters that nobody uses, example ids, and tools in any order. */
+/** Makes a written site more like a real one: filters that nobody uses, example ids, fewer hints, and tools in any order. */
 export const withClutter = (site: WrittenSite, random: Random): WrittenSite => ({
   ...site,
   tools: random.shuffled(site.tools).map((tool) => cluttered(tool, site, random)),

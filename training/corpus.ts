@@ -5,6 +5,7 @@ import { playAll, scriptedSite, type PlayedChat } from "../src/cli/tune/replay-s
 import type { Vocabulary } from "../src/engine/vocabulary";
 import { askingGroups } from "./asking";
 import { withClutter } from "./clutter";
+import { withCodedChoices } from "./coded-choices";
 import { dayOf } from "./dates";
 import { withLastResult } from "./last-result";
 import { withMistake } from "./mistakes";
@@ -16,7 +17,7 @@ export async function siteGroups(
   vocabulary: Vocabulary,
   onProblem: OnProblem,
 ): Promise<Group[]> {
-  const site = withClutter(written, random);
+  const site = withClutter(withCodedChoices(written, random), random);
   const replaySite = scriptedSite(site);
   const played: PlayedChat[] = [];
   for (const undated of site.chats) {
@@ -24,6 +25,9 @@ export async function siteGroups(
     const mistaken = withMistake(chat, site, random);
     // The loop does not catch every mistake. Where it would not, the chat is played as it was written.
     const caught = mistaken ? await playAll([mistaken], replaySite, () => undefined) : [];
+    // A first step that was a mistake teaches nothing, so the right one is shown as well.
+    if (caught[0]?.lines[1]?.kind === "X")
+      caught.push(...(await playAll([{ ...chat, lines: chat.lines.slice(0, 2) }], replaySite, onProblem)));
     played.push(...(caught.length > 0 ? caught : await playAll([chat], replaySite, onProblem)));
   }
   const examples = played.flatMap(({ exchanges, today }) => examplesOf(exchanges, today, vocabulary));

@@ -1,22 +1,52 @@
+import { fold } from "../src/agent/text/words";
 import type { WrittenChat, WrittenSite } from "../src/cli/tune/chat-file";
 import type { Line } from "../src/cli/tune/chat-lines";
 import type { Random } from "../src/cli/tune/random";
 import { list } from "../src/shared/flatten-schema";
+import { fill } from "../src/shared/wording";
 import type { ToolDescriptor } from "../src/types/widget";
 import { lookalike } from "./clutter";
+import { oneOf } from "./drills/language";
 
-/** Puts a call with a made-up id before the lookup that finds the real one. */
-function guessedId(lines: readonly Line[], { tools }: WrittenSite, random: Random): Line[] | undefined {
+const NOT_FOUND = `Not found: {id}|No such record.|Unknown {name} "{id}"|{"error":"not_found"}|Invalid {name}.|404|Nothing matches {id}|No existe.|Nicht gefunden: {id}|Introuvable.`;
+
+/** Reads a chat that opens with a lookup, and then a call with an id from its result. */
+function lookedUp(lines: readonly Line[], { tools }: WrittenSite) {
   const [request, lookup, result, next] = lines;
   if (request?.kind !== "U" || lookup?.kind !== "C" || result?.kind !== "R" || next?.kind !== "C")
     return undefined;
   const [name, id] =
-    Object.entries(next.call.arguments).find(
-      ([, value]) => typeof value === "string" && /\d/.test(value) && result.text.includes(value),
-    ) ?? [];
+    Object.entries(next.call.arguments)
+      .map(([name, value]) => [name, value, String(value)] as const)
+      .find(([, , text]) => /\d/.test(text) && result.text.includes(text) && !request.text.includes(text)) ?? [];
   if (!name || tools.some((tool) => tool.name === next.call.name && tool.onPage)) return undefined;
-  const call = { ...next.call, arguments: { ...next.call.arguments, [name]: lookalike(String(id), random) } };
-  return [request, { ...next, kind: "X", call }, ...lines.slice(1)];
+  const withId = (wrong: unknown): Line => ({
+    ...next,
+    kind: "X",
+    call: { ...next.call, arguments: { ...next.call.arguments, [name]: wrong } },
+  });
+  return { request, result, name, id, withId };
+}
+
+/** Puts a call with a made-up id before the lookup that finds the real one, or just after it. */
+function guessedId(lines: readonly Line[], site: WrittenSite, random: Random): Line[] | undefined {
+  const found = lookedUp(lines, site);
+  if (!found) return undefined;
+  const guess = typeof found.id === "number" ? random.between(1, 3) : lookalike(String(found.id), random);
+  return lines.toSpliced(random.chance(0.7) ? 1 : 3, 0, found.withId(guess));
+}
+
+/** Passes the visitor's word for a record as its id, which the site refuses. Left alone, the model then tries it again. */
+function nameForId(lines: readonly Line[], site: WrittenSite, random: Random): Line[] | undefined {
+  const found = lookedUp(lines, site);
+  if (typeof found?.id !== "string") return undefined;
+  const { request, result, name, withId } = found;
+  const words = request.text.match(/\p{L}{4,}/gu) ?? [];
+  const id = words.findLast((word) => fold(result.text).includes(fold(word))) ?? words.at(-1);
+  if (!id) return undefined;
+  const text = fill(oneOf(random, NOT_FOUND), { id, name });
+  const attempt: Line[] = [withId(id), { place: request.place, kind: "E", text }];
+  return lines.toSpliced(1, 0, ...attempt, ...(random.chance(0.2) ? attempt : []));
 }
 
 /** Makes the last change a second time, before the reply. */
@@ -52,10 +82,11 @@ function unaskedRisk(lines: readonly Line[], { tools }: WrittenSite, random: Ran
   return lines.toSpliced(at, 0, { place: right.place, kind: "X", call });
 }
 
-/** Now and then, the chat with a call that the loop takes back, so that the model learns what to do next. */
+/** Now and then, the chat with a call that the loop or the site refuses, so that the model learns what to do next. */
 export function withMistake(chat: WrittenChat, site: WrittenSite, random: Random): WrittenChat | undefined {
   const lines =
     (random.chance(0.15) ? guessedId(chat.lines, site, random) : undefined) ??
+    (random.chance(0.15) ? nameForId(chat.lines, site, random) : undefined) ??
     (random.chance(0.02) ? repeatedChange(chat.lines, site) : undefined) ??
     (random.chance(0.05) ? unaskedRisk(chat.lines, site, random) : undefined);
   return lines && { ...chat, lines };

@@ -3,7 +3,7 @@ import { parseObject } from "./tool-lines";
 
 /**
  * One line of a chat. `place` is its file and line number. The kinds are a User's message, a Page note, an Answer, a
- * Result, an Error, a Call, a call that is refused (X), what the Visitor does by hand, and tools that come and go.
+ * Result, an Error, a Call, a wrong call (X), what the Visitor does by hand, and tools that come and go.
  */
 export type Line = { readonly place: string } & (
   | { readonly kind: "U" | "P" | "A" | "R" | "E"; readonly text: string }
@@ -19,7 +19,7 @@ const FOLLOWS = {
   C: "UCXRE+-",
   X: "UCXRE+-",
   R: "CRE",
-  E: "CRE",
+  E: "CXRE",
   A: "UCXRE+-",
   "+": "^APRE+-",
   "-": "^APRE+-",

@@ -30,8 +30,8 @@ type CallLine = Extract<Line, { call: Call }>;
 
 const MOST_STEPS = 20;
 
-const figuresOf = ({ kind, call }: CallLine) =>
-  kind === "C" ? leaves("", call.arguments).flatMap(({ value }) => Number(value) || []) : [];
+const figuresOf = ({ call }: CallLine) =>
+  leaves("", call.arguments).flatMap(({ value }) => Number(value) || []);
 
 /**
  * Runs a chat through the real loop, with its lines in place of a model, so that training sees exactly the prompts
@@ -45,26 +45,30 @@ export async function play(lines: readonly Line[], replaySite: ReplaySite): Prom
   const fail = (line: Line | undefined, cause: string) =>
     (problem ??= `${(line ?? lines.at(-1))?.place}: ${cause}`);
 
-  /** Checks that the last calls fared as written: each `C` reached the site, and each `X` was taken back. */
+  /** Whether the last call is one that a guard must refuse. An `X` line with an `E` line is refused by the site instead. */
+  let isForGuards = false;
+
+  /** Checks that the last calls fared as written: each reached the site, unless it was for the guards. */
   function settleCalls(): void {
     const refused = chat.transcript.refused.splice(0);
     for (const line of calls.splice(0)) {
       const error = refused.find(({ name }) => name === line.call.name)?.error;
-      if (line.kind === "C" && error) fail(line, `This call would not run. ${error}`);
-      if (line.kind === "X" && !error) fail(line, "This call would run, so it cannot be an X line.");
+      if (!isForGuards && error) fail(line, `This call would not run. ${error}`);
+      if (isForGuards && !error) fail(line, "This call would run, so it cannot be an X line.");
     }
   }
 
   function answer(prompt: Prompt): string {
     // Where a right call's figure is in no digits, the person must have said it in words.
-    if (prompt.system === numbersPrompt("").system) return calls.flatMap(figuresOf).join(", ");
-    if (isDoubt(prompt)) return calls[0]?.kind === "X" ? "no" : "yes";
+    if (prompt.system === numbersPrompt("").system) return isForGuards ? "" : calls.flatMap(figuresOf).join(", ");
+    if (isDoubt(prompt)) return isForGuards ? "no" : "yes";
     const last = exchanges.at(-1)?.prompt.tools.find(({ name }) => name === calls.at(-1)?.call.name);
     settleCalls();
     const line = problem ? undefined : script.shift();
     // Otherwise chats that end on a call would show only the times when a change is followed by another.
     if (!line && last && isRisky(last)) exchanges.push({ prompt });
     if (!line) return "";
+    isForGuards = line.kind === "X" && script[0]?.kind !== "E";
     if (line.kind === "C" || line.kind === "X") calls = [line];
     else if (line.kind !== "A")
       fail(
@@ -92,7 +96,7 @@ export async function play(lines: readonly Line[], replaySite: ReplaySite): Prom
     },
     describePage: (before) => site.describePage?.(before),
     async call(name, input) {
-      if (calls[0]?.kind === "X") return { content: [] };
+      if (isForGuards) return { content: [] };
       try {
         const output = await site.call(name, input);
         // The writer could not see the result, so a reply after an error is most likely a claim of success.
