@@ -1,6 +1,6 @@
-import { catchError, concat, EMPTY, filter, map, of, switchAll, throwError, type Observable } from "rxjs";
+import { catchError, concat, EMPTY, expand, filter, map, of, tap, throwError, type Observable } from "rxjs";
 import type { Conversation } from "../../agent/conversation";
-import { verdictOn } from "../../agent/guards/verdict";
+import { verdictOn, type Verdict } from "../../agent/guards/verdict";
 import type { Call } from "../../shared/call-syntax";
 import type { Prompt } from "../../types/provider";
 import type { ProviderPort } from "../provider-port";
@@ -22,24 +22,30 @@ export function createChecker(
   const answers = new Map<string, string>();
   const answerTo = (question: Prompt) => answers.get(JSON.stringify(question));
 
-  return function check(call, conversation): Observable<string | undefined> {
-    const context = { system: settings.system, today: planner.today, conversation, plan, answersDoubts };
-    // The tools are read afresh, since the page may have changed during an earlier call or question.
-    const { error, question } = verdictOn(call, planner.readTools(), context, answerTo);
-    if (!question) return of(error);
-    const { prompt, purpose } = question;
-    return generate(port, prompt, settings, { step, purpose }).pipe(
+  /** Asks the verdict's question, and emits once the answer is known. */
+  const ask = ({ prompt, purpose }: NonNullable<Verdict["question"]>) =>
+    generate(port, prompt, settings, { step, purpose }).pipe(
       port.queue,
       filter((event) => event.type === "generated"),
-      map(({ generation }) => {
-        answers.set(JSON.stringify(prompt), generation.text);
-        return check(call, conversation);
-      }),
-      // With no answer, the refusal stands. A broken provider is replaced at the next step; any other fault ends the run.
-      catchError((fault: unknown) =>
-        of(concat(of(error), port.provider.broken ? EMPTY : throwError(() => fault as Error))),
+      tap(({ generation }) => answers.set(JSON.stringify(prompt), generation.text)),
+    );
+
+  /** With no answer, the refusal stands. A broken provider is replaced at the next step; any other fault ends the run. */
+  const refusingOnFault = ({ error }: Verdict) =>
+    catchError<Verdict, Observable<Verdict>>((fault: unknown) =>
+      concat(of({ error }), port.provider.broken ? EMPTY : throwError(() => fault as Error)),
+    );
+
+  return (call, conversation) => {
+    const context = { system: settings.system, today: planner.today, conversation, plan, answersDoubts };
+    // The tools are read afresh, since the page may have changed during an earlier call or question.
+    const judge = () => verdictOn(call, planner.readTools(), context, answerTo);
+    return of(judge()).pipe(
+      expand((verdict) =>
+        verdict.question ? ask(verdict.question).pipe(map(judge), refusingOnFault(verdict)) : EMPTY,
       ),
-      switchAll(),
+      filter(({ question }) => !question),
+      map(({ error }) => error),
     );
   };
 }
