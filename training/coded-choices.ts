@@ -20,7 +20,8 @@ export function withCodedChoices(written: WrittenSite, random: Random): WrittenS
   for (const { name: tool, inputSchema } of site.tools) {
     for (const [name, property] of Object.entries(inputSchema.properties)) {
       const words = list(property.enum).filter((value) => typeof value === "string");
-      const areWords = words.length > 2 && words.length <= 26 && words.every((word) => /^\p{Ll}\D+$/u.test(word));
+      const areWords =
+        words.length > 2 && words.length <= 26 && words.every((word) => /^\p{Ll}\D+$/u.test(word));
       if (!areWords || "default" in property || !random.chance(SHARE_CODED)) continue;
       const code = random.pick(CODES);
       delete property.enum;

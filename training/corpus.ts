@@ -9,6 +9,7 @@ import { withCodedChoices } from "./coded-choices";
 import { dayOf } from "./dates";
 import { withLastResult } from "./last-result";
 import { withMistake } from "./mistakes";
+import { wrongChanges } from "./wrong-changes";
 
 /** One site's chats, varied by `random`: as one group, and as questions on what each message asks for. */
 export async function siteGroups(
@@ -30,6 +31,10 @@ export async function siteGroups(
       caught.push(...(await playAll([{ ...chat, lines: chat.lines.slice(0, 2) }], replaySite, onProblem)));
     played.push(...(caught.length > 0 ? caught : await playAll([chat], replaySite, onProblem)));
   }
-  const examples = played.flatMap(({ exchanges, today }) => examplesOf(exchanges, today, vocabulary));
+  // Those that a guard would stop are left out.
+  const crossed = await playAll(wrongChanges(site, random), replaySite, () => undefined);
+  const examples = [...played, ...crossed].flatMap(({ exchanges, today }) =>
+    examplesOf(exchanges, today, vocabulary),
+  );
   return [groupOf(examples), ...askingGroups(played, random, vocabulary)];
 }

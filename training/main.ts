@@ -23,6 +23,9 @@ const MIX = {
   functions: 2,
   steps: 2,
   risks: 2,
+  opposites: 2,
+  lookups: 2,
+  roles: 2,
   drills: 2,
   asking: 1,
   questions: 3,
@@ -55,7 +58,8 @@ async function showing(source: string, share: number): Promise<Group[]> {
   if (source === "questions") return questionGroups(random, vocabulary).filter(() => random.chance(share));
   if (source !== "asking") return (await groupsOf(source, share)).flat();
   const bySite: Group[][] = [];
-  for (const folder of ["risks", "choices", "steps"]) bySite.push(...(await groupsOf(folder, share)));
+  for (const folder of ["risks", "roles", "choices", "steps"])
+    bySite.push(...(await groupsOf(folder, share)));
   return bySite.flatMap(([, ...asking]) => asking);
 }
 

@@ -18,7 +18,8 @@ function lookedUp(lines: readonly Line[], { tools }: WrittenSite) {
   const [name, id] =
     Object.entries(next.call.arguments)
       .map(([name, value]) => [name, value, String(value)] as const)
-      .find(([, , text]) => /\d/.test(text) && result.text.includes(text) && !request.text.includes(text)) ?? [];
+      .find(([, , text]) => /\d/.test(text) && result.text.includes(text) && !request.text.includes(text)) ??
+    [];
   if (!name || tools.some((tool) => tool.name === next.call.name && tool.onPage)) return undefined;
   const withId = (wrong: unknown): Line => ({
     ...next,

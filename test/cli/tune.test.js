@@ -51,7 +51,7 @@ async function rendered(text, replaySite) {
   const [site] = await readSites([saved(text)], expect.unreachable);
   const played = await playAll(site.chats, replaySite ?? scriptedSite(site), expect.unreachable);
   const { prefix, chats } = schedule([played], 1, vocabulary).find(
-    (group) => group.chats.length === played.length,
+    (group) => spelled([...group.prefix, ...group.chats[0].tokens]).includes("<tools>"),
   );
   return chats
     .map(({ tokens, weights }) => ({
@@ -73,6 +73,13 @@ describe("chats for tuning", () => {
       /Open a sailing.*Today is Wednesday 2029-03-14.*\[invalid_input\].*s_81k.*<tools>\nhold:/s,
     );
     expect(greeting.text).toContain("The timetable is open.\n\nhello");
+  });
+
+  it("teach only what follows a wrong call that reaches the site", async () => {
+    const mistaken = FERRY.replace('X: find {"port":7}', 'X: find {"port":"seats"}\nE: No such port.');
+    const [[right], [wrong]] = [await rendered(FERRY), await rendered(mistaken)];
+    expect(wrong.text).toMatch(/"port": "seats".*No such port.*"port": "Skerra"/s);
+    expect(wrong.taught).toBe(right.taught);
   });
 
   it("take their results and page notes from a site's module", async () => {

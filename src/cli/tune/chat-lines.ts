@@ -18,7 +18,7 @@ const FOLLOWS = {
   V: "^AV",
   C: "UCXRE+-",
   X: "UCXRE+-",
-  R: "CRE",
+  R: "CXRE",
   E: "CXRE",
   A: "UCXRE+-",
   "+": "^APRE+-",

@@ -45,7 +45,7 @@ export async function play(lines: readonly Line[], replaySite: ReplaySite): Prom
   const fail = (line: Line | undefined, cause: string) =>
     (problem ??= `${(line ?? lines.at(-1))?.place}: ${cause}`);
 
-  /** Whether the last call is one that a guard must refuse. An `X` line with an `E` line is refused by the site instead. */
+  /** Whether the last call is one that a guard must refuse. An `X` line that has a result reaches the site instead. */
   let isForGuards = false;
 
   /** Checks that the last calls fared as written: each reached the site, unless it was for the guards. */
@@ -60,7 +60,8 @@ export async function play(lines: readonly Line[], replaySite: ReplaySite): Prom
 
   function answer(prompt: Prompt): string {
     // Where a right call's figure is in no digits, the person must have said it in words.
-    if (prompt.system === numbersPrompt("").system) return isForGuards ? "" : calls.flatMap(figuresOf).join(", ");
+    if (prompt.system === numbersPrompt("").system)
+      return isForGuards ? "" : calls.flatMap(figuresOf).join(", ");
     if (isDoubt(prompt)) return isForGuards ? "no" : "yes";
     const last = exchanges.at(-1)?.prompt.tools.find(({ name }) => name === calls.at(-1)?.call.name);
     settleCalls();
@@ -68,7 +69,7 @@ export async function play(lines: readonly Line[], replaySite: ReplaySite): Prom
     // Otherwise chats that end on a call would show only the times when a change is followed by another.
     if (!line && last && isRisky(last)) exchanges.push({ prompt });
     if (!line) return "";
-    isForGuards = line.kind === "X" && script[0]?.kind !== "E";
+    isForGuards = line.kind === "X" && script[0]?.kind !== "R" && script[0]?.kind !== "E";
     if (line.kind === "C" || line.kind === "X") calls = [line];
     else if (line.kind !== "A")
       fail(
