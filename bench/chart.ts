@@ -1,5 +1,5 @@
-import { caption, seconds, times, type Match, type Report } from "./report";
-import { totalMs } from "./run";
+import { median, seconds, times } from "./format";
+import { caption, ratioOf, rowsOf, type Results, type Row } from "./results";
 
 const [WIDTH, LEFT, LONGEST_BAR, BAR, GAP, TOP] = [760, 190, 440, 16, 14, 78];
 
@@ -21,20 +21,18 @@ interface Bar {
   readonly note: string;
 }
 
-/** Our two starts share one bar of the peer's, unless they said different things. */
-function barsOf(matches: readonly Match[]): Bar[] {
-  return matches.flatMap(({ start, ours, peer, ratio }, at): Bar[] => {
-    if (!peer) return [{ series: start, ms: 0, note: "not completed" }];
-    const [theirs, mine] = [totalMs(peer), totalMs(ours)];
-    const own = { series: start, ms: mine, note: `${seconds(mine)}, ${times(ratio)}` };
-    const shared = matches[at - 1]?.peer?.key === peer.key;
-    return shared ? [own] : [{ series: "peer", ms: theirs, note: seconds(theirs) }, own];
+function barsOf(row: Row): Bar[] {
+  if (row.fault) return [{ series: "cold", ms: 0, note: "answered wrongly, so not counted" }];
+  const timed = (["peer", "cold", "warm"] as const).filter((series) => row[series].length > 0);
+  return timed.map((series) => {
+    const [ms, ratio] = [median(row[series]), series !== "peer" && ratioOf(row.peer, row[series])];
+    return { series, ms, note: ratio ? `${seconds(ms)}, ${times(ratio)}` : seconds(ms) };
   });
 }
 
-export function chart(report: Report): string {
-  const titles = [...new Set(report.matches.map(({ title }) => title))];
-  const groups = titles.map((title) => barsOf(report.matches.filter((match) => match.title === title)));
+export function chart(results: Results): string {
+  const rows = rowsOf(results);
+  const groups = rows.map(barsOf);
   const scale = LONGEST_BAR / Math.max(1, ...groups.flat().map(({ ms }) => ms));
   const topOf = (group: number) => TOP + groups.slice(0, group).flat().length * BAR + group * GAP;
 
@@ -43,7 +41,7 @@ export function chart(report: Report): string {
     text(35 + at * 230, 55, name),
   ]);
   const bars = groups.flatMap((group, index) => [
-    text(LEFT - 10, topOf(index) + 11, titles[index]!, ' text-anchor="end"'),
+    text(LEFT - 10, topOf(index) + 11, rows[index]!.title, ' text-anchor="end"'),
     ...group.flatMap(({ series, ms, note }, at) => [
       box(LEFT, topOf(index) + at * BAR, ms * scale, SERIES[series].color),
       text(LEFT + ms * scale + 6, topOf(index) + at * BAR + 11, note),
@@ -56,7 +54,7 @@ export function chart(report: Report): string {
     text(16, 28, "Time to finish a task", ' font-size="16" font-weight="bold"'),
     ...legend,
     ...bars,
-    text(16, height - 12, caption(report), ' font-size="11" fill="#59636e"'),
+    text(16, height - 12, `Medians. ${caption(results)}`, ' font-size="11" fill="#59636e"'),
     "</svg>\n",
   ].join("\n");
 }

@@ -1,4 +1,4 @@
-import type { ToolDescriptor } from "@webmcp-agents/local-agent";
+import type { AgentMessage, ToolDescriptor } from "@webmcp-agents/local-agent";
 import { LAMPS, price } from "../demo/shop/catalogue";
 import { takes } from "../demo/shop/tool";
 
@@ -6,6 +6,12 @@ export interface Said {
   readonly role: "user" | "assistant";
   readonly text: string;
 }
+
+export const toMessage = ({ role, text }: Said, at: number): AgentMessage => ({
+  id: `m${at}`,
+  role,
+  parts: [{ type: "text", text }],
+});
 
 const lamps = Object.values(LAMPS);
 

@@ -1,99 +1,138 @@
-import { readFile, writeFile } from "node:fs/promises";
+import { readFile, rename, writeFile } from "node:fs/promises";
 import { availableParallelism, cpus } from "node:os";
-import { parseArgs } from "node:util";
-import { ensureModel } from "../scripts/models/ensure";
+import { isDeepStrictEqual, parseArgs } from "node:util";
+import { count } from "../src/cli/eval/options";
 import { PAGE_MODEL } from "../src/models/catalogue";
+import { originalsFolder } from "../src/providers/node/write-model";
 import { chart } from "./chart";
+import { firstVisit } from "./first-visit";
+import { seconds } from "./format";
 import { buildLibrary } from "./library";
-import { peerModel } from "./peer-model";
-import { meanRatio, seconds, textReport, type Match, type Report } from "./report";
-import { createPeerRunner, installPeer } from "./peer-runner";
-import { totalMs, type PageRun } from "./run";
+import { preparePeer, runPeer } from "./peer";
+import { markdown } from "./report";
+import { firstFault, type Results, type Sample } from "./results";
+import type { Run } from "./run";
 import { withSite } from "./site";
-import { callExport, inTab, withMemory, type Site } from "./tab";
-import { faultOf, TASKS } from "./tasks";
+import { runInTab, type Site } from "./tab";
+import { TASKS, type Task } from "./tasks";
 
+const SIDES = ["cold", "warm", "peer"] as const;
+
+const flag = { type: "boolean", default: false } as const;
 const { values: options } = parseArgs({
   options: {
-    json: { type: "boolean", default: false },
-    quick: { type: "boolean", default: false },
-    isolated: { type: "boolean", default: false },
-    "every-config": { type: "boolean", default: false },
-    "ours-only": { type: "boolean", default: false },
-    model: { type: "string", default: PAGE_MODEL },
+    isolated: flag,
+    resume: flag,
+    "ours-only": flag,
+    rounds: { type: "string", default: "3" },
+    minutes: { type: "string" },
     filter: { type: "string", default: "" },
-    reuse: { type: "string" },
-    chart: { type: "string" },
   },
 });
-const { isolated } = options;
-
-const tasks = TASKS.filter(
-  ({ id, quick }) => (quick || !options.quick) && new RegExp(options.filter).test(id),
-);
+const { isolated, "ours-only": oursOnly } = options;
+const rounds = count("rounds", options.rounds);
+const limitMs = options.minutes ? 60_000 * count("minutes", options.minutes) : Infinity;
+const tasks = TASKS.filter(({ id }) => new RegExp(options.filter).test(id));
 if (tasks.length === 0)
   throw new Error(`No task matches. The tasks are ${TASKS.map(({ id }) => id).join(", ")}.`);
-const earlier = options.reuse ? (JSON.parse(await readFile(options.reuse, "utf8")) as Report).matches : [];
-const model = await ensureModel(options.model);
-const { folder: peerFolder, dtypes: peerDtypes } = await peerModel(model);
 
-async function compare(site: Site): Promise<Report> {
-  const chromium = site.browser.browser()!.version();
-  const machine = { cpu: cpus()[0]?.model.trim() ?? "an unknown CPU", cores: availableParallelism() };
-  const conditions = { model: options.model, ...machine, chromium, isolated };
-  const threads = await inTab(site, (page) => callExport<number>(page, "ours", "store"));
-  const fastestPeer = createPeerRunner(site, {
-    ...{ threads, conditions, dtypes: peerDtypes, everyConfig: options["every-config"] },
-    earlier: earlier.flatMap(({ peer }) => peer ?? []),
-  });
+const name = `benchmark${isolated ? "-isolated" : ""}`;
+// A trial must not replace the results of a whole run.
+const isWhole = tasks.length === TASKS.length && !oursOnly;
+const file = `.cache/bench/${name}${isWhole ? "" : "-trial"}`;
 
-  const matches: Match[] = [];
-  for (const task of tasks) {
-    for (const start of ["cold", "warm"] as const) {
-      const ours = await inTab(site, async (page) =>
-        withMemory(site, page, await callExport<PageRun>(page, "ours", "run", task.id, start)),
-      );
-      const fault = faultOf(task, ours.turns);
-      console.error(`${task.id}, ${start}: ${seconds(totalMs(ours))}${fault ? `, but ${fault}` : ""}`);
-      const peer = fault || options["ours-only"] ? undefined : await fastestPeer(task, ours.turns);
-      const ratio = peer && totalMs(peer) / totalMs(ours);
-      matches.push({ task: task.id, title: task.title, start, ours, peer, ratio, fault });
-    }
-  }
-  const ratios = { cold: meanRatio(matches, "cold"), warm: meanRatio(matches, "warm") };
-  return { conditions, threads, peerDtypes, matches, ratios };
+async function save(results: Results) {
+  await writeFile(`${file}.partial`, JSON.stringify(results, null, 2));
+  await rename(`${file}.partial`, `${file}.json`);
+  await writeFile(`${file}.md`, markdown(results));
+  await writeFile(isWhole ? `docs/${name}.svg` : `${file}.svg`, chart(results));
 }
 
-installPeer();
+async function takeSample(
+  site: Site,
+  threads: number,
+  task: Task,
+  earlier: readonly Sample[],
+): Promise<Sample> {
+  // The cold run stores the prefix that the warm one finds, as on a return visit.
+  const cold = await runInTab(site, "ours", task.id, "cold");
+  const warm = await runInTab(site, "ours", task.id, "warm");
+  const sample = { task: task.id, cold, warm };
+  const right = firstFault(task, [...earlier, sample])?.at ?? task.requests.length;
+  if (right === 0 || oursOnly) return sample;
+  // Where our two answers differ, the peer gets the shorter.
+  const [shorter] = [cold, warm]
+    .map(({ turns }) => turns.slice(0, right))
+    .sort((a, b) => lengthOf(a) - lengthOf(b));
+  // One task that the peer cannot repeat must not cost the rest of a long run.
+  return runPeer(site, threads, task, shorter!).then(
+    (peer) => ({ ...sample, peer }),
+    (error: unknown) => ({ ...sample, peerError: String(error) }),
+  );
+}
+
+const lengthOf = (turns: Run["turns"]) => JSON.stringify(turns.map(({ moves }) => moves)).length;
+const durationOf = (sample?: Sample) =>
+  SIDES.reduce((sum, side) => sum + (sample?.[side]?.turns.at(-1)?.sincePageLoadMs ?? 0), 0);
+const timesOf = (run?: Run) => run?.turns.map(({ ms }) => seconds(ms)).join(" + ") ?? "not run";
+
+async function measure(site: Site): Promise<Results> {
+  const machine = { cpu: cpus()[0]?.model.trim() ?? "an unknown CPU", cores: availableParallelism() };
+  const conditions = {
+    ...machine,
+    chromium: site.browser.browser()!.version(),
+    build: library.build,
+    oursOnly,
+  };
+  const before = options.resume ? (JSON.parse(await readFile(`${file}.json`, "utf8")) as Results) : undefined;
+  if (before && !isDeepStrictEqual(before.conditions, conditions))
+    throw new Error(`${file}.json is of another build, browser or machine, so it cannot be resumed.`);
+
+  const visit = await firstVisit(site, originals);
+  if (isolated && visit.threads === 1) throw new Error("The isolated page got only one thread.");
+  const peerVisit = oursOnly ? undefined : await runPeer(site, visit.threads, TASKS[0]!, []);
+  const results: Results = before ?? { conditions, visit, peerVisit, samples: [] };
+
+  // Round by round, so that a run that is stopped early has samples of every task.
+  for (let round = 1; round <= rounds; round++) {
+    for (const task of tasks) {
+      const earlier = results.samples.filter((sample) => sample.task === task.id);
+      if (earlier.length >= round || firstFault(task, earlier)?.at === 0) continue;
+      if (performance.now() + durationOf(earlier.at(-1)) > limitMs) continue;
+      const sample = await takeSample(site, visit.threads, task, earlier);
+      results.samples.push(sample);
+      await save(results);
+      const times = SIDES.map((side) => `${side} ${timesOf(sample[side])}`);
+      console.error(`[${seconds(performance.now())}] ${task.id}, round ${round}: ${times.join(", ")}`);
+    }
+  }
+  await save(results);
+  return results;
+}
+
+const originals = await originalsFolder(PAGE_MODEL, { cacheDir: ".cache/models" });
 const library = buildLibrary();
-const report = await withSite(
+const peerModel = oursOnly ? undefined : await preparePeer(originals);
+const results = await withSite(
   {
     scripts: {
       ours: "bench/ours/page.ts",
-      "our-worker": "bench/ours/worker.js",
-      "heap-probe": "bench/heap-probe.ts",
-      peer: "bench/peer/page.js",
-      "peer-worker": "bench/peer/worker.js",
+      ...(peerModel && { peer: "bench/peer/page.js", "peer-worker": "bench/peer/worker.js" }),
     },
     bundling: {
       alias: library.alias,
-      external: ["/library/*", "/scripts/*"],
       conditions: ["onnxruntime-web-use-extern-wasm"],
+      minify: true,
+      splitting: true,
     },
     folders: {
-      model,
-      "peer-model": peerFolder,
       library: library.folder,
-      runtime: "bench/peer/node_modules/onnxruntime-web/dist",
+      ...(peerModel && { "peer-model": peerModel, runtime: "bench/peer/node_modules/onnxruntime-web/dist" }),
     },
     isolated,
+    // Nothing may leave this machine.
+    args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
   },
-  (browser, origin) => compare({ browser, origin }),
+  (browser, origin) => measure({ browser, origin }),
 );
-
-console.log(options.json ? JSON.stringify(report, null, 2) : textReport(report));
-
-// A partial run must not replace the chart that the docs show.
-const whole = tasks.length === TASKS.length && !options["ours-only"];
-const chartFile = options.chart ?? (whole && `docs/benchmark${isolated ? "-isolated" : ""}.svg`);
-if (chartFile) await writeFile(chartFile, chart(report));
+console.log(markdown(results));

@@ -1,97 +1,99 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { readArchitecture, type Architecture } from "../src/models/architecture";
 import { readJson, requireFile, type ModelFiles } from "../src/models/files";
-import { DataFiles } from "../src/models/data-files";
-import { inspectFolder, openFiles } from "../src/providers/node/folder";
-import { writeModelFile } from "../src/providers/node/output-folder";
-import { Builder, nodesOf, producers, prune } from "../src/onnx/builder";
-import { integerAttribute, tensor, TYPE, type Graph } from "../src/onnx/onnx";
-import { readGraph } from "../src/onnx/read";
-import { fromEightBits, ZERO_POINT } from "../src/onnx/requantize";
-import { bytesOf } from "../src/onnx/protobuf";
+import { rotaryTable } from "../src/models/rotary";
+import { openSafetensors } from "../src/models/safetensors";
+import { TYPE, type Tensor } from "../src/onnx/onnx";
 import { writeGraph } from "../src/onnx/write";
-import type { PeerDtype } from "./peer-runner";
+import { peerGraph } from "./peer-graph";
 
-const FOLDER = ".cache/bench/peer-model";
-const GRAPHS = { q8: "model_quantized.onnx", q4: "model_q4.onnx" };
+const GRAPH = "model_quantized.onnx";
 
-/** Writes a converted model's products as ONNX Runtime's `quantize_dynamic` does, which the runtime fuses. */
-export async function dynamicProducts(graph: Graph): Promise<void> {
-  const builder = new Builder(graph, "peer");
-  const producerOf = producers(graph);
-  const quantized = new Map<string, string[]>();
-  const read = (name: string) => bytesOf(graph.tensors.get(name)!.data!);
-
-  for (const product of nodesOf(graph, "MatMulNBits")) {
-    const [input = "", weights = "", blockScales = ""] = product.inputs;
-    const [inputs = 0, outputs = 0] = ["K", "N"].map((name) => integerAttribute(product, name));
-    const rowScales = new Float32Array((await read(producerOf.get(blockScales)!.inputs[0]!)).buffer);
-    const { values, scales } = fromEightBits(await read(weights), rowScales, {
-      inputs,
-      outputs,
-      panel: outputs,
-    });
-
-    if (!quantized.has(input)) {
-      quantized.set(input, [builder.freshName(), builder.freshName(), builder.freshName()]);
-      builder.into(quantized.get(input)!, "DynamicQuantizeLinear", [input]);
-    }
-    const [rows = "", scale = "", zero = ""] = quantized.get(input)!;
-    const zeros = tensor(TYPE.int8, [outputs], new Int8Array(outputs));
-    const sums = builder.op("MatMulInteger", [
-      rows,
-      tensor(
-        TYPE.int8,
-        [inputs, outputs],
-        values.map((byte) => byte - ZERO_POINT),
-      ),
-      zero,
-      zeros,
-    ]);
-    const bothScales = builder.op("Mul", [scale, tensor(TYPE.float32, [outputs], scales)]);
-    builder.remove(product);
-    builder.into(product.outputs, "Mul", [builder.op("Cast", [sums], { to: TYPE.float32 }), bothScales]);
+/** Adds `scale * b @ a` to the rows of `values`. */
+function addLora(values: Float32Array, columns: number, a: Float32Array, b: Float32Array, scale: number) {
+  const rank = a.length / columns;
+  for (let at = 0; at < b.length; at++) {
+    const [factor, to, from] = [scale * b[at]!, Math.floor(at / rank) * columns, (at % rank) * columns];
+    for (let column = 0; column < columns; column++) values[to + column]! += factor * a[from + column]!;
   }
-  prune(graph);
 }
 
-/** Shape inference needs to see small tensors. */
-const LARGEST_INLINE = 1024;
+/** Eight bits, with a scale for each row. `MatMulInteger` takes the transpose. */
+function round(values: Float32Array, rows: number, columns: number) {
+  const [bytes, transposed] = [new Int8Array(values.length), new Int8Array(values.length)];
+  const scales = new Float32Array(rows).map((_, row) => {
+    const start = row * columns;
+    let peak = 1e-20;
+    for (let at = start; at < start + columns; at++) peak = Math.max(peak, Math.abs(values[at]!));
+    for (let at = 0; at < columns; at++)
+      transposed[at * rows + row] = bytes[start + at] = Math.round((127 * values[start + at]!) / peak);
+    return peak / 127;
+  });
+  return { bytes, transposed, scales };
+}
 
-async function peerFiles(files: ModelFiles): Promise<(readonly [string, Blob])[]> {
-  const graph = await readGraph(requireFile(files, "onnx/model_q8.onnx"), (name) =>
-    requireFile(files, `onnx/${name}`),
-  );
-  await dynamicProducts(graph);
-  const data = new DataFiles(GRAPHS.q8);
-  for (const [name, { type, dims, data: values }] of graph.tensors) {
-    const bytes = await bytesOf(values!);
-    if (bytes.length > LARGEST_INLINE) data.add(name, type, dims, bytes);
+/** The checkpoint with the adapter merged in, as one data file. Granite's multipliers go into the scales. */
+async function peerWeights(files: ModelFiles, { multipliers, rotary, positions, headWidth }: Architecture) {
+  const open = (path: string) => openSafetensors(path, requireFile(files, path));
+  const [checkpoint, adapter] = [await open("model.safetensors"), await open("adapter_model.safetensors")];
+  const { r, lora_alpha } = await readJson<{ r: number; lora_alpha: number }>(files, "adapter_config.json");
+  const { query, residual, logits } = multipliers;
+  const factors = { q_proj: query, o_proj: residual, output_linear: residual, embed_tokens: logits };
+
+  const tensors = new Map<string, Tensor>();
+  const parts: (Int8Array<ArrayBuffer> | Float32Array<ArrayBuffer>)[] = [];
+  let offset = 0;
+  function add(name: string, dims: readonly number[], values: Int8Array | Float32Array) {
+    const external = { location: `${GRAPH}_data`, offset, length: values.byteLength };
+    tensors.set(name, { type: values instanceof Int8Array ? TYPE.int8 : TYPE.float32, dims, external });
+    parts.push(values as (typeof parts)[number]);
+    offset += values.byteLength;
   }
-  graph.tensors = new Map([...graph.tensors, ...data.tensors]);
 
+  for (const wave of ["cos", "sin"] as const)
+    add(wave, [positions, headWidth / 2], rotaryTable(rotary, positions, headWidth / 2, wave));
+  for (const [key, stored] of checkpoint) {
+    const [name, values, [rows = 0, columns]] = [
+      key.replace(/\.weight$/, ""),
+      await stored.read(),
+      stored.shape,
+    ];
+    if (!columns) {
+      add(name, [rows], values);
+      continue;
+    }
+    const [a, b] = ["A", "B"].map((half) => adapter.get(`base_model.model.${name}.lora_${half}.weight`));
+    if (a && b) addLora(values, columns, await a.read(), await b.read(), lora_alpha / r);
+    const { bytes, transposed, scales } = round(values, rows, columns);
+    const factor = (factors as Record<string, number>)[name.split(".").at(-1)!] ?? 1;
+    const matrix = name === "model.embed_tokens" ? "lm_head" : name;
+    if (matrix === "lm_head") add("embedding", [rows, columns], bytes);
+    add(matrix, [columns, rows], transposed);
+    add(
+      `${matrix}.scales`,
+      [rows],
+      scales.map((scale) => scale * factor),
+    );
+  }
+  return { tensors, data: new Blob(parts) };
+}
+
+/** The files that the peer loads, from Granite's original files and an adapter's. The config comes last. */
+export async function peerFiles(files: ModelFiles): Promise<Map<string, Blob>> {
+  const architecture = readArchitecture(await readJson(files, "config.json"));
+  const { tensors, data } = await peerWeights(files, architecture);
+  const { graph } = await writeGraph(peerGraph(architecture, tensors), Infinity);
   const amended = async (path: string, changes: object) =>
     [path, new Blob([JSON.stringify({ ...(await readJson<object>(files, path)), ...changes })])] as const;
-  // The peer's tokenizer looks for the template in its config only.
-  const chat_template = await files.get("chat_template.jinja")?.text();
-  return [
+  return new Map([
     ...[...files].filter(([path]) => /^(tokenizer|generation_config)\.json$/.test(path)),
-    data.close(),
-    [`onnx/${GRAPHS.q8}`, new Blob([await bytesOf((await writeGraph(graph)).graph)])],
-    await amended("tokenizer_config.json", chat_template ? { chat_template } : {}),
-    await amended("config.json", { "transformers.js_config": { use_external_data_format: true } }),
-  ];
-}
-
-/** The folder that the peer loads, and the dtypes in it. For a converted model, it has the same weights as ours. */
-export async function peerModel(model: string): Promise<{ folder: string; dtypes: PeerDtype[] }> {
-  const { form, files } = await inspectFolder(model);
-  if (form !== "q8") {
-    const dtypes = (["q8", "q4"] as const).filter((dtype) => existsSync(join(model, "onnx", GRAPHS[dtype])));
-    return { folder: model, dtypes };
-  }
-  const { signal } = new AbortController();
-  for (const [path, content] of await peerFiles(await openFiles(files)))
-    await writeModelFile(FOLDER, path, content, signal);
-  return { folder: FOLDER, dtypes: ["q8"] };
+    [`onnx/${GRAPH}_data`, data],
+    [`onnx/${GRAPH}`, new Blob([graph as Uint8Array<ArrayBuffer>])],
+    // The peer's tokenizer looks for the template in its config only.
+    await amended("tokenizer_config.json", { chat_template: await files.get("chat_template.jinja")?.text() }),
+    await amended("config.json", {
+      // For `granitemoehybrid`, transformers.js would set up the state of mamba layers.
+      ...{ model_type: "granite", architectures: undefined, head_dim: architecture.headWidth },
+      "transformers.js_config": { use_external_data_format: true },
+    }),
+  ]);
 }

@@ -1,106 +1,114 @@
-import type { Start } from "./ours/page";
-import type { PeerRun } from "./peer-runner";
-import { totalMs, type Run } from "./run";
+import { spread, table, times } from "./format";
+import { caption, geometricMean, ratioOf, ratiosOf, rowsOf, runsOf, type Results, type Row } from "./results";
+import type { Run } from "./run";
+import { verdicts } from "./targets";
 
-/** One task from one start. Where we got it wrong, it has a `fault` and the peer is not run. */
-export interface Match {
-  readonly task: string;
-  readonly title: string;
-  readonly start: Start;
-  readonly ours: Run;
-  readonly peer?: PeerRun;
-  /** The peer's time to the end over ours. */
-  readonly ratio?: number;
-  readonly fault?: string;
-}
+const STAGES: Record<string, string> = { fetching: "download", converting: "conversion", starting: "load" };
 
-export interface Report {
-  readonly conditions: { model: string; cpu: string; cores: number; chromium: string; isolated: boolean };
-  readonly threads: number;
-  readonly peerDtypes: readonly string[];
-  readonly matches: readonly Match[];
-  /** The geometric mean of the ratios, and null where no task counts. */
-  readonly ratios: Record<Start, number | null>;
-}
-
-export const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
-export const times = (ratio?: number | null) => (ratio ? `${ratio.toFixed(1)}×` : "-");
-
-export function meanRatio(matches: readonly Match[], from: Start): number | null {
-  const logs = matches.flatMap(({ start, ratio }) => (start === from && ratio ? Math.log(ratio) : []));
-  return logs.length > 0 ? Math.exp(logs.reduce((a, b) => a + b) / logs.length) : null;
-}
-
-export const caption = ({ conditions: { model, cpu, chromium }, threads }: Report) =>
-  `${model}, WASM on ${threads} ${threads === 1 ? "thread" : "threads"}, Chromium ${chromium}, ${cpu}`;
-
-export function table(rows: readonly (readonly string[])[]): string {
-  const width = (column: number) => Math.max(...rows.map((row) => row[column]!.length));
-  const padded = (cell: string, at: number) => (at === 0 ? cell.padEnd(width(at)) : cell.padStart(width(at)));
-  return rows.map((row) => row.map(padded).join("  ").trimEnd()).join("\n");
-}
-
-function timeRows({ task, start, ours, peer, ratio }: Match): string[][] {
-  if (!peer) return [];
-  const row = (name: string, at: number, ends: number[], gain?: number) => [
-    `${name}, ${start}`,
-    ...[ours, peer].map(({ turns }) => seconds(turns[at]!.firstPartMs)),
-    ...ends.map(seconds),
-    times(gain),
-    `${peer.dtype}, ${peer.offer}`,
+function taskTable(rows: readonly Row[]): string {
+  const cells = ({ title, peer, warm, cold }: Row) => [
+    title,
+    String(peer.length || warm.length),
+    ...[peer, warm, cold].map((values) => spread(values)),
+    ...[warm, cold].map((ours) => times(ratioOf(peer, ours))),
   ];
-  const later = ours.turns.slice(1).map(({ endMs }, before) => {
-    const theirs = peer.turns[before + 1]!.endMs;
-    return row(`  message ${before + 2} alone`, before + 1, [endMs, theirs], theirs / endMs);
-  });
-  return [row(task, 0, [totalMs(ours), totalMs(peer)], ratio), ...later];
+  const counted = rows.filter(({ fault }) => !fault);
+  const isTask = ({ kind }: Row) => kind === "tools";
+  const [tasks, others] = [counted.filter(isTask), counted.filter((row) => !isTask(row))];
+  const means = (["warm", "cold"] as const).map((start) =>
+    times(geometricMean(ratiosOf(rows, "tools", start))),
+  );
+  return table([
+    ["Task", "Runs", "Peer", "Ours, warm", "Ours, cold", "Faster, warm", "Faster, cold"],
+    ...tasks.map(cells),
+    [
+      `Geometric mean, ${ratiosOf(rows, "tools", "warm").length} of ${rows.filter(isTask).length} tasks`,
+      "",
+      "",
+      "",
+      "",
+      ...means,
+    ],
+    ...others.map(cells),
+  ]);
 }
 
-function costRow(name: string, runs: readonly Run[]): string[][] {
-  if (runs.length === 0) return [];
-  const loads = runs.map(({ loadMs }) => loadMs).sort((a, b) => a - b);
-  const most = (key: "heapMiB" | "processMiB" | "longestTaskMs", unit: string, otherwise = "unknown") => {
-    const value = Math.max(...runs.map((run) => run[key] ?? 0));
-    return value ? `${value.toFixed()} ${unit}` : otherwise;
+function costTable(results: Results): string {
+  const { visit, peerVisit } = results;
+  const both = (title: string, cell: (runs: Run[]) => string) => {
+    const { peer, ours } = runsOf(results);
+    return [title, ...[peer, ours].map((runs) => (runs.length > 0 ? cell(runs) : "-"))];
   };
-  const peaks = [
-    most("heapMiB", "MiB"),
-    most("processMiB", "MiB"),
-    most("longestTaskMs", "ms", "under 50 ms"),
-  ];
-  return [[name, seconds(loads[loads.length >> 1]!), ...peaks]];
-}
-
-export function textReport(report: Report): string {
-  const { matches, ratios, peerDtypes } = report;
-  const counted = (from: Start) => {
-    const all = matches.filter(({ start }) => start === from);
-    return `${times(ratios[from])} ${from}, over ${all.filter(({ peer }) => peer).length} of ${all.length} tasks`;
-  };
-  const peers = [...new Set(matches.flatMap(({ peer }) => peer ?? []))];
-  return [
-    caption(report),
-    table([
-      ["task", "first part", "peer's", "end", "peer's", "faster", "peer's best"],
-      ...matches.flatMap(timeRows),
-    ]),
-    table([
-      ["", "median load", "peak heap", "peak process", "longest task"],
-      ...costRow(
-        "ours",
-        matches.map(({ ours }) => ours),
+  const stages = Object.entries(visit.stages);
+  const cost = (ms: number, mebibytes: number) => `${spread([ms])}, peak ${spread([mebibytes], "MiB")}`;
+  const total = cost(
+    stages.reduce((sum, [, { ms }]) => sum + ms, 0),
+    Math.max(...stages.map(([, { peakMiB }]) => peakMiB)),
+  );
+  return table([
+    ["Cost", "Peer", "Ours"],
+    both("Load from disk", (runs) => spread(runs.map(({ loadMs }) => loadMs))),
+    both("Peak process memory", (runs) =>
+      spread(
+        runs.map(({ processMiB }) => processMiB),
+        "MiB",
       ),
-      ...peerDtypes.flatMap((dtype) =>
-        costRow(
-          `peer, ${dtype}`,
-          peers.filter((run) => run.dtype === dtype),
-        ),
-      ),
-    ]),
-    ...(peerDtypes.includes("q8") ? [] : ["The model has no q8 file, so the peer may not be at its best."]),
-    ...matches.flatMap(({ task, start, fault }) =>
-      fault ? `Not counted: ${task}, ${start}, as ${fault}.` : [],
     ),
-    `Geometric mean: ${counted("cold")}; ${counted("warm")}.`,
-  ].join("\n\n");
+    both("The page's longest task", (runs) => {
+      const longest = Math.max(...runs.map(({ longestTaskMs }) => longestTaskMs));
+      return longest ? spread([longest], "ms") : "under 50 ms";
+    }),
+    ["A first visit, on loopback", peerVisit ? cost(peerVisit.loadMs, peerVisit.processMiB) : "-", total],
+    ...stages.map(([name, { ms, peakMiB }]) => [`Its ${STAGES[name] ?? name}`, "-", cost(ms, peakMiB)]),
+    ["Process memory before it", "-", spread([visit.idleMiB], "MiB")],
+    [
+      "Stop to the run's end",
+      "-",
+      spread(
+        visit.stops.map(({ runMs }) => runMs),
+        "ms",
+      ),
+    ],
+    [
+      "Stop to an idle worker",
+      "-",
+      spread(
+        visit.stops.map(({ workerMs }) => workerMs),
+        "ms",
+      ),
+    ],
+  ]);
+}
+
+/** For comparison with our own passes, which `bench:passes` times. */
+function peerPasses(results: Results): string[] {
+  const firsts = runsOf(results, "one-call").peer.map(({ turns }) => turns[0]!.prompts[0]!);
+  if (firsts.length === 0) return [];
+  const reading = spread(
+    firsts.map(({ tokens, readMs }) => (1000 * tokens!) / readMs!),
+    "tokens/s",
+  );
+  const writing = spread(
+    firsts.map(({ tokenMs }) => tokenMs!),
+    "ms",
+  );
+  return [
+    `The peer reads a prompt of ${firsts[0]!.tokens} tokens at ${reading}, and then takes ${writing} a token.`,
+  ];
+}
+
+export function markdown(results: Results): string {
+  const rows = rowsOf(results);
+  const wrong = rows.flatMap(({ title, fault }) => (fault ? `- ${title}: ${fault}` : []));
+  return `${[
+    `${caption(results)}. Each figure is a median, with the lowest and the highest in brackets.`,
+    taskTable(rows),
+    ...(wrong.length > 0 ? ["Not counted, because we got them wrong:", wrong.join("\n")] : []),
+    ...results.samples.flatMap(({ task, peerError }) =>
+      peerError ? `The peer has no time for ${task}. ${peerError}` : [],
+    ),
+    costTable(results),
+    ...peerPasses(results),
+    table([["Measure", "Target", "Measured", "Met"], ...verdicts(results)]),
+  ].join("\n\n")}\n`;
 }

@@ -12,10 +12,11 @@ export interface Move {
 /** The answer to one message. */
 export interface Turn {
   readonly moves: readonly Move[];
-  readonly firstPartMs: number;
-  readonly endMs: number;
-  /** Each step's prompt in tokens, and how many of them were already cached. */
-  readonly prompts: readonly { tokens?: number; cached?: number }[];
+  readonly ms: number;
+  /** From the start of the page's navigation to the end of this answer. */
+  readonly sincePageLoadMs: number;
+  /** Each step's prompt in tokens, and how many of them were already cached. Only the peer times its passes. */
+  readonly prompts: readonly { tokens?: number; cached?: number; readMs?: number; tokenMs?: number }[];
   readonly error?: string;
 }
 
@@ -23,44 +24,34 @@ export interface Turn {
 export interface PageRun {
   readonly loadMs: number;
   readonly turns: readonly Turn[];
-  /** Null when no task reached 50 ms, below which the browser reports none. */
-  readonly longestTaskMs: number | null;
+  /** Zero when no task reached 50 ms, below which the browser reports none. */
+  readonly longestTaskMs: number;
 }
 
 export interface Run extends PageRun {
-  readonly heapMiB: number;
-  /** Null where the system does not tell. */
-  readonly processMiB: number | null;
+  /** Zero where the system does not tell. */
+  readonly processMiB: number;
 }
-
-export const totalMs = ({ turns }: PageRun): number => turns.reduce((sum, { endMs }) => sum + endMs, 0);
 
 /** Starts the clock on one message, and gathers what answers it. */
 export function recordTurn() {
   const start = performance.now();
   const moves: Move[] = [];
   const prompts: Turn["prompts"][number][] = [];
-  let firstPartMs: number | undefined;
 
-  const sawPart = () => (firstPartMs ??= performance.now() - start);
   function openMove(): Move {
-    sawPart();
     if (moves.length === 0 || moves.at(-1)!.call) moves.push({ text: "" });
     return moves.at(-1)!;
   }
 
   return {
-    sawPart,
     text: (delta: string) => (openMove().text += delta),
     call: ({ name, input }: Call) => (openMove().call = { name, input }),
-    prompt: (tokens?: number, cached?: number) => prompts.push({ tokens, cached }),
-    end: (error?: string): Turn => ({
-      moves,
-      firstPartMs: sawPart(),
-      endMs: performance.now() - start,
-      prompts,
-      error,
-    }),
+    prompt: (prompt: Turn["prompts"][number]) => prompts.push(prompt),
+    end(error?: string): Turn {
+      const now = performance.now();
+      return { moves, ms: now - start, sincePageLoadMs: now, prompts, error };
+    },
   };
 }
 
@@ -71,7 +62,7 @@ export async function recordRun(
 ): Promise<PageRun> {
   const tasks: PerformanceEntry[] = [];
   const observer = new PerformanceObserver((list) => tasks.push(...list.getEntries()));
-  observer.observe({ type: "longtask" });
+  observer.observe({ type: "longtask", buffered: true });
 
   const start = performance.now();
   await load();
@@ -81,5 +72,5 @@ export async function recordRun(
   // A task is reported only once it has ended.
   await new Promise((resolve) => setTimeout(resolve));
   const durations = [...tasks, ...observer.takeRecords()].map(({ duration }) => duration);
-  return { loadMs, turns, longestTaskMs: durations.length > 0 ? Math.max(...durations) : null };
+  return { loadMs, turns, longestTaskMs: Math.max(0, ...durations) };
 }

@@ -16,7 +16,7 @@ export interface SiteOptions {
   readonly bundling?: BuildOptions;
   /** Folders to serve, by the first part of their path. */
   readonly folders: Record<string, string>;
-  /** Cross-origin isolation, which gives the runtime threads. */
+  /** Sends `Document-Isolation-Policy`, which gives the runtime threads. */
   readonly isolated: boolean;
   /** The headless shell, whose Prompt API runs on an echo backend, in place of the full browser. */
   readonly program?: "shell";
@@ -24,10 +24,7 @@ export interface SiteOptions {
   readonly args?: readonly string[];
 }
 
-const ISOLATION = {
-  "Cross-Origin-Opener-Policy": "same-origin",
-  "Cross-Origin-Embedder-Policy": "require-corp",
-};
+const ISOLATION = new Headers({ "Document-Isolation-Policy": "isolate-and-credentialless" });
 
 /** Serves a blank page on loopback, and runs `work` with a Chromium that has a fresh profile on disk. */
 export async function withSite<T>(
@@ -45,7 +42,7 @@ export async function withSite<T>(
     ]),
   );
   const server = createServer((request, response) => {
-    if (isolated) response.setHeaders(new Headers(ISOLATION));
+    if (isolated) response.setHeaders(ISOLATION);
     const [, name = "", ...rest] = request.url!.split("/");
     request.url = `/${rest.join("/")}`;
     if (name === "") response.setHeader("Content-Type", "text/html").end("<!doctype html>");

@@ -41,9 +41,12 @@ export async function inTab<T>(site: Site, work: (page: Page) => Promise<T>): Pr
   }
 }
 
-/** Adds what the page cannot see of itself. A page's workers live in its process. */
-export async function withMemory(site: Site, page: Page, run: PageRun): Promise<Run> {
-  const worker = page.workers().findLast((each) => each.url().includes("/scripts/"))!;
-  const [largest] = await renderers(site);
-  return { ...run, heapMiB: await worker.evaluate("heapMiB()"), processMiB: largest?.peakMiB || null };
-}
+/** The peak so far of the open tab's process, in which its workers live too. */
+export const peakMiB = async (site: Site) => (await renderers(site))[0]?.peakMiB ?? 0;
+
+/** Calls a script's `run` in a new tab, and adds what the page cannot see of itself. */
+export const runInTab = (site: Site, script: string, ...args: unknown[]): Promise<Run> =>
+  inTab(site, async (page) => ({
+    ...(await callExport<PageRun>(page, script, "run", ...args)),
+    processMiB: await peakMiB(site),
+  }));

@@ -4,85 +4,95 @@ import { OPENING_STATE, type ShopState } from "../demo/shop/state";
 import { ACCOUNT_TOOLS, LONG_CHAT, SMALL_PRINT, type Said } from "./fixtures";
 import type { Call, Turn } from "./run";
 
+interface Request {
+  readonly say: string;
+  /** How the shop must then differ from a fresh one. What is merely on show does not count. */
+  readonly changes?: Partial<ShopState>;
+  /** What the reply must hold. */
+  readonly reply?: RegExp;
+}
+
 export interface Task {
   readonly id: string;
   readonly title: string;
-  readonly say: readonly string[];
-  /** The tools that must be called, in order, and no others. */
-  readonly calls: readonly string[];
-  /** How the shop must differ at the end, apart from which page is open. */
-  readonly changes?: Partial<ShopState>;
-  /** What the last reply must hold. */
-  readonly reply?: RegExp;
+  readonly requests: readonly Request[];
+  /** It must be answered with no call. Every other task needs one. */
+  readonly prose?: boolean;
   readonly history?: readonly Said[];
   readonly moreTools?: readonly ToolDescriptor[];
   /** Texts that replace the results of the shop's tools, by name. */
   readonly results?: Record<string, string>;
-  readonly quick?: boolean;
 }
 
+/**
+ * Each request was written before any model saw it. Do not reword one so that it passes.
+ * The peer's slowest come last, so that a run that is stopped early loses the fewest samples.
+ */
 export const TASKS: readonly Task[] = [
   {
     id: "one-call",
     title: "One call",
-    say: ["Turn on dark mode."],
-    calls: ["set_theme"],
-    changes: { theme: "dark" },
-    quick: true,
-  },
-  {
-    id: "three-calls",
-    title: "Three dependent calls",
-    say: ["Open the globe lamp, choose the color red, then add it to the cart."],
-    calls: ["open_product", "choose_color", "add_to_cart"],
-    changes: {
-      colors: { ...OPENING_STATE.colors, globe: "red" },
-      cart: [{ product: "globe", quantity: 1, color: "red" }],
-    },
-    quick: true,
-  },
-  {
-    id: "follow-up",
-    title: "A message and a follow-up",
-    say: ["Add the desk lamp to the cart.", "Add the globe lamp too."],
-    calls: ["add_to_cart", "add_to_cart"],
-    changes: {
-      cart: [
-        { product: "desk", quantity: 1, color: "green" },
-        { product: "globe", quantity: 1, color: "blue" },
-      ],
-    },
-  },
-  {
-    id: "long-result",
-    title: "A long result",
-    say: ["How long does delivery take?"],
-    calls: ["get_shipping_info"],
-    results: { get_shipping_info: SMALL_PRINT },
-    reply: /\b(3|three) days/i,
-  },
-  {
-    id: "forty-tools",
-    title: "A page with 40 tools",
-    say: ["Change the currency to EUR."],
-    calls: ["set_currency"],
-    moreTools: ACCOUNT_TOOLS,
-    changes: { currency: "EUR" },
-  },
-  {
-    id: "long-history",
-    title: "A 60-message history",
-    say: ["Turn on dark mode."],
-    calls: ["set_theme"],
-    history: LONG_CHAT,
-    changes: { theme: "dark" },
+    requests: [
+      { say: "can i see the prices in euros?", changes: { currency: "EUR" } },
+      {
+        say: "great, I'll take the desk lamp",
+        changes: { currency: "EUR", cart: [{ product: "desk", quantity: 1, color: "green" }] },
+      },
+    ],
   },
   {
     id: "prose",
     title: "A prose answer",
-    say: ["Hello! Who are you?"],
-    calls: [],
-    reply: /assistant/i,
+    prose: true,
+    requests: [{ say: "hi! what can you help me with?", reply: /lamp|cart|order|product|shop/i }],
+  },
+  {
+    id: "two-things",
+    title: "Two things at once",
+    requests: [
+      {
+        say: "I'd like two paper lanterns and a yellow mushroom lamp please",
+        changes: {
+          cart: [
+            { product: "lantern", quantity: 2, color: "red" },
+            { product: "mushroom", quantity: 1, color: "yellow" },
+          ],
+        },
+      },
+    ],
+  },
+  {
+    id: "dependent-calls",
+    title: "Dependent calls",
+    requests: [
+      {
+        say: "put your cheapest lamp in my basket",
+        changes: { cart: [{ product: "lantern", quantity: 1, color: "red" }] },
+      },
+    ],
+  },
+  {
+    id: "long-result",
+    title: "A long result",
+    results: { get_shipping_info: SMALL_PRINT },
+    requests: [{ say: "if I order today, how long until it arrives?", reply: /\b(3|three) days/i }],
+  },
+  {
+    id: "long-history",
+    title: "A 60-message history",
+    history: LONG_CHAT,
+    requests: [
+      {
+        say: "ok, I'll buy the globe one",
+        changes: { cart: [{ product: "globe", quantity: 1, color: "blue" }] },
+      },
+    ],
+  },
+  {
+    id: "forty-tools",
+    title: "A page with 40 tools",
+    moreTools: ACCOUNT_TOOLS,
+    requests: [{ say: "could you make the site dark? it's late here", changes: { theme: "dark" } }],
   },
 ];
 
@@ -104,20 +114,24 @@ export function openShop({ moreTools = [], results = {} }: Task) {
 export const callsOf = (turns: readonly Turn[]): Call[] =>
   turns.flatMap(({ moves }) => moves.flatMap(({ call }) => call ?? []));
 
-/** Why `turns` do not complete `task`, or nothing if they do. The calls are replayed on a fresh shop. */
-export function faultOf(task: Task, turns: readonly Turn[]): string | undefined {
-  const error = turns.find((turn) => turn.error)?.error;
-  if (error) return `it ended in an error: ${error}`;
-  const calls = callsOf(turns);
-  const made = calls.map(({ name, input }) => `${name} ${JSON.stringify(input)}`).join(", ") || "nothing";
+const outcomeOf = ({ currency, theme, orders, cart }: ShopState) =>
+  JSON.stringify([currency, theme, orders, cart.map((line) => Object.values(line).sort().join()).sort()]);
+
+/** The first request that `turns` got wrong, and how. The calls are replayed on a fresh shop. */
+export function faultOf(task: Task, turns: readonly Turn[]): { at: number; reason: string } | undefined {
   const shop = openShop(task);
-  const failed = calls.filter((call) => shop.call(call).isError);
-  const apartFromPage = (state: ShopState) => JSON.stringify({ ...state, page: null });
-  const right =
-    failed.length === 0 &&
-    calls.map(({ name }) => name).join() === task.calls.join() &&
-    apartFromPage(shop.state()) === apartFromPage({ ...OPENING_STATE, ...task.changes });
-  if (!right) return `it called ${made}`;
-  const reply = turns.at(-1)?.moves.at(-1)?.text ?? "";
-  return (task.reply ?? /\S/).test(reply) ? undefined : `it replied ${JSON.stringify(reply)}`;
+  for (const [at, turn] of turns.entries()) {
+    const { changes, reply = /\S/ } = task.requests[at]!;
+    if (turn.error) return { at, reason: `it ended in an error: ${turn.error}` };
+    const calls = callsOf([turn]);
+    const made = calls.map(({ name, input }) => `${name} ${JSON.stringify(input)}`).join(", ") || "nothing";
+    const right =
+      calls.every((call) => !shop.call(call).isError) &&
+      calls.length > 0 !== Boolean(task.prose) &&
+      outcomeOf(shop.state()) === outcomeOf({ ...OPENING_STATE, ...changes });
+    const text = turn.moves.at(-1)?.text ?? "";
+    if (!right || !reply.test(text))
+      return { at, reason: `it called ${made}, and replied ${JSON.stringify(text)}` };
+  }
+  return undefined;
 }

@@ -1,46 +1,59 @@
 import {
   createLocalAdapter,
   createTransformersProvider,
+  PAGE_MODEL,
   type AgentMessage,
   type LocalAdapter,
   type MessagePart,
 } from "@webmcp-agents/local-agent";
 import { openDB } from "idb";
-import { firstValueFrom, filter } from "rxjs";
+import { filter, firstValueFrom } from "rxjs";
 import { INSTRUCTIONS } from "../../demo/shop";
+import { toMessage } from "../fixtures";
 import { recordRun, recordTurn, type PageRun, type Turn } from "../run";
 import { openShop, taskNamed } from "../tasks";
 
 export type Start = "cold" | "warm";
 
+/** The benchmark gives the page this function, to note the process's memory. */
+declare function endOfStage(name: string, ms: number): Promise<void>;
+
 const provider = createTransformersProvider({
-  model: "/model/",
+  model: PAGE_MODEL,
   device: "wasm",
-  worker: () => new Worker("/scripts/our-worker.js", { type: "module" }),
+  worker: () => new Worker("/library/worker.js", { type: "module" }),
 });
 
-/** Puts the model on disk, and returns how many threads the library gives it. */
-export async function store(): Promise<number | undefined> {
+/** The step limit is lifted, so that a slow machine gives a time and not an error. */
+const adapterWith = (instructions: string) =>
+  createLocalAdapter({ providers: [provider], instructions, stepTimeoutMs: Infinity });
+
+/** Downloads, converts and loads the model, and returns how many threads the library gives it. */
+export async function firstVisit(): Promise<number> {
   const devices$ = provider.diagnostics$!.pipe(filter((event) => event.type === "device"));
-  const device = firstValueFrom(devices$, { defaultValue: undefined });
-  await provider.prepare(() => undefined);
-  return (await device)?.threads;
+  const device = firstValueFrom(devices$, { defaultValue: { threads: 0 } });
+  let [stage, since] = ["fetching", performance.now()];
+  await provider.prepare((_, next) => {
+    if (!next || next === stage) return;
+    void endOfStage(stage, performance.now() - since);
+    [stage, since] = [next, performance.now()];
+  });
+  await endOfStage(stage, performance.now() - since);
+  return (await device).threads;
 }
 
-/** No public call forgets a saved prefix and keeps the model. */
-async function forgetPrefixes() {
-  const database = await openDB("webmcp-agents-local-agent");
-  await database.clear("openings");
-  database.close();
-}
-
-async function answer(adapter: LocalAdapter, shop: ReturnType<typeof openShop>, messages: AgentMessage[]) {
+async function answer(
+  adapter: LocalAdapter,
+  shop: ReturnType<typeof openShop>,
+  messages: AgentMessage[],
+  signal = new AbortController().signal,
+) {
   const parts: MessagePart[] = [];
   const turn = recordTurn();
   let error: string | undefined;
   for await (const part of adapter.run({
     messages,
-    signal: new AbortController().signal,
+    signal,
     get tools() {
       return shop.tools();
     },
@@ -52,7 +65,8 @@ async function answer(adapter: LocalAdapter, shop: ReturnType<typeof openShop>, 
   })) {
     if (part.type === "text-delta") turn.text(part.delta);
     if (part.type === "tool-call") turn.call(part);
-    if (part.type === "step-finish") turn.prompt(part.usage?.inputTokens, part.usage?.cachedInputTokens);
+    if (part.type === "step-finish")
+      turn.prompt({ tokens: part.usage?.inputTokens, cached: part.usage?.cachedInputTokens });
     if (part.type === "error" || part.type === "tool-error") error ??= part.error;
   }
   const ended = turn.end(error);
@@ -64,18 +78,35 @@ async function answer(adapter: LocalAdapter, shop: ReturnType<typeof openShop>, 
   return ended;
 }
 
+/** Presses Stop `afterMs` into the reading of a long prompt. */
+export async function stop(afterMs: number): Promise<{ runMs: number; workerMs: number }> {
+  const task = taskNamed("long-history");
+  const messages = [...task.history!, { role: "user", text: task.requests[0]!.say } as const].map(toMessage);
+  // Instructions of its own keep each prompt out of the cache.
+  const adapter = adapterWith(`${afterMs}. ${INSTRUCTIONS}`);
+  const signal = AbortSignal.timeout(afterMs);
+  let stoppedAt = NaN;
+  signal.addEventListener("abort", () => (stoppedAt = performance.now()));
+  await answer(adapter, openShop(task), messages, signal);
+  const runMs = performance.now() - stoppedAt;
+  // The worker does one thing at a time, so it answers this as soon as it is idle.
+  await provider.fits!({ system: "", tools: [], messages: [{ role: "user", content: "?" }] });
+  return { runMs, workerMs: performance.now() - stoppedAt };
+}
+
+/** No public call forgets a saved prefix and keeps the model, with the result of its self-check. */
+async function forgetPrefixes() {
+  const database = await openDB("webmcp-agents-local-agent");
+  for (const key of await database.getAllKeys("openings"))
+    if ((key as unknown[]).at(-1) !== "self-check") await database.delete("openings", key);
+  database.close();
+}
+
 export async function run(id: string, start: Start): Promise<PageRun> {
   const task = taskNamed(id);
   const shop = openShop(task);
-  const adapter = createLocalAdapter({
-    providers: [provider],
-    instructions: INSTRUCTIONS,
-    stepTimeoutMs: Infinity,
-  });
-  const messages: AgentMessage[] = [];
-  const add = (role: AgentMessage["role"], text: string) =>
-    messages.push({ id: `m${messages.length}`, role, parts: [{ type: "text", text }] });
-  for (const { role, text } of task.history ?? []) add(role, text);
+  const adapter = adapterWith(INSTRUCTIONS);
+  const messages = (task.history ?? []).map(toMessage);
   if (start === "cold") await forgetPrefixes();
 
   return recordRun(
@@ -83,10 +114,12 @@ export async function run(id: string, start: Start): Promise<PageRun> {
     async () => {
       if (start === "warm") await adapter.warm({ tools: shop.tools() });
       const turns: Turn[] = [];
-      for (const text of task.say) {
-        add("user", text);
+      for (const { say } of task.requests) {
+        messages.push(toMessage({ role: "user", text: say }, messages.length));
         turns.push(await answer(adapter, shop, messages));
       }
+      if (start === "cold" && turns[0]!.prompts[0]?.cached)
+        throw new Error("A cold run found a cached prefix.");
       return turns;
     },
   );

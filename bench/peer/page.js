@@ -4,19 +4,19 @@ import { INSTRUCTIONS } from "../../demo/shop";
 import { recordRun, recordTurn } from "../run";
 import { openShop, taskNamed } from "../tasks";
 
-function start({ dtype, threads }, moves) {
+async function load(threads, moves) {
   const worker = new Worker("/scripts/peer-worker.js", { type: "module" });
   worker.postMessage({ type: "benchmark", threads, moves });
-  return { worker, model: transformersJS("peer-model", { worker, dtype, device: "wasm" }) };
+  const model = transformersJS("peer-model", { worker, dtype: "q8", device: "wasm" });
+  await model.createSessionWithProgress();
+  return { worker, model };
 }
 
 async function answer({ worker, model }, messages, options) {
   const turn = recordTurn();
-  worker.onmessage = ({ data: { prompt } }) => prompt && turn.prompt(prompt.tokens, prompt.cached);
+  worker.onmessage = ({ data: { prompt } }) => prompt && turn.prompt(prompt);
   const result = streamText({ model, instructions: INSTRUCTIONS, messages, temperature: 0, ...options });
   for await (const part of result.stream) {
-    // The peer announces a call before its arguments are written, and gets the credit for that.
-    if (part.type === "tool-input-start") turn.sawPart();
     if (part.type === "text-delta") turn.text(part.text);
     if (part.type === "tool-call") turn.call({ name: part.toolName, input: part.input });
     if (part.type === "error" || part.type === "tool-error") throw part.error;
@@ -26,15 +26,8 @@ async function answer({ worker, model }, messages, options) {
   return ended;
 }
 
-/** Stores the model, then times a short prompt and reply with no tools. */
-export async function probe(setup, { prompt, reply }) {
-  const peer = start(setup, [{ text: reply }]);
-  await peer.model.createSessionWithProgress();
-  return answer(peer, [{ role: "user", content: prompt }]);
-}
-
-/** `script` holds the moves that answer each message, and `tools` those of every page that they visit. */
-export async function run(setup, { id, script, tools: descriptors }) {
+/** `script` holds the moves that answer each request. With none, the peer only loads. */
+export function run(threads, { id, script, tools: descriptors }) {
   const task = taskNamed(id);
   const shop = openShop(task);
   const describe = ({ name, description, inputSchema }) =>
@@ -44,25 +37,18 @@ export async function run(setup, { id, script, tools: descriptors }) {
       execute: (input) => shop.call({ name, input }).content[0].text,
     });
   const tools = Object.fromEntries(descriptors.map((each) => [each.name, describe(each)]));
-  const thisPage = () => ({ activeTools: shop.tools().map(({ name }) => name) });
-  const prepareStep = setup.offer === "page by page" ? thisPage : undefined;
   const messages = (task.history ?? []).map(({ role, text }) => ({ role, content: text }));
   let peer;
 
-  async function answerAll() {
-    const turns = [];
-    for (const [at, content] of task.say.entries()) {
-      messages.push({ role: "user", content });
-      turns.push(
-        await answer(peer, messages, { tools, prepareStep, stopWhen: stepCountIs(script[at].length) }),
-      );
-    }
-    return turns;
-  }
-  const noneInTime = () => new Promise((resolve) => setup.limitMs && setTimeout(resolve, setup.limitMs, []));
-
   return recordRun(
-    () => (peer = start(setup, script.flat())).model.createSessionWithProgress(),
-    () => Promise.race([answerAll(), noneInTime()]),
+    async () => (peer = await load(threads, script.flat())),
+    async () => {
+      const turns = [];
+      for (const [at, moves] of script.entries()) {
+        messages.push({ role: "user", content: task.requests[at].say });
+        turns.push(await answer(peer, messages, { tools, stopWhen: stepCountIs(moves.length) }));
+      }
+      return turns;
+    },
   );
 }

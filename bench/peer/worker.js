@@ -1,4 +1,3 @@
-import "/scripts/heap-probe.js";
 import { TransformersJSWorkerHandler } from "@browser-ai/transformers-js";
 import {
   env,
@@ -23,9 +22,11 @@ class Dictation extends LogitsProcessor {
   constructor(tokens) {
     super();
     this.tokens = tokens;
+    this.times = [];
   }
 
   _call(_, logits) {
+    this.times.push(performance.now());
     logits.data[this.tokens.shift()] = Infinity;
     return logits;
   }
@@ -41,15 +42,19 @@ PreTrainedTokenizer.prototype.get_chat_template = function (options) {
 };
 
 const { generate } = PreTrainedModel.prototype;
-PreTrainedModel.prototype.generate = function (options) {
+PreTrainedModel.prototype.generate = async function (options) {
   // The pass that the peer makes while loading is left alone.
   if (!options.streamer) return generate.call(this, options);
-  const cached = options.past_key_values?.get_seq_length() ?? 0;
-  postMessage({ prompt: { tokens: options.input_ids.size, cached } });
+  const prompt = { tokens: options.input_ids.size, cached: options.past_key_values?.get_seq_length() ?? 0 };
   const tokens = tokenizer.encode(writeMove(tokenizer, moves.shift()), { add_special_tokens: false });
-  const dictation = new LogitsProcessorList();
-  dictation.push(new Dictation([...tokens]));
-  return generate.call(this, { ...options, logits_processor: dictation, max_new_tokens: tokens.length });
+  const [dictation, logits_processor] = [new Dictation([...tokens]), new LogitsProcessorList()];
+  logits_processor.push(dictation);
+  const start = performance.now();
+  const output = await generate.call(this, { ...options, logits_processor, max_new_tokens: tokens.length });
+  const { times } = dictation;
+  const tokenMs = (times.at(-1) - times[0]) / (times.length - 1);
+  postMessage({ prompt: { ...prompt, readMs: times[0] - start, tokenMs } });
+  return output;
 };
 
 const handler = new TransformersJSWorkerHandler();

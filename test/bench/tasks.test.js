@@ -1,40 +1,31 @@
 import { expect, test } from "vitest";
 import { chart } from "../../bench/chart";
 import { LONG_CHAT } from "../../bench/fixtures";
-import { meanRatio, textReport } from "../../bench/report";
+import { markdown } from "../../bench/report";
 import { faultOf, openShop, taskNamed, TASKS } from "../../bench/tasks";
 
-const turn = (text, calls = {}) => ({
-  moves: [...Object.entries(calls).map(([name, input]) => ({ text: "", call: { name, input } })), { text }],
+const turn = (text, ...calls) => ({
+  moves: [...calls.map(([name, input = {}]) => ({ text: "", call: { name, input } })), { text }],
 });
-const add = (product) => ({ add_to_cart: { product } });
-const DARK = [turn("Done.", { set_theme: { theme: "dark" } })];
+const add = (product, more) => ["add_to_cart", { product, ...more }];
 
 const SOLUTIONS = {
-  "one-call": DARK,
-  "three-calls": [
-    turn("Done.", {
-      open_product: { product: "globe" },
-      choose_color: { product: "globe", color: "red" },
-      ...add("globe"),
-    }),
-  ],
-  "follow-up": [turn("Done.", add("desk")), turn("Done.", add("globe"))],
-  "long-result": [turn("It takes 3 days.", { get_shipping_info: {} })],
-  "forty-tools": [turn("Done.", { set_currency: { currency: "EUR" } })],
-  "long-history": DARK,
-  prose: [turn("I am the assistant.")],
+  "one-call": [turn("Done.", ["set_currency", { currency: "EUR" }]), turn("Done.", add("desk"))],
+  prose: [turn("I can find you a lamp.")],
+  "two-things": [turn("Done.", add("mushroom", { color: "yellow" }), add("lantern", { quantity: 2 }))],
+  "dependent-calls": [turn("Done.", ["search_products"], add("lantern"))],
+  "long-result": [turn("It takes 3 days.", ["get_shipping_info"])],
+  "long-history": [turn("Done.", add("globe"))],
+  "forty-tools": [turn("Done.", ["set_theme", { theme: "dark" }])],
 };
 
 test.each(TASKS)("$id can be completed, and not by an empty claim", (task) => {
   expect(faultOf(task, SOLUTIONS[task.id])).toBeUndefined();
-  expect(faultOf(task, [turn("Done.")])).toBeDefined();
+  expect(faultOf(task, [turn("Done.")])).toMatchObject({ at: 0 });
 });
 
 test("a wrong argument is a fault", () => {
-  expect(faultOf(taskNamed("one-call"), [turn("Done.", { set_theme: { theme: "light" } })])).toContain(
-    "light",
-  );
+  expect(faultOf(taskNamed("long-history"), [turn("Done.", add("desk"))]).reason).toContain("desk");
 });
 
 test("the tasks are as wide as their titles say", () => {
@@ -42,18 +33,50 @@ test("the tasks are as wide as their titles say", () => {
   expect(LONG_CHAT).toHaveLength(60);
 });
 
-test("a task that we got wrong is named, and left out of the ratios", () => {
-  const run = { loadMs: 1, turns: [{ firstPartMs: 1, endMs: 1 }], heapMiB: 1 };
-  const match = (task, more) => ({ task, title: task, start: "cold", ours: run, ...more });
-  const peer = { ...run, dtype: "q8", offer: "all at once" };
-  const matches = [
-    match("a", { peer, ratio: 2 }),
-    match("b", { peer, ratio: 8 }),
-    match("<c>", { fault: "it slept" }),
+/** Every answer takes `seconds`, on the cold, the warm and the peer's side in turn. */
+function sample(task, seconds, turns = SOLUTIONS[task]) {
+  const [cold, warm, peer] = seconds.map((each) => ({
+    ...{ loadMs: 1000, longestTaskMs: 0, processMiB: 100 },
+    turns: turns.map((one) => ({
+      ...one,
+      ms: 1000 * each,
+      sincePageLoadMs: 1000 * (each + 1),
+      prompts: [{}],
+    })),
+  }));
+  return { task, cold, warm, peer };
+}
+
+const resultsOf = (...samples) => ({
+  conditions: {},
+  visit: { threads: 1, idleMiB: 1, stages: {}, stops: [{ runMs: 1, workerMs: 1600 }] },
+  samples,
+});
+const reportOf = (...samples) => markdown(resultsOf(...samples)).replace(/ +/g, " ");
+
+test("a ratio is of medians, and the geometric means are held against the targets", () => {
+  const report = reportOf(
+    ...[9, 1, 2].map((warm) => sample("long-result", [8, warm, 16])),
+    sample("forty-tools", [4, 1, 32]),
+    sample("prose", [1, 1, 3.99]),
+  );
+  expect(report).toContain("| A long result | 3 | 16.0 s (16.0–16.0) | 2.00 s (1.00–9.00) |");
+  expect(report).toContain("| Geometric mean, 2 of 2 tasks | | | | | 16.0× | 4.0× |");
+  expect(report).toContain("warm: the lowest | 10× or more | 8.0× | **no** |");
+  expect(report).toContain("A prose answer, warm | 4× or more | 3.9× | **no** |");
+  expect(report).toContain("Load from disk | 1× or more | 1.0× | yes |");
+  expect(report).toContain("| 1600 ms | **no** |");
+});
+
+test("a task that we got wrong in any round is named, and left out of the means", () => {
+  const samples = [
+    sample("forty-tools", [1, 1, 50]),
+    sample("forty-tools", [1, 1], [turn("No.")]),
+    sample("one-call", [5, 2, 10], [SOLUTIONS["one-call"][0], turn("No.")]),
   ];
-  const ratios = { cold: meanRatio(matches, "cold"), warm: meanRatio(matches, "warm") };
-  const report = { conditions: {}, threads: 1, peerDtypes: ["q8"], matches, ratios };
-  expect(textReport(report)).toContain("Not counted: <c>, cold, as it slept.");
-  expect(textReport(report)).toContain("4.0× cold, over 2 of 3 tasks");
-  expect(chart(report)).toMatch(/&lt;c>[^]*not completed/);
+  const report = reportOf(...samples);
+  expect(report).toMatch(/- A page with 40 tools: asked .*, it called nothing, and replied "No."/);
+  expect(report).toContain("- The follow-up alone: ");
+  expect(report).toContain("| Geometric mean, 1 of 3 tasks | | | | | 5.0× | 2.0× |");
+  expect(chart(resultsOf(...samples))).toMatch(/40 tools<[^]*?not counted/);
 });
