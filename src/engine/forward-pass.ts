@@ -49,7 +49,7 @@ const ROWS_REMEMBERED = 4096;
 
 /** Reads embedding rows from the stored model as they are needed, so that the table is never in memory. */
 function lookUpIn({ rows, type, dims }: EmbeddingTable) {
-  const Values = type === "uint8" ? Uint8Array : Float32Array;
+  const Values = { uint8: Uint8Array, float16: Uint16Array, float32: Float32Array }[type];
   const size = dims.reduce((product, length) => product * length, Values.BYTES_PER_ELEMENT);
   const remembered = new Map<number, Promise<ArrayBuffer>>();
   const read = (token: number) => {

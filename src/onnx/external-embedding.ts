@@ -4,7 +4,7 @@ import { integerAttribute, TYPE, value, type Graph } from "./onnx";
 /** A table with a row for each token. */
 export interface EmbeddingTable {
   readonly rows: Blob;
-  readonly type: "float32" | "uint8";
+  readonly type: "float32" | "float16" | "uint8";
   /** The shape of one row. */
   readonly dims: readonly number[];
 }

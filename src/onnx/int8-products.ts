@@ -9,6 +9,7 @@ import {
   type MatrixLayout,
 } from "./requantize";
 import { bytesOf } from "./protobuf";
+import { tiedTable } from "./tied-output";
 
 interface Product extends Omit<MatrixLayout, "panel"> {
   readonly node: Node;
@@ -117,15 +118,8 @@ function eightBitProduct(graph: Graph, node: Node, producerOf: Map<string, Node>
 }
 
 function tiedProduct(graph: Graph, node: Node, producerOf: Map<string, Node>): Product | undefined {
-  const transpose = node.op === "MatMul" ? producerOf.get(node.inputs[1]!) : undefined;
-  const table = transpose?.op === "Transpose" ? graph.tensors.get(transpose.inputs[0]!) : undefined;
-  if (table?.type !== TYPE.float32 || table.dims.length !== 2 || !(table.data instanceof Blob))
-    return undefined;
-  const { data } = table;
-  return {
-    node,
-    outputs: table.dims[0]!,
-    inputs: table.dims[1]!,
-    convert: (layout) => fromFloatRows(data, layout),
-  };
+  const table = tiedTable(graph, node, producerOf);
+  if (table?.type !== TYPE.float32) return undefined;
+  const { data, inputs, outputs } = table;
+  return { node, inputs, outputs, convert: (layout) => fromFloatRows(data, layout) };
 }

@@ -8,6 +8,7 @@ import { ATTRIBUTE, CONTRIB, opsetVersion, type Graph } from "./onnx";
 import { externalEmbedding, type EmbeddingTable } from "./external-embedding";
 import { plainAttention } from "./plain-attention";
 import { parse } from "./protobuf";
+import { tiedOutput } from "./tied-output";
 
 /** `native` is onnxruntime-node. */
 export type Backend = "wasm" | "webgpu" | "native";
@@ -40,9 +41,12 @@ export async function rewrite(
   if (backend !== "webgpu") await int8Products(graph, backend, terms, onProgress);
   if (backend === "native") int8Blocks(graph);
   const onGpu = backend === "webgpu";
+  const types: EmbeddingTable["type"][] = ["uint8"];
+  // A GPU has no lookup for bytes. It looks up floats itself, unless it would then hold their table twice.
+  if (!onGpu) types.push("float32");
+  else if (await tiedOutput(graph)) types.push("float32", "float16");
   const rewritten = {
-    // A GPU looks up floats itself, but has no lookup for bytes.
-    embedding: externalEmbedding(graph, onGpu ? ["uint8"] : ["uint8", "float32"]),
+    embedding: externalEmbedding(graph, types),
     newRowsOnly: !onGpu && kvDelta(graph),
   };
   prune(graph);

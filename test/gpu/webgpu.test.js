@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { withSite } from "../../bench/site";
 import { checkpoint, CONFIGS, converted } from "../models/support";
-import { writeFiles, writeTinyModel } from "../support/tiny-model";
+import { tinyGraph, tinyModelFiles, writeFiles, writeTinyModel } from "../support/tiny-model";
 
 const decode = (page, order) =>
   page.evaluate(async (order) => {
@@ -13,10 +13,13 @@ const decode = (page, order) =>
     return (await new Promise((resolve) => (worker.onmessage = resolve))).data;
   }, order);
 
+const writeTied = async (folder) =>
+  writeFiles(folder, await tinyModelFiles(await tinyGraph({ floatHead: true })));
 const writeConverted = async (folder) => writeFiles(folder, await converted(checkpoint(CONFIGS.qwen3)));
 
 it.each([
   ["an export", writeTinyModel],
+  ["an export with a tied float output layer", writeTied],
   ["a converted model", writeConverted],
 ])(
   "%s picks the same tokens on WebGPU as on WASM, and frees every buffer that it replaces",

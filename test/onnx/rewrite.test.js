@@ -68,13 +68,15 @@ describe.each([
     expect(relativeError(tuned["present.1.key"].data, stock["present.1.key"].data)).toBeLessThan(0.04);
   });
 
-  it("on WebGPU only gains a way to ask for the last logits, which are exact", async () => {
+  it("on WebGPU gives the last logits exactly, and holds a tied table once", async () => {
     const stock = await run(await tinyGraph(options));
     const graph = await reread(await tinyGraph(options));
     const traits = await rewrite(graph, "webgpu", () => {});
     const { logits } = await run(graph, traits, 2);
 
-    expect(traits).toEqual({ newRowsOnly: false });
+    expect(traits.newRowsOnly).toBe(false);
+    expect(traits.embedding?.type).toBe(options.floatHead && "float32");
+    expect(nodesOf(graph, "Transpose")).toEqual([]);
     expect(nodesOf(graph, "GroupQueryAttention")[0].inputs).toHaveLength(9);
     expect(logits.dims).toEqual([1, 2, VOCABULARY]);
     expect(relativeError(logits.data, stock.logits.data.slice(-2 * VOCABULARY))).toBeLessThan(1e-5);
