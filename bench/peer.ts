@@ -11,11 +11,15 @@ import { callsOf, openShop, type Task } from "./tasks";
 
 const [PACKAGE, MODELS] = ["bench/peer", ".cache/bench/peer-model"];
 
-/** Installs the peer, and returns the folder of its model, which is made once for each adapter. */
-export async function preparePeer(originals: string): Promise<string> {
+/** Installs the peer, and returns the folder of its model. */
+export function preparePeer(originals: string): Promise<string> {
   if (!existsSync(`${PACKAGE}/node_modules`))
     execSync("npm ci --ignore-scripts", { cwd: PACKAGE, stdio: ["ignore", process.stderr, "inherit"] });
+  return peerFolder(originals);
+}
 
+/** The peer's model is made once for each adapter. */
+export async function peerFolder(originals: string): Promise<string> {
   const sources = ["adapter/adapter_model.safetensors", "bench/peer-model.ts", "bench/peer-graph.ts"];
   const folder = join(MODELS, hashOf(await Promise.all(sources.map((path) => readFile(path)))));
   if (existsSync(join(folder, "config.json"))) return folder;

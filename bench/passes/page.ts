@@ -27,13 +27,23 @@ function divergence(reference: Float32Array[], other: Float32Array[]) {
   };
 }
 
-export async function compare(order: Omit<Order, "rewrite">, withStock: boolean) {
-  const tuned = await inWorker({ ...order, rewrite: true });
-  if (!withStock) return { tuned: tuned.measured };
-  const stock = await inWorker({ ...order, rewrite: false, backend: "wasm", dtype: "q4" });
+export async function compare(order: Omit<Order, "rewrite">, against: "peer" | "stock" | "nothing") {
+  const ours = await inWorker({ ...order, rewrite: true });
+  if (against === "nothing") return { ours: ours.measured };
+  const other = await inWorker({
+    ...order,
+    rewrite: false,
+    backend: "wasm",
+    dtype: "q4",
+    isPeer: against === "peer",
+  });
   return {
-    tuned: tuned.measured,
-    stock: stock.measured,
-    ...divergence(stock.logProbabilities, tuned.logProbabilities),
+    ours: ours.measured,
+    [against]: other.measured,
+    ...(order.context > 0 && {
+      prefillGain: ours.measured.prefillTokensPerSecond! / other.measured.prefillTokensPerSecond!,
+      oneTokenGain: other.measured.oneTokenMs! / ours.measured.oneTokenMs!,
+    }),
+    ...(order.scored > 0 && divergence(other.logProbabilities, ours.logProbabilities)),
   };
 }

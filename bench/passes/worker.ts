@@ -33,7 +33,7 @@ async function time(loaded: LoadedModel, tokens: number[], context: number) {
   };
   const prompt = tokens.slice(0, context);
   const prefillMs = await timed(async () => {
-    // Ours reads in the short passes that keep Stop quick. The stock graph gets the longer ones that suit it.
+    // Ours reads in the short passes that keep Stop quick. The others get the longer ones that suit them.
     if (loaded.rewritten)
       await new PrefixCache(forward, loaded.abilities, { tokens: [], cache }).logitsAfter(prompt, signal);
     while (cache.length < context)
@@ -42,11 +42,11 @@ async function time(loaded: LoadedModel, tokens: number[], context: number) {
 
   async function medianPass(length: number) {
     const times = [];
-    for (let round = 0; round < 5; round++) {
+    for (let round = 0; round < 9; round++) {
       cache.length = context;
       times.push(await timed(() => loaded.forward(cache, tokens.slice(context, context + length), 1)));
     }
-    return times.sort((a, b) => a - b)[2]!;
+    return times.sort((a, b) => a - b)[4]!;
   }
 
   return {
