@@ -44,7 +44,6 @@ export class KvCache {
   /** Takes a pass's outputs, which hold its own rows only. */
   append(outputs: KvTensors, added: number): void {
     const length = this.length + added;
-    // Every row is copied into the runtime on every pass, so little room is kept spare.
     const capacity = Math.ceil(length / GROWTH) * GROWTH;
     if (this.length === 0) this.tensors = outputs;
     if (this.capacity < length || this.capacity > capacity + GROWTH) this.tensors = this.resized(capacity);
@@ -76,7 +75,8 @@ export class KvCache {
   }
 }
 
-const GROWTH = 32;
+/** Growing takes half as long as a pass, but spare rows too are copied into the runtime on every pass. */
+const GROWTH = 128;
 
 /** Copies each head's rows as one block. `Tensor.slice` copies value by value, a hundred times slower. */
 function copyRows(from: Tensor, to: Tensor, rows: number, toRow: number): void {
