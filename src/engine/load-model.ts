@@ -14,7 +14,14 @@ import {
   type ModelFiles,
 } from "../models/files";
 import { createForward, type Forward, type GraphTraits } from "./forward-pass";
-import { CPU_PASS_CHECKS, GPU_PASS_CHECKS, refusingNaN, selfCheck, type Abilities } from "./self-check";
+import {
+  CPU_PASS_CHECKS,
+  GPU_PASS_CHECKS,
+  ONE_TERM_TOLERANCE,
+  refusingNaN,
+  selfCheck,
+  type Abilities,
+} from "./self-check";
 import { checkModelType, startModel } from "./onnx-session";
 
 /** Gives the result that `check` had for this graph before, or else runs it. */
@@ -80,6 +87,9 @@ export async function loadModel(
     throw new ModelError("it keeps a state other than keys and values.");
   }
   const lengthFromMask = takesLengthFromMask(graph);
+  // The page model was trained with its activations rounded to one term. A GPU does not round them.
+  const terms = isPageModel(config) && backend !== "webgpu" ? 1 : 2;
+  const tolerance = terms === 1 ? ONE_TERM_TOLERANCE : undefined;
 
   async function start(graphFiles: GraphFiles, traits: GraphTraits, remember?: RememberCheck) {
     signal.throwIfAborted();
@@ -92,7 +102,8 @@ export async function loadModel(
     const checks = backend === "webgpu" ? GPU_PASS_CHECKS : CPU_PASS_CHECKS;
     const release = () => model.dispose();
     return releasingOnFailure(release, async () => {
-      const check = () => selfCheck(forward, sample, checks, ({ onGpu }) => lengthFromMask || !onGpu);
+      const check = () =>
+        selfCheck(forward, sample, checks, ({ onGpu }) => lengthFromMask || !onGpu, tolerance);
       const abilities = await (remember?.(graphFiles.graph, check) ?? check());
       if (traits.newRowsOnly && !abilities.rollsBack) throw new Error("It misreads a cache with spare rows.");
       return { forward: refusingNaN(forward), abilities, release };
@@ -108,8 +119,7 @@ export async function loadModel(
       signal.throwIfAborted();
       onProgress(0.7 * done);
     };
-    // The page model was trained with its activations rounded to one term.
-    const traits = await rewrite(graph, backend, onRewritten, isPageModel(config) ? 1 : 2);
+    const traits = await rewrite(graph, backend, onRewritten, terms);
     const graphFiles = await writeGraph(graph);
     graph.tensors.clear();
     const loaded = await start(graphFiles, { ...traits, lengthFromMask }, options.rememberCheck);

@@ -18,8 +18,10 @@ export const GPU_PASS_CHECKS: readonly PassCheck[] = [
 ];
 export const CPU_PASS_CHECKS: readonly PassCheck[] = [[2, 128]];
 
-/** Half precision differs by up to 0.024, and activations in one term by up to 0.13. A wrong kernel differs by 0.4 or more. */
-const TOLERANCE = 0.25;
+/** Half precision differs by up to 0.024 with trained weights. A wrong kernel differs by 0.4 or more. */
+const TOLERANCE = 0.05;
+/** With activations in one term, a rounding that tips the other way makes a difference of up to 0.13. */
+export const ONE_TERM_TOLERANCE = 0.25;
 
 const NOT_A_NUMBER = "The model's output is not a number on this device.";
 
@@ -39,6 +41,7 @@ export async function selfCheck(
   sample: readonly number[],
   checks: readonly PassCheck[],
   canCut: (cache: KvCache) => boolean,
+  tolerance = TOLERANCE,
 ): Promise<Abilities> {
   const tokens = sample.slice(0, 1 + checks.at(-1)![0]);
   const plain: Logits[] = [];
@@ -47,7 +50,7 @@ export async function selfCheck(
 
   const agreesAfterFirst = async (cache: KvCache, count: number) => {
     const [logits] = await forward(cache, tokens.slice(1, 1 + count), 1);
-    return distance(logits!, plain[count]!) < TOLERANCE;
+    return distance(logits!, plain[count]!) < tolerance;
   };
 
   const passed: PassCheck[] = [];
