@@ -14,6 +14,7 @@ import {
   type ModelFiles,
 } from "../models/files";
 import { createForward, type Forward, type GraphTraits } from "./forward-pass";
+import { freeOnceCopied } from "./hand-over";
 import {
   CPU_PASS_CHECKS,
   GPU_PASS_CHECKS,
@@ -121,6 +122,7 @@ export async function loadModel(
     };
     const traits = await rewrite(graph, backend, onRewritten, terms);
     const graphFiles = await writeGraph(graph);
+    if (backend === "wasm") freeOnceCopied(graph);
     graph.tensors.clear();
     const loaded = await start(graphFiles, { ...traits, lengthFromMask }, options.rememberCheck);
     const slowProducts = backend === "wasm" ? nodesOf(graph, "MatMulNBits").length : 0;
