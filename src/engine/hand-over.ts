@@ -11,14 +11,13 @@ const matricesOf = ({ tensors }: Graph): Uint8Array[] =>
  * The runtime takes external data with `subarray`, and has copied one matrix by the time that it asks for the next.
  */
 export function freeOnceCopied(graph: Graph): void {
-  // Garbage is not collected while the runtime starts, but a buffer that is sent to a closed port is freed at once.
-  const { port1: closed } = new MessageChannel();
-  closed.close();
   let copied: Uint8Array | undefined;
   for (const matrix of matricesOf(graph)) {
     const subarray = matrix.subarray.bind(matrix);
     matrix.subarray = (...range) => {
-      if (copied && copied !== matrix) closed.postMessage(null, [copied.buffer]);
+      // Garbage is not collected while the runtime starts, but a transfer frees at once. Older engines lack it.
+      if (copied !== matrix)
+        (copied?.buffer as { transfer?(length: number): unknown } | undefined)?.transfer?.(0);
       copied = matrix;
       return subarray(...range);
     };

@@ -105,21 +105,20 @@ function convertFourRows(
 const rescalePair = (word: number, zero: number, ratio: number) =>
   ((Math.imul((word & NIBBLES) - (zero | (zero << 16)), ratio) + 0x80808080) >>> 8) & LOW_BYTES;
 
-/** From `MatMulNBits`' 8-bit layout, a row of bytes for each output. Nothing is rounded, and `rows` is reused. */
+/** From `MatMulNBits`' 8-bit layout, a row of bytes for each output. Nothing is rounded. */
 export function fromEightBits(
   rows: Uint8Array,
   scales: Float32Array,
   { inputs, panel }: MatrixLayout,
 ): Int8Weights {
   const words = new Int32Array(rows.buffer, rows.byteOffset, rows.length / 4);
+  // `rows` is not reused: a buffer that Chromium read from a Blob cannot be freed ahead of a garbage collection.
+  const values = new Int32Array(words.length);
   // A panel takes the same bytes in both layouts.
-  const source = new Int32Array((panel * inputs) / 4);
-  for (let start = 0; start < words.length; start += source.length) {
-    const target = words.subarray(start, start + source.length);
-    source.set(target);
-    transpose(source, target, inputs / 4, panel / 4);
-  }
-  return { values: rows, scales };
+  const size = (panel * inputs) / 4;
+  for (let at = 0; at < words.length; at += size)
+    transpose(words.subarray(at, at + size), values.subarray(at, at + size), inputs / 4, panel / 4);
+  return { values: new Uint8Array(values.buffer), scales };
 }
 
 /** Transposes bytes in squares of four by four. The strides count the words in a row. */

@@ -1,5 +1,5 @@
 import { isDeviceFault } from "../models/device-fault";
-import { amend, CHUNK_BYTES, openWriter, unpin } from "./chunks";
+import { amend, openWriter, unpin } from "./chunks";
 import { transact, discard, erase, exclusively, readManifest } from "./database";
 import { distrust } from "./unverified-files";
 import { EIGHT_BITS, type Key, ORIGINALS } from "./manifest";
@@ -13,6 +13,9 @@ export type Converter = (
 
 /** Progress is written to the manifest, where every tab reads it, in steps of this size. */
 const PROGRESS_STEP = 0.01;
+
+/** Chromium keeps each chunk as a file, and reads a model of large ones in half the time. */
+const CHUNK_BYTES = 16 * 2 ** 20;
 
 async function storeFile(key: Key, path: string, content: Blob, signal: AbortSignal) {
   const file = { path, size: content.size, stored: 0 };
