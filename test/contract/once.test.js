@@ -45,6 +45,20 @@ describe("a change", () => {
     },
   );
 
+  it.each([
+    ["a result listed", "Rooms: attic, cellar.", 2],
+    ["no result listed", "Fine.", 1],
+  ])("on two rooms that %s runs as often as is safe", async (_, listing, expected) => {
+    const enter = (room) => call("enter_room", { room });
+    const respond = ({ name }) => ok(name === "search" ? listing : "Fine.");
+    const script = [search("rooms"), enter("attic"), act(), enter("cellar"), act(), "Done."];
+    const { ran } = await play(
+      script,
+      ask("Everywhere", { tools: [...tools, reader("enter_room")], respond }),
+    );
+    expect(timesOf(ran, "act")).toBe(expected);
+  });
+
   it.each(["Lost.", "Error [network]: Lost.", "Error [invalid_input]: Lost.", "Error [repeated]: Lost."])(
     "that threw %j is not made again",
     async (message) => {

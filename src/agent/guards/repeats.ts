@@ -64,14 +64,25 @@ function namesSubject(call: Call, opener: Outcome): boolean {
 /** How programmers end the name of an argument that picks one item, where it is no id. */
 const PICKS_ITEM = /^(name|title|number|index|page|path|url)$/;
 
+/** Whether `opener` picked one item, as a search does not. */
+function picksItem(opener: Outcome, before: readonly Outcome[]): boolean {
+  const listings = before.slice(0, before.indexOf(opener));
+  return valuesOf(opener).some((leaf) => {
+    const kind = wordsOf(leaf.name).at(-1) ?? "";
+    // As in `open_room({ room })`, with a room that an earlier result listed.
+    const wasListed = () =>
+      wordsOf(opener.name).includes(kind) && listings.some((each) => isGivenBy(each, [leaf]));
+    return PICKS_ITEM.test(kind) || isIdentifier({ ...leaf, optional: false }) || wasListed();
+  });
+}
+
 /**
  * Whether `ran` acted on an item that `opener` had put on the page. Its own result may say so. Otherwise `opener`
- * must have picked one item, as a search does not, and that is too little for a tool that is marked as risky.
+ * must have picked one item, and that is too little for a tool that is marked as risky.
  */
-function actedOn(opener: Outcome, ran: Outcome, tool: ProviderTool): boolean {
+function actedOn(opener: Outcome, ran: Outcome, tool: ProviderTool, before: readonly Outcome[]): boolean {
   if (valuesOf(opener).some((leaf) => typeof leaf.value === "string" && isGivenBy(ran, [leaf]))) return true;
-  const picks = valuesOf(opener).some(({ name }) => PICKS_ITEM.test(wordsOf(name).at(-1) ?? ""));
-  return !isMarkedRisky(tool) && (picks || identifiersOf(opener).length > 0);
+  return !isMarkedRisky(tool) && picksItem(opener, before);
 }
 
 /**
@@ -86,7 +97,7 @@ function movedOn(call: Outcome, tool: ProviderTool, done: readonly Outcome[]): b
     if (!opener || next.name === call.name || valuesOf(next).length === 0) return false;
     const isOpen = since.findLast(({ name }) => name === next.name) === next;
     const isNew = !before.some((earlier) => sameCall(earlier, next));
-    return isOpen && isNew && actedOn(opener, call, tool) && !namesSubject(call, opener);
+    return isOpen && isNew && actedOn(opener, call, tool, before) && !namesSubject(call, opener);
   });
 }
 
