@@ -156,6 +156,15 @@ test("a tool that a result names is shown by its title", async () => {
   expect((await texts("action"))[0]).toContain("Use “Add to cart”.");
 });
 
+test("a long result is shown only in part", async () => {
+  const tools = [{ ...FIND, result: "A lamp. ".repeat(10_000) }];
+  const { ask, texts } = await opened({ tools, script: [call("find_lamps"), "Many."] });
+  await ask("What is there?");
+  const [shown] = await texts("action");
+  expect(shown).toContain("A lamp. …");
+  expect(shown.length).toBeLessThan(2200);
+});
+
 test("a list may be set as text on its property, as React and Vue do", async () => {
   const { texts } = await opened({ properties: { suggestions: "Red | Green", models: "a b" } });
   await soon(() => texts("suggestion")).toEqual(["Red", "Green"]);

@@ -30,6 +30,12 @@ const ICONS: Record<Shown, IconName> = {
   declined: "minus",
 };
 
+/** A longer result would fill the panel, and take seconds to lay out. */
+const REMARK_CHARS = 2000;
+
+const clipped = (text: string) =>
+  text.length > REMARK_CHARS ? `${text.slice(0, REMARK_CHARS).toWellFormed()}…` : text;
+
 const inOneLine = (details: readonly Detail[]) =>
   details.map(({ label, value }) => `${label}: ${value}`).join(" · ");
 
@@ -55,7 +61,7 @@ function remarkOf(part: ToolPart, { state, tools }: View): string | undefined {
   if (!text || /^\s*[[{]/.test(text)) return undefined;
   // A result is written for the model, and may name the tool to call next.
   const known = [...tools, ...state.messages.flatMap((message) => message.tools ?? [])];
-  return withLabels(text, (name) => known.find((tool) => tool.name === name));
+  return withLabels(clipped(text), (name) => known.find((tool) => tool.name === name));
 }
 
 function approval({ id, name }: ToolPart, card: CallCard, { state, words: { say }, act }: View) {

@@ -1,5 +1,6 @@
 import { adoptStyles, html, nothing } from "lit";
 import {
+  animationFrames,
   catchError,
   combineLatest,
   defer,
@@ -9,6 +10,7 @@ import {
   scan,
   startWith,
   switchMap,
+  throttle,
   type Observable,
 } from "rxjs";
 import type { ToolDescriptor } from "../../types/widget";
@@ -59,7 +61,8 @@ function viewsOf(session: Session, host: Host): Observable<View> {
       map(({ lang, table }) => wordsOf({ lang, table: { ...adapter.wording(), ...table } })),
     ),
     status: adapter.status$,
-    state: chat.state$,
+    // Tokens can come faster than frames, and each drawing lays the whole reply out again.
+    state: chat.state$.pipe(throttle(() => animationFrames(), { leading: true, trailing: true })),
     local: act.local$,
     tools: listedTools(session),
     trace: traceOf(session, host),
