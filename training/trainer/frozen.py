@@ -19,7 +19,7 @@ USE_INT8 = not ON_GPU and bool(_CPU.get("avx512_vnni"))
 
 def to_int8(rows: Tensor) -> tuple[Tensor, Tensor]:
     """Each row as whole numbers, and the scale that restores it."""
-    scales = rows.abs().amax(1, keepdim=True).clamp_min(1e-30) / 126
+    scales = rows.abs().amax(-1, keepdim=True).clamp_min(1e-30) / 126
     return (rows / scales).round_().to(torch.int8), scales
 
 
@@ -42,10 +42,16 @@ class Int8Linear(torch.autograd.Function):
         return int8_product(gradients[0] * scales, weight), None, None
 
 
+def rounded(rows: Tensor) -> Tensor:
+    """Activations as the engine will round them. The gradient passes as if they were exact."""
+    whole, scales = to_int8(rows.detach())
+    return rows + (whole * scales - rows.detach())
+
+
 def frozen_linear(weight: Tensor) -> Product:
     if not USE_INT8:
         kept = weight.to(DEVICE, DTYPE)
-        return lambda rows: functional.linear(rows, kept)
+        return lambda rows: functional.linear(rounded(rows), kept)
     # The scales are rounded before they are used, so that restoring the weights adds no error of its own.
     scales = (weight.float().abs().amax(1).clamp_min(1e-30) / 126).to(DTYPE)
     whole = (weight.float() / scales[:, None]).round().to(torch.int8)
