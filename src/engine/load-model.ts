@@ -90,10 +90,11 @@ export async function loadModel(
   const lengthFromMask = takesLengthFromMask(graph);
   // The page model was trained with its activations rounded to one term. A GPU does not round them.
   const terms = isPageModel(config) && backend !== "webgpu" ? 1 : 2;
-  const tolerance = terms === 1 ? ONE_TERM_TOLERANCE : undefined;
 
-  async function start(graphFiles: GraphFiles, traits: GraphTraits, remember?: RememberCheck) {
+  async function start(graphFiles: GraphFiles, traits: GraphTraits, rewritten: boolean) {
     signal.throwIfAborted();
+    const tolerance = rewritten && terms === 1 ? ONE_TERM_TOLERANCE : undefined;
+    const remember = rewritten ? options.rememberCheck : undefined;
     const isFinal = dtype === "q8" && traits.newRowsOnly;
     const model = await startModel(config, graphFiles, { backend, dtype, threads: options.threads, isFinal });
     // The runtime has copied the weights, but its session options would keep ours in memory.
@@ -107,14 +108,12 @@ export async function loadModel(
         selfCheck(forward, sample, checks, ({ onGpu }) => lengthFromMask || !onGpu, tolerance);
       const abilities = await (remember?.(graphFiles.graph, check) ?? check());
       if (traits.newRowsOnly && !abilities.rollsBack) throw new Error("It misreads a cache with spare rows.");
-      return { forward: refusingNaN(forward), abilities, release };
+      return { forward: refusingNaN(forward), abilities, rewritten, release };
     });
   }
 
-  if (!options.rewrite || !isRecognised(graph)) {
-    const started = await start(await untouched(files, dtype), { lengthFromMask, newRowsOnly: false });
-    return { ...started, rewritten: false };
-  }
+  if (!options.rewrite || !isRecognised(graph))
+    return start(await untouched(files, dtype), { lengthFromMask, newRowsOnly: false }, false);
   try {
     const onRewritten = (done: number) => {
       signal.throwIfAborted();
@@ -124,9 +123,9 @@ export async function loadModel(
     const graphFiles = await writeGraph(graph);
     if (backend === "wasm") freeOnceCopied(graph);
     graph.tensors.clear();
-    const loaded = await start(graphFiles, { ...traits, lengthFromMask }, options.rememberCheck);
+    const loaded = await start(graphFiles, { ...traits, lengthFromMask }, true);
     const slowProducts = backend === "wasm" ? nodesOf(graph, "MatMulNBits").length : 0;
-    return { ...loaded, rewritten: true, slowProducts };
+    return { ...loaded, slowProducts };
   } catch (cause) {
     signal.throwIfAborted();
     throw new RewriteError(`The rewritten graph did not start: ${String(cause)}`, { cause });

@@ -5,8 +5,8 @@ import { openPrefixFile, writePrefixFile, type PrefixFile } from "./prefix-file"
 export interface PrefixStore {
   /** Latest first. */
   read(): Promise<Blob[]>;
-  /** Older files may go to make room. */
-  add(file: Blob): Promise<void>;
+  /** `replaced` holds places in the list that `read` gives. The oldest files may go too, to make room. */
+  add(file: Blob, replaced: readonly number[]): Promise<void>;
   clear(): Promise<void>;
 }
 
@@ -14,6 +14,9 @@ export interface PrefixStore {
 const WORTH_RESTORING = 8;
 
 const jsonOf = (tool: ProviderTool) => JSON.stringify(tool);
+
+const namesOf = (tools: readonly string[] = []) =>
+  JSON.stringify(tools.map((json) => (JSON.parse(json) as ProviderTool).name).sort());
 
 /**
  * Keeps the KV caches of prompts' prefixes between visits, one for each set of tools that a site's pages offer.
@@ -83,7 +86,12 @@ export class SavedPrefixes {
     try {
       const cache = prefixCache.kvOf(tokens) ?? {};
       if (Object.values(cache)[0]?.type !== "float32") return;
-      await this.store.add(writePrefixFile({ key: this.key, tokens, tools: tools.map(jsonOf) }, cache));
+      const header = { key: this.key, tokens, tools: tools.map(jsonOf) };
+      // An earlier version of the same tools is of no more use, and may list choices that the site has since deleted.
+      const replaced = this.files.flatMap((file, at) =>
+        namesOf(file.tools) === namesOf(header.tools) ? at : [],
+      );
+      await this.store.add(writePrefixFile(header, cache), replaced);
       await this.open();
     } catch (error) {
       this.onFailure(error);

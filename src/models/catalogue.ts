@@ -46,7 +46,8 @@ const PAGE_CONVERTED_BYTES = 365_000_000;
 
 /**
  * The memory that a running model takes for each byte that is stored, at the worst that has been measured: the page
- * model's whole process on WASM, and Qwen3's heap and buffers on WebGPU. A GPU may share the system's memory.
+ * model's whole process on WASM, and the heap and buffers of Qwen3 on WebGPU, without `tied-output`.
+ * A GPU may share the system's memory.
  */
 export const MEMORY_PER_BYTE: Record<Device, number> = { wasm: 3.6, webgpu: 5.6 };
 
@@ -105,12 +106,12 @@ const CATALOGUE = new Map<string, Omit<Model, "id" | "source">>([
       sizes: {
         q4f16: {
           bytes: QWEN3_GRAPH_BYTES.q4f16 + QWEN3_TEXT_BYTES,
-          memory: { webgpu: (903 + 1976) * MIB },
+          memory: { webgpu: (16 + 1976) * MIB },
           largestTensor: QWEN3_EMBEDDING_ENTRIES * 2,
         },
         q4: {
           bytes: QWEN3_GRAPH_BYTES.q4 + QWEN3_TEXT_BYTES,
-          memory: { webgpu: (1790 + 3134) * MIB, wasm: 1580 * MIB },
+          memory: { webgpu: (16 + 3134) * MIB, wasm: 1580 * MIB },
           largestTensor: QWEN3_EMBEDDING_ENTRIES * 4,
         },
       },

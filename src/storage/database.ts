@@ -3,7 +3,7 @@ import { type Key, type Manifest, RUNTIME } from "./manifest";
 
 const NAME = "webmcp-agents-local-agent";
 
-/** Visitors keep this layout for years: a change to it needs a new version, and a migration in `upgrade`. */
+/** Visitors keep this layout for years: an incompatible change needs a new version, and a migration in `upgrade`. */
 const VERSION = 1;
 
 interface Layout extends DBSchema {

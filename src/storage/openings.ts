@@ -19,13 +19,15 @@ export function prefixStore(key: Key) {
   const prefixes = IDBKeyRange.bound(key, [...key, Infinity]);
   return {
     read: async () => (await withDatabase((database) => database.getAll("openings", prefixes))).reverse(),
-    add: (file: Blob) =>
+    add: (file: Blob, replaced: readonly number[] = []) =>
       whileStored(key, async (openings) => {
         let older = await openings.openCursor(prefixes, "prev");
         const number = Number(older?.key[2] ?? 0) + 1;
-        for (let [count, bytes] = [1, file.size]; older; older = await older.continue()) {
-          bytes += older.value.size;
-          if (++count > MOST_PREFIXES.count || bytes > MOST_PREFIXES.bytes) await older.delete();
+        let [count, bytes] = [1, file.size];
+        for (let at = 0; older; older = await older.continue(), at++) {
+          const isWanted = !replaced.includes(at);
+          if (isWanted) [count, bytes] = [count + 1, bytes + older.value.size];
+          if (!isWanted || count > MOST_PREFIXES.count || bytes > MOST_PREFIXES.bytes) await older.delete();
         }
         await openings.put(file, [...key, number]);
       }),

@@ -28,6 +28,8 @@ export const rememberedCheck =
       .catch(() => undefined);
     if (known) return known;
     const abilities = await check();
-    await store.write(new Blob([JSON.stringify({ [conditions]: abilities })])).catch(() => undefined);
+    // A failure would outlast the release that mends the check.
+    if (abilities.rollsBack && abilities.longestPass > 1)
+      await store.write(new Blob([JSON.stringify({ [conditions]: abilities })])).catch(() => undefined);
     return abilities;
   };

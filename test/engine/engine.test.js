@@ -52,7 +52,8 @@ describe("a saved prefix", () => {
     return {
       files,
       read: async () => files,
-      add: async (file) => void files.unshift(file),
+      add: async (file, replaced) =>
+        void files.splice(0, Infinity, file, ...files.filter((_, at) => !replaced.includes(at))),
       clear: async () => void files.splice(0),
     };
   }
@@ -83,6 +84,17 @@ describe("a saved prefix", () => {
     store.files[0] = store.files[0].slice(0, -40);
     expect((await restore(PROMPT, "v1", (error) => failures.push(error))).held(PROMPT)).toBe(0);
     expect([failures.length, store.files]).toEqual([1, []]);
+  });
+
+  it("replaces an earlier version of the same tools, and no other", async () => {
+    const [store, prefixCache] = [createStore(), prefixCacheOn(await open())];
+    await prefixCache.logitsAfter(PROMPT, signal);
+    const saved = new SavedPrefixes(store, "v1", expect.unreachable);
+    await saved.keep(PROMPT.slice(0, 20), [{ name: "send", description: "To Elm Road" }], prefixCache);
+    await saved.keep(PROMPT.slice(0, 30), [{ name: "find", description: "In Ash Lane" }], prefixCache);
+    await saved.keep(PROMPT.slice(0, 40), [{ name: "send", description: "To Oak Way" }], prefixCache);
+    const text = await new Blob(store.files).text();
+    expect(["Elm", "Ash", "Oak"].filter((name) => text.includes(` ${name} `))).toEqual(["Ash", "Oak"]);
   });
 
   it("is no error where there is no memory to copy it", async () => {

@@ -51,6 +51,8 @@ test("the latest prefixes are kept, apart from the self-check", async () => {
   expect(await prefixes()).toEqual(["0", "opening"]);
   for (let page = 1; page <= 10; page++) await prefixStore(KEY).add(new Blob([String(page)]));
   expect((await prefixes()).join()).toBe("10,9,8,7,6,5,4,3");
+  await prefixStore(KEY).add(new Blob(["new"]), [1]);
+  expect((await prefixes()).join()).toBe("new,10,8,7,6,5,4,3");
   await prefixStore(KEY).clear();
   expect([await prefixes(), await (await checkStore(KEY).read()).text()]).toEqual([[], "checked"]);
 });
