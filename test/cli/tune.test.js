@@ -50,8 +50,8 @@ async function tune(text, ...args) {
 async function rendered(text, replaySite) {
   const [site] = await readSites([saved(text)], expect.unreachable);
   const played = await playAll(site.chats, replaySite ?? scriptedSite(site), expect.unreachable);
-  const { prefix, chats } = schedule([played], 1, vocabulary).find(
-    (group) => spelled([...group.prefix, ...group.chats[0].tokens]).includes("<tools>"),
+  const { prefix, chats } = schedule([played], 1, vocabulary).find((group) =>
+    spelled([...group.prefix, ...group.chats[0].tokens]).includes("<tools>"),
   );
   return chats
     .map(({ tokens, weights }) => ({
