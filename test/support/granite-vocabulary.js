@@ -1,22 +1,17 @@
-import { downloadFileToCacheDir } from "@huggingface/hub";
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { ensureOriginals } from "../../scripts/models/ensure";
 import { Vocabulary } from "../../src/engine/vocabulary";
 
-const ADAPTER = JSON.parse(
-  readFileSync(new URL("../../adapter/adapter_config.json", import.meta.url), "utf8"),
-);
-
-async function read(path) {
-  const { base_model_name_or_path: repo, revision } = ADAPTER;
-  return readFileSync(await downloadFileToCacheDir({ repo, revision, path }), "utf8");
-}
+const folder = await ensureOriginals();
+const read = (name) => readFileSync(join(folder, name), "utf8");
 
 /** Granite's real tokenizer and chat template, from the commit that the page model is built on. */
 export const GRANITE_FILES = {
-  tokenizer: JSON.parse(await read("tokenizer.json")),
+  tokenizer: JSON.parse(read("tokenizer.json")),
   settings: {
-    ...JSON.parse(await read("tokenizer_config.json")),
-    chat_template: await read("chat_template.jinja"),
+    ...JSON.parse(read("tokenizer_config.json")),
+    chat_template: read("chat_template.jinja"),
   },
 };
 export const vocabulary = new Vocabulary(GRANITE_FILES.tokenizer, GRANITE_FILES.settings, [100257]);
