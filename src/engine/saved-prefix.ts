@@ -88,9 +88,8 @@ export class SavedPrefixes {
       if (Object.values(cache)[0]?.type !== "float32") return;
       const header = { key: this.key, tokens, tools: tools.map(jsonOf) };
       // An earlier version of the same tools is of no more use, and may list choices that the site has since deleted.
-      const replaced = this.files.flatMap((file, at) =>
-        namesOf(file.tools) === namesOf(header.tools) ? at : [],
-      );
+      const names = namesOf(header.tools);
+      const replaced = this.files.flatMap((file, at) => (namesOf(file.tools) === names ? at : []));
       await this.store.add(writePrefixFile(header, cache), replaced);
       await this.open();
     } catch (error) {
