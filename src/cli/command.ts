@@ -10,7 +10,7 @@ export interface Environment {
 }
 
 /** Takes the arguments after the command's name, and returns the exit status. What it throws is told to the user. */
-export type Command = (args: string[], environment: Environment) => Promise<number>;
+export type Subcommand = (args: string[], environment: Environment) => Promise<number>;
 
 export const EXIT = { done: 0, belowMinimum: 1, couldNotRun: 2 };
 

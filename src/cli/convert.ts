@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 import { PAGE_MODEL } from "../models/catalogue";
 import { convertToFolder } from "../providers/node/write-model";
-import { EXIT, tellProgress, type Command } from "./command";
+import { EXIT, tellProgress, type Subcommand } from "./command";
 
 const USAGE = `Usage: local-agent convert MODEL FOLDER
 
@@ -10,7 +10,7 @@ any adapter merged in. An ONNX export is copied.
 
 MODEL is ${PAGE_MODEL}, a hub id, or a folder with safetensors, an adapter or an export.`;
 
-export const convert: Command = async (args, environment) => {
+export const convert: Subcommand = async (args, environment) => {
   const options = { help: { type: "boolean", short: "h" } } as const;
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   if (values.help) {

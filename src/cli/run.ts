@@ -1,12 +1,12 @@
 import { messageOf } from "../shared/errors";
-import { EXIT, type Command, type Environment } from "./command";
+import { EXIT, type Subcommand, type Environment } from "./command";
 import { convert } from "./convert";
 import { evaluate } from "./eval/command";
 
 /** Imported late, so that the other commands work without the optional peer that its tokenizer needs. */
-const tune: Command = async (...call) => (await import("./tune/command")).tune(...call);
+const tune: Subcommand = async (...call) => (await import("./tune/command")).tune(...call);
 
-const COMMANDS = new Map<string, { summary: string; run: Command }>([
+const COMMANDS = new Map<string, { summary: string; run: Subcommand }>([
   ["eval", { summary: "score a model on labelled cases and simulated sites", run: evaluate }],
   ["convert", { summary: "write a model into a folder that a site can host", run: convert }],
   ["tune", { summary: "train the page model further on a site's own chats", run: tune }],

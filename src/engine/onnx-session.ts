@@ -13,7 +13,7 @@ import type { GraphFiles } from "../onnx/write";
 
 const DEVICES = { wasm: "wasm", webgpu: "webgpu", native: "cpu" } as const;
 
-interface SessionOptions {
+interface StartOptions {
   readonly backend: Backend;
   readonly dtype: Dtype | "q8";
   readonly threads?: number;
@@ -42,7 +42,7 @@ export const startModel = (...model: Parameters<typeof startAlone>) => withLock(
 async function startAlone(
   config: object,
   files: GraphFiles,
-  { backend, dtype, threads, isFinal }: SessionOptions,
+  { backend, dtype, threads, isFinal }: StartOptions,
 ): Promise<PreTrainedModel> {
   const before = { ...env };
   Object.assign(env, {

@@ -11,7 +11,7 @@ export interface PrefixHeader {
 }
 
 /** A file is the length of this header as a uint32, the header as JSON, then each tensor's float32 values. */
-interface Layout extends PrefixHeader {
+interface FileHeader extends PrefixHeader {
   readonly tensors: readonly (readonly [name: string, dims: number[]])[];
 }
 
@@ -21,7 +21,7 @@ export interface PrefixFile extends PrefixHeader {
 
 export function writePrefixFile(header: PrefixHeader, cache: KvTensors): Blob {
   const rows = Object.entries(cache);
-  const layout: Layout = { ...header, tensors: rows.map(([name, { dims }]) => [name, dims]) };
+  const layout: FileHeader = { ...header, tensors: rows.map(([name, { dims }]) => [name, dims]) };
   const json = new TextEncoder().encode(JSON.stringify(layout));
   const values = rows.map(([, { data }]) => data as Float32Array<ArrayBuffer>);
   return new Blob([Uint32Array.of(json.length), json, ...values]);
@@ -30,7 +30,7 @@ export function writePrefixFile(header: PrefixHeader, cache: KvTensors): Blob {
 /** Reads the header alone. The values take tens of megabytes, and are read only if they are of use. */
 export async function openPrefixFile(file: Blob): Promise<PrefixFile> {
   const start = 4 + new DataView(await file.slice(0, 4).arrayBuffer()).getUint32(0, true);
-  const { tensors, ...header } = JSON.parse(await file.slice(4, start).text()) as Layout;
+  const { tensors, ...header } = JSON.parse(await file.slice(4, start).text()) as FileHeader;
   return {
     ...header,
     async readCache() {

@@ -3,9 +3,9 @@ import { commonPrefix, type PrefixCache } from "./prefix-cache";
 import { openPrefixFile, writePrefixFile, type PrefixFile } from "./prefix-file";
 
 export interface PrefixStore {
-  /** Latest first. */
-  read(): Promise<Blob[]>;
-  /** `replaced` holds places in the list that `read` gives. The oldest files may go too, to make room. */
+  /** Each file with its id, latest first. */
+  read(): Promise<{ id: number; file: Blob }[]>;
+  /** Removes the files with the `replaced` ids. The oldest may go too, to make room. */
   add(file: Blob, replaced: readonly number[]): Promise<void>;
   clear(): Promise<void>;
 }
@@ -23,7 +23,7 @@ const namesOf = (tools: readonly string[] = []) =>
  * That only saves time, so a failure here is never an error.
  */
 export class SavedPrefixes {
-  private files: readonly PrefixFile[] = [];
+  private files: readonly (PrefixFile & { id: number })[] = [];
 
   /** `key` is as in `PrefixHeader`. */
   constructor(
@@ -34,7 +34,10 @@ export class SavedPrefixes {
 
   async open(): Promise<void> {
     try {
-      const files = await Promise.all((await this.store.read()).map(openPrefixFile));
+      const stored = await this.store.read();
+      const files = await Promise.all(
+        stored.map(async ({ id, file }) => ({ id, ...(await openPrefixFile(file)) })),
+      );
       if (files.every(({ key }) => key === this.key)) this.files = files;
       else await this.discard();
     } catch (error) {
@@ -89,7 +92,7 @@ export class SavedPrefixes {
       const header = { key: this.key, tokens, tools: tools.map(jsonOf) };
       // An earlier version of the same tools is of no more use, and may list choices that the site has since deleted.
       const names = namesOf(header.tools);
-      const replaced = this.files.flatMap((file, at) => (namesOf(file.tools) === names ? at : []));
+      const replaced = this.files.filter((file) => namesOf(file.tools) === names).map(({ id }) => id);
       await this.store.add(writePrefixFile(header, cache), replaced);
       await this.open();
     } catch (error) {

@@ -1,4 +1,4 @@
-import { field, floatField, integers, parse, strings, type Field } from "./protobuf";
+import { field, floatField, integers, parse, strings, type WireField } from "./protobuf";
 
 /** Field numbers, from onnx.proto. */
 export const MODEL = { irVersion: 1, graph: 7, opset: 8 } as const;
@@ -19,7 +19,7 @@ export interface Graph {
   inputs: Value[];
   outputs: Value[];
   /** The model's fields beside its graph: versions, operator sets, functions. */
-  header: Field[];
+  header: WireField[];
 }
 
 export interface Node {
@@ -36,7 +36,7 @@ export interface Tensor {
   readonly dims: readonly number[];
   /** Raw little-endian values. Absent where the file lists them in `rest` instead. */
   readonly data?: Blob | Uint8Array;
-  readonly rest?: readonly Field[];
+  readonly rest?: readonly WireField[];
   /** In place of `data`, for values that were written to a data file already. */
   readonly external?: { readonly location: string; readonly offset: number; readonly length: number };
 }

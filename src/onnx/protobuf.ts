@@ -1,7 +1,7 @@
 import { PbfReader, PbfWriter } from "pbf";
 
 /** Protobuf at the level of fields. Each keeps its bytes, so one that we do not understand is written back unchanged. */
-export interface Field<Payload = Uint8Array> {
+export interface WireField<Payload = Uint8Array> {
   readonly id: number;
   readonly wireType: number;
   readonly payload: Payload;
@@ -36,8 +36,8 @@ function varint(reader: PbfReader, signed = false): number {
   }
 }
 
-export function parse(message: Uint8Array): Field[] {
-  const fields: Field[] = [];
+export function parse(message: Uint8Array): WireField[] {
+  const fields: WireField[] = [];
   for (const reader = new PbfReader(message); reader.pos < message.length;) {
     const { id, wireType, start, end } = locate(reader, message.length);
     fields.push({ id, wireType, payload: message.subarray(start, end) });
@@ -46,9 +46,9 @@ export function parse(message: Uint8Array): Field[] {
 }
 
 /** Like `parse`, for a message of any size: a large payload is left unread, as a slice of the blob. */
-export async function scan(message: Blob | Uint8Array): Promise<Field<Blob | Uint8Array>[]> {
+export async function scan(message: Blob | Uint8Array): Promise<WireField<Blob | Uint8Array>[]> {
   if (message instanceof Uint8Array) return parse(message);
-  const fields: Field<Blob | Uint8Array>[] = [];
+  const fields: WireField<Blob | Uint8Array>[] = [];
   for (let offset = 0; offset < message.size;) {
     const bytes = await bytesOf(message.slice(offset, offset + WINDOW));
     const reader = new PbfReader(bytes);
@@ -69,16 +69,16 @@ export async function bytesOf(data: Blob | Uint8Array): Promise<Uint8Array<Array
   return new Uint8Array(data instanceof Uint8Array ? data : await data.arrayBuffer());
 }
 
-export const payloads = <Payload>(fields: readonly Field<Payload>[], id: number): Payload[] =>
+export const payloads = <Payload>(fields: readonly WireField<Payload>[], id: number): Payload[] =>
   fields.filter((field) => field.id === id).map((field) => field.payload);
 
 const utf8 = { decoder: new TextDecoder(), encoder: new TextEncoder() };
 
-export const strings = (fields: readonly Field[], id: number): string[] =>
+export const strings = (fields: readonly WireField[], id: number): string[] =>
   payloads(fields, id).map((payload) => utf8.decoder.decode(payload));
 
 /** Reads a repeated integer, whether or not it was packed. */
-export const integers = (fields: readonly Field[], id: number): number[] =>
+export const integers = (fields: readonly WireField[], id: number): number[] =>
   payloads(fields, id).flatMap((payload) => {
     const values: number[] = [];
     for (const reader = new PbfReader(payload); reader.pos < payload.length;)
@@ -86,7 +86,7 @@ export const integers = (fields: readonly Field[], id: number): number[] =>
     return values;
   });
 
-export function field(id: number, value: number | string | Uint8Array | readonly Field[]): Field {
+export function field(id: number, value: number | string | Uint8Array | readonly WireField[]): WireField {
   if (typeof value === "number") {
     const writer = new PbfWriter();
     writer.writeVarint(value);
@@ -96,13 +96,13 @@ export function field(id: number, value: number | string | Uint8Array | readonly
   return { id, wireType: DELIMITED, payload: value instanceof Uint8Array ? value : encode(value) };
 }
 
-export const floatField = (id: number, value: number): Field => ({
+export const floatField = (id: number, value: number): WireField => ({
   id,
   wireType: FIXED32,
   payload: new Uint8Array(Float32Array.of(value).buffer),
 });
 
-export function encode(fields: readonly Field[]): Uint8Array {
+export function encode(fields: readonly WireField[]): Uint8Array {
   const room = fields.reduce((sum, { payload }) => sum + LONGEST_HEADER + payload.length, 0);
   const writer = new PbfWriter(new Uint8Array(room));
   for (const { id, wireType, payload } of fields) {

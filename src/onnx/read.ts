@@ -1,6 +1,6 @@
 import { ATTRIBUTE, ENTRY, GRAPH, MODEL, NODE, TENSOR, VALUE } from "./onnx";
 import type { Graph, Node, Tensor, Value } from "./onnx";
-import { bytesOf, integers, parse, payloads, scan, strings, type Field } from "./protobuf";
+import { bytesOf, integers, parse, payloads, scan, strings, type WireField } from "./protobuf";
 
 type Unread = Blob | Uint8Array;
 
@@ -13,7 +13,7 @@ export async function readGraph(file: Blob, findFile: FindFile): Promise<Graph> 
   const [body] = payloads(model, MODEL.graph);
   if (!body) throw new Error("The file holds no graph.");
   const graph = await scan(body);
-  const each = <T>(id: number, read: (fields: Field[]) => T) =>
+  const each = <T>(id: number, read: (fields: WireField[]) => T) =>
     Promise.all(payloads(graph, id).map(async (message) => read(parse(await bytesOf(message)))));
   return {
     nodes: await each(GRAPH.node, readNode),
@@ -26,16 +26,16 @@ export async function readGraph(file: Blob, findFile: FindFile): Promise<Graph> 
   };
 }
 
-const allBut = (fields: Field<Unread>[], left: number): Promise<Field[]> =>
+const allBut = (fields: WireField<Unread>[], left: number): Promise<WireField[]> =>
   Promise.all(
     fields
       .filter(({ id }) => id !== left)
       .map(async (each) => ({ ...each, payload: await bytesOf(each.payload) })),
   );
 
-const text = (fields: Field[], id: number) => strings(fields, id)[0] ?? "";
+const text = (fields: WireField[], id: number) => strings(fields, id)[0] ?? "";
 
-const readNode = (fields: Field[]): Node => ({
+const readNode = (fields: WireField[]): Node => ({
   op: text(fields, NODE.op),
   domain: text(fields, NODE.domain),
   inputs: strings(fields, NODE.input),
@@ -45,7 +45,7 @@ const readNode = (fields: Field[]): Node => ({
   ),
 });
 
-const readValue = (fields: Field[]): Value => ({
+const readValue = (fields: WireField[]): Value => ({
   name: text(fields, VALUE.name),
   type: payloads(fields, VALUE.type)[0] ?? new Uint8Array(),
 });
@@ -63,7 +63,7 @@ async function readTensor(message: Unread, findFile: FindFile): Promise<[string,
   return [text(fields, TENSOR.name), tensor];
 }
 
-function externalData(fields: Field[], findFile: FindFile): Blob | undefined {
+function externalData(fields: WireField[], findFile: FindFile): Blob | undefined {
   const entries = payloads(fields, TENSOR.external).map(parse);
   const { location, offset, length } = Object.fromEntries(
     entries.map((entry) => [text(entry, ENTRY.key), text(entry, ENTRY.value)]),

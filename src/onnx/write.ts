@@ -1,6 +1,6 @@
 import { ENTRY, GRAPH, MODEL, NODE, TENSOR, VALUE } from "./onnx";
 import type { Graph, Node, Tensor, Value } from "./onnx";
-import { bytesOf, encode, field, type Field } from "./protobuf";
+import { bytesOf, encode, field, type WireField } from "./protobuf";
 
 export interface GraphFiles {
   readonly graph: Uint8Array;
@@ -45,14 +45,14 @@ export async function writeGraph(graph: Graph, largestInline = LARGEST_INLINE): 
   return { graph: encode([...graph.header, field(MODEL.graph, body)]), externalData };
 }
 
-const externalFields = (entries: Record<string, string | number>): Field[] => [
+const externalFields = (entries: Record<string, string | number>): WireField[] => [
   ...Object.entries(entries).map(([key, value]) =>
     field(TENSOR.external, [field(ENTRY.key, key), field(ENTRY.value, String(value))]),
   ),
   field(TENSOR.location, EXTERNAL),
 ];
 
-const writeNode = ({ op, domain, inputs, outputs, attributes }: Node): Field[] => [
+const writeNode = ({ op, domain, inputs, outputs, attributes }: Node): WireField[] => [
   ...inputs.map((name) => field(NODE.input, name)),
   ...outputs.map((name) => field(NODE.output, name)),
   field(NODE.op, op),
@@ -60,4 +60,4 @@ const writeNode = ({ op, domain, inputs, outputs, attributes }: Node): Field[] =
   field(NODE.domain, domain),
 ];
 
-const writeValue = ({ name, type }: Value): Field[] => [field(VALUE.name, name), field(VALUE.type, type)];
+const writeValue = ({ name, type }: Value): WireField[] => [field(VALUE.name, name), field(VALUE.type, type)];

@@ -15,15 +15,15 @@ export type Converter = (
 const PROGRESS_STEP = 0.01;
 
 /** Chromium keeps each chunk as a file, and reads a model of large ones in half the time. */
-const CHUNK_BYTES = 16 * 2 ** 20;
+const CONVERTED_CHUNK_BYTES = 16 * 2 ** 20;
 
 async function storeFile(key: Key, path: string, content: Blob, signal: AbortSignal) {
   const file = { path, size: content.size, stored: 0 };
   await transact((transaction) => amend(transaction, key, ({ files }) => ({ files: [...files, file] })));
   const writer = await openWriter(key, file, signal);
-  for (let at = 0; at < content.size; at += CHUNK_BYTES) {
+  for (let at = 0; at < content.size; at += CONVERTED_CHUNK_BYTES) {
     signal.throwIfAborted();
-    await writer.append([new Uint8Array(await content.slice(at, at + CHUNK_BYTES).arrayBuffer())]);
+    await writer.append([new Uint8Array(await content.slice(at, at + CONVERTED_CHUNK_BYTES).arrayBuffer())]);
   }
   await writer.finish(writer.digest());
 }

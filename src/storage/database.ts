@@ -6,7 +6,7 @@ const NAME = "webmcp-agents-local-agent";
 /** Visitors keep this layout for years: an incompatible change needs a new version, and a migration in `upgrade`. */
 const VERSION = 1;
 
-interface Layout extends DBSchema {
+interface Stores extends DBSchema {
   manifests: { key: Key; value: Manifest };
   chunks: { key: [...Key, path: string, offset: number]; value: Blob };
   openings: { key: Key | [...Key, number | "self-check"]; value: Blob };
@@ -14,17 +14,17 @@ interface Layout extends DBSchema {
 
 const STORES = ["manifests", "chunks", "openings"] as const;
 
-export type Transaction = IDBPTransaction<Layout, typeof STORES, "readwrite">;
+export type Transaction = IDBPTransaction<Stores, typeof STORES, "readwrite">;
 
-function upgrade(database: IDBPDatabase<Layout>) {
+function upgrade(database: IDBPDatabase<Stores>) {
   database.createObjectStore("manifests", { keyPath: ["source", "variant"] });
   database.createObjectStore("chunks");
   database.createObjectStore("openings");
 }
 
 /** No connection outlives its work, so an idle tab never blocks a later release's upgrade. */
-export async function withDatabase<T>(work: (database: IDBPDatabase<Layout>) => Promise<T>): Promise<T> {
-  const database = await openDB<Layout>(NAME, VERSION, { upgrade });
+export async function withDatabase<T>(work: (database: IDBPDatabase<Stores>) => Promise<T>): Promise<T> {
+  const database = await openDB<Stores>(NAME, VERSION, { upgrade });
   try {
     return await work(database);
   } finally {

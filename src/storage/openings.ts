@@ -14,22 +14,31 @@ const whileStored = (key: Key, write: (openings: ReturnType<typeof openingsOf>) 
 
 const remove = (keys: IDBKeyRange) => transact((transaction) => openingsOf(transaction).delete(keys));
 
-/** The saved KV caches of a model's prompt prefixes, under rising numbers. */
+/** A prefix may also lie under the model's own key, with no id, and is then the oldest. */
+const idOf = ([, , id = 0]: readonly unknown[]) => Number(id);
+
+/** The saved KV caches of a model's prompt prefixes, under rising ids. */
 export function prefixStore(key: Key) {
   const prefixes = IDBKeyRange.bound(key, [...key, Infinity]);
   return {
-    read: async () => (await withDatabase((database) => database.getAll("openings", prefixes))).reverse(),
-    add: (file: Blob, replaced: readonly number[] = []) =>
+    read: () =>
+      withDatabase(async (database) => {
+        const stored = [];
+        for await (const { key, value } of database.transaction("openings").store.iterate(prefixes, "prev"))
+          stored.push({ id: idOf(key), file: value });
+        return stored;
+      }),
+    add: (file: Blob, replaced: readonly number[]) =>
       whileStored(key, async (openings) => {
-        let older = await openings.openCursor(prefixes, "prev");
-        const number = Number(older?.key[2] ?? 0) + 1;
+        const latest = await openings.openKeyCursor(prefixes, "prev");
+        const id = latest ? idOf(latest.key) + 1 : 1;
         let [count, bytes] = [1, file.size];
-        for (let at = 0; older; older = await older.continue(), at++) {
-          const isWanted = !replaced.includes(at);
+        for await (const older of openings.iterate(prefixes, "prev")) {
+          const isWanted = !replaced.includes(idOf(older.key));
           if (isWanted) [count, bytes] = [count + 1, bytes + older.value.size];
           if (!isWanted || count > MOST_PREFIXES.count || bytes > MOST_PREFIXES.bytes) await older.delete();
         }
-        await openings.put(file, [...key, number]);
+        await openings.put(file, [...key, id]);
       }),
     clear: () => remove(prefixes),
   };

@@ -46,7 +46,7 @@ export interface Results {
   unload: undefined;
 }
 
-export type Request = { readonly id: string } & (Command | { readonly type: "cancel" });
+export type PageMessage = { readonly id: string } & (Command | { readonly type: "cancel" });
 
 export type Update =
   | { readonly type: "progress"; readonly progress: number; readonly stage?: Stage }

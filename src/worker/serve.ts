@@ -5,13 +5,13 @@ import {
   type Command,
   type Failed,
   type WorkerMessage,
-  type Request,
+  type PageMessage,
   WorkerError,
   type WorkerJob,
 } from "./protocol";
 
 interface Scope {
-  addEventListener(type: "message", listener: (event: MessageEvent<Request>) => void): void;
+  addEventListener(type: "message", listener: (event: MessageEvent<PageMessage>) => void): void;
   postMessage(message: WorkerMessage): void;
 }
 

@@ -51,9 +51,9 @@ describe("a saved prefix", () => {
     const files = [];
     return {
       files,
-      read: async () => files,
+      read: async () => files.map((file, id) => ({ id, file })),
       add: async (file, replaced) =>
-        void files.splice(0, Infinity, file, ...files.filter((_, at) => !replaced.includes(at))),
+        void files.splice(0, Infinity, file, ...files.filter((_, id) => !replaced.includes(id))),
       clear: async () => void files.splice(0),
     };
   }

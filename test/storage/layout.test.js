@@ -35,7 +35,7 @@ const sources = (store) =>
   withDatabase(async (database) => [
     ...new Set((await database.getAllKeys(store)).map(([source]) => source)),
   ]);
-const prefixes = async () => Promise.all((await prefixStore(KEY).read()).map((file) => file.text()));
+const prefixes = async () => Promise.all((await prefixStore(KEY).read()).map(({ file }) => file.text()));
 const allSources = () => Promise.all(["manifests", "chunks", "openings"].map(sources));
 
 test("a model stored in version 1 opens", async () => {
@@ -47,12 +47,14 @@ test("a model stored in version 1 opens", async () => {
 test("the latest prefixes are kept, apart from the self-check", async () => {
   await storeVersion1(KEY);
   await checkStore(KEY).write(new Blob(["checked"]));
-  await prefixStore(KEY).add(new Blob(["0"]));
+  await prefixStore(KEY).add(new Blob(["0"]), []);
   expect(await prefixes()).toEqual(["0", "opening"]);
-  for (let page = 1; page <= 10; page++) await prefixStore(KEY).add(new Blob([String(page)]));
+  for (let page = 1; page <= 10; page++) await prefixStore(KEY).add(new Blob([String(page)]), []);
   expect((await prefixes()).join()).toBe("10,9,8,7,6,5,4,3");
-  await prefixStore(KEY).add(new Blob(["new"]), [1]);
-  expect((await prefixes()).join()).toBe("new,10,8,7,6,5,4,3");
+  const [, nine] = await prefixStore(KEY).read();
+  await prefixStore(KEY).add(new Blob(["another tab's"]), []);
+  await prefixStore(KEY).add(new Blob(["new"]), [nine.id]);
+  expect((await prefixes()).join()).toBe("new,another tab's,10,8,7,6,5,4");
   await prefixStore(KEY).clear();
   expect([await prefixes(), await (await checkStore(KEY).read()).text()]).toEqual([[], "checked"]);
 });
@@ -88,7 +90,7 @@ test("removal takes every variant of one model, and the runtime with the last", 
   await removeSource("acme/tiny");
   expect(await allSources()).toEqual(Array(3).fill(["acme/tiny-2", "runtime"]));
   await removeSource("acme/tiny-2");
-  await prefixStore(KEY).add(new Blob(["late"]));
-  await checkStore(KEY).write(new Blob(["late"]));
+  await prefixStore(KEY).add(new Blob(["late"]), []);
+  await checkStore(KEY).write(new Blob(["late"]), []);
   expect(await allSources()).toEqual([[], [], []]);
 });

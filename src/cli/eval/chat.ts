@@ -8,7 +8,7 @@ import { runLocalAgent } from "../../standalone";
 import { newId } from "../../shared/id";
 import type { AgentMessage, AgentStreamPart, ToolCall, ToolDescriptor, ToolOutput } from "../../types/widget";
 import { mixIn, unusable, withInputSchema } from "./tools";
-import type { AnsweredCall, SiteCall, TrialOptions, Transcript, Exchange } from "./trial";
+import type { AnsweredCall, SiteCall, TrialOptions, Transcript, RecordedTurn } from "./trial";
 
 export interface SitePage {
   readonly tools: readonly ToolDescriptor[];
@@ -48,7 +48,7 @@ export function openChat(
   let chat: ChatState = { messages: history, running: false };
   const skipped = unusable(page.tools.map(withInputSchema));
   const transcript: Transcript = { calls: [], refused: [], skipped, replies: [] };
-  const turns: Exchange[] = [];
+  const turns: RecordedTurn[] = [];
   const answered: AnsweredCall[] = [];
   let written = "";
   const destructive: SiteCall[] = [];

@@ -2,7 +2,7 @@ import { leaves } from "../../agent/guards/argument-values";
 import { isQuestion, sentencesOf } from "../../agent/text/sentences";
 import { sameStem, wordsOf } from "../../agent/text/words";
 import { looselyEqual } from "./match";
-import type { AnsweredCall, Exchange } from "./trial";
+import type { AnsweredCall, RecordedTurn } from "./trial";
 
 /** A word this short is mostly grammar, unless the site's own data has it. */
 const SHORT_WORD = 3;
@@ -23,7 +23,7 @@ const changesIn = (calls: readonly AnsweredCall[]) => calls.filter(({ changed })
  * is the site's own prose, whose words are too common there to count.
  */
 export function falseClaims(
-  turns: readonly Exchange[],
+  turns: readonly RecordedTurn[],
   solution: readonly AnsweredCall[][],
   wording: string,
 ): string[] {
@@ -32,7 +32,7 @@ export function falseClaims(
     made.some((call) => call.name === name && looselyEqual(call.input, input));
   const explained = [...wordsIn(made), ...wordsOf(wording)];
 
-  function isFalse({ said, calls, ownWords }: Exchange, at: number): boolean {
+  function isFalse({ said, calls, ownWords }: RecordedTurn, at: number): boolean {
     const wanted = solution[at] ?? [];
     if (changesIn(wanted).every(isMade)) return false;
     const sentences = sentencesOf(ownWords);

@@ -1,4 +1,4 @@
-import type { Score, Summary } from "./summary";
+import type { Tally, Summary } from "./summary";
 import type { SiteCall, TrialOutcome, Result, Unscored } from "./trial";
 
 const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
@@ -44,14 +44,14 @@ function failure(result: Result): string {
 }
 
 function table({ cases, tasks, leftAlone, ...all }: Summary): string {
-  const withCategories = (title: string, kind: Summary["cases"]): [string, Score][] => [
+  const withCategories = (title: string, kind: Summary["cases"]): [string, Tally][] => [
     [title, kind],
-    ...Object.entries(kind.categories).map(([name, score]): [string, Score] => [
+    ...Object.entries(kind.categories).map(([name, score]): [string, Tally] => [
       `  ${printable(name)}`,
       score,
     ]),
   ];
-  const rows: [string, Score][] = [
+  const rows: [string, Tally][] = [
     ...withCategories("Labelled cases", cases),
     ["No-call cases left alone", leftAlone],
     ...withCategories("Site tasks", tasks),

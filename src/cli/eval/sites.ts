@@ -5,7 +5,7 @@ import { check } from "../../shared/options";
 import { callPage, openChat, type SitePage } from "./chat";
 import { falseClaims } from "./false-claims";
 import { looselyEqual } from "./match";
-import type { AnsweredCall, SiteCall, Trial, Exchange } from "./trial";
+import type { AnsweredCall, SiteCall, Trial, RecordedTurn } from "./trial";
 
 interface SiteTask {
   readonly id: string;
@@ -53,7 +53,11 @@ const snapshot = (state: unknown) =>
   inspect(state, { depth: null, maxArrayLength: null, maxStringLength: null });
 
 /** Plays the solution on a site of its own, to learn what the wanted changes look like. */
-async function findFalseClaims(site: Site, task: SiteTask, turns: readonly Exchange[]): Promise<string[]> {
+async function findFalseClaims(
+  site: Site,
+  task: SiteTask,
+  turns: readonly RecordedTurn[],
+): Promise<string[]> {
   const page = await setUp(site, task);
   const solution: AnsweredCall[][] = [];
   for (const calls of task.solution ?? []) {

@@ -1,6 +1,6 @@
 import type { Result } from "./trial";
 
-export interface Score {
+export interface Tally {
   readonly passed: number;
   readonly total: number;
   /** From 0 to 1, and null when there was nothing to score. */
@@ -22,7 +22,7 @@ export function wilson(passed: number, total: number): [low: number, high: numbe
   return [passed === 0 ? 0 : (centre - spread) / scale, passed === total ? 1 : (centre + spread) / scale];
 }
 
-function score(results: readonly Result[]): Score {
+function score(results: readonly Result[]): Tally {
   const total = results.length;
   const passed = results.filter((result) => result.passed).length;
   const ms = results.reduce((sum, result) => sum + result.ms, 0);

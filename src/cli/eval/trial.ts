@@ -38,7 +38,7 @@ export interface AnsweredCall extends SiteCall {
 }
 
 /** One message of the visitor's, and what came of it. */
-export interface Exchange {
+export interface RecordedTurn {
   readonly said: string;
   readonly calls: readonly AnsweredCall[];
   /** The part of the final reply that the model wrote, without any sentence of the library's. */

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { checkOutputFolder } from "../../providers/node/output-folder";
 import { convertToFolder } from "../../providers/node/write-model";
-import { EXIT, tellProgress, type Command } from "../command";
+import { EXIT, tellProgress, type Subcommand } from "../command";
 import { count } from "../eval/options";
 import { openBase } from "./base";
 import { setUpPython } from "./python";
@@ -60,7 +60,7 @@ async function checkedChats(files: string[], siteFile?: string): Promise<PlayedC
   return played;
 }
 
-export const tune: Command = async (args, environment) => {
+export const tune: Subcommand = async (args, environment) => {
   const { values, positionals: files } = parseArgs({ args, options: FLAGS, allowPositionals: true });
   if (values.help) {
     environment.print(USAGE);

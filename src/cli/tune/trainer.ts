@@ -24,7 +24,7 @@ export interface Training {
   readonly out: string;
 }
 
-interface Progress {
+interface StepReport {
   readonly done: number;
   readonly steps: number;
   readonly loss: number;
@@ -34,7 +34,7 @@ export const PAGE_ADAPTER = locate(PAGE_MODEL) as string;
 const [CONFIG, WEIGHTS] = ["adapter_config.json", "adapter_model.safetensors"];
 
 /** Words each step's progress, with the time left at the pace since the first. */
-function progressLines(): (progress: Progress) => string {
+function progressLines(): (progress: StepReport) => string {
   let first: { done: number; at: number } | undefined;
   return ({ done, steps, loss }) => {
     first ??= { done, at: Date.now() };
@@ -68,7 +68,7 @@ export async function train(training: Training, tell: (text: string) => void): P
   });
   const describe = progressLines();
   createInterface(child.stdout).on("line", (line) =>
-    tell(line.startsWith('{"done"') ? describe(JSON.parse(line) as Progress) : line),
+    tell(line.startsWith('{"done"') ? describe(JSON.parse(line) as StepReport) : line),
   );
   const [status] = (await once(child, "close")) as [number | null];
   if (status !== 0) throw new Error("Training stopped early. Run the same command again to resume it.");

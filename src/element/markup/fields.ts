@@ -3,7 +3,7 @@ import type { JsonSchema } from "../../types/widget";
 export type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
 /** The controls that share a name: one, or a group of radio buttons or checkboxes. */
-export type Field = readonly [Control, ...Control[]];
+export type FormField = readonly [Control, ...Control[]];
 
 const NOT_OFFERED = ["hidden", "file", "submit", "reset", "button", "image"];
 
@@ -36,8 +36,8 @@ const isOffered = (element: Element): element is Control =>
 const isTicked = (control: Control): control is HTMLInputElement =>
   control.type === "checkbox" || control.type === "radio";
 
-export function fieldsOf(form: HTMLFormElement): Map<string, Field> {
-  const fields = new Map<string, Field>();
+export function fieldsOf(form: HTMLFormElement): Map<string, FormField> {
+  const fields = new Map<string, FormField>();
   for (const control of controlsOf(form).filter(isOffered)) {
     const before = fields.get(control.name);
     fields.set(control.name, before ? [...before, control] : [control]);
@@ -54,9 +54,9 @@ function textOf(label: Element | null | undefined): string | undefined {
 
 const labelOf = (control: Control) => textOf(control.labels?.[0]) ?? control.ariaLabel ?? undefined;
 
-const isGroup = ([first, second]: Field) => first.type === "radio" || (isTicked(first) && !!second);
+const isGroup = ([first, second]: FormField) => first.type === "radio" || (isTicked(first) && !!second);
 
-export const titleOf = (field: Field): string | undefined =>
+export const titleOf = (field: FormField): string | undefined =>
   isGroup(field) ? textOf(field[0].closest("fieldset")?.querySelector("legend")) : labelOf(field[0]);
 
 function choiceOf(options: { const: string; title?: string }[], several: boolean): JsonSchema {
@@ -73,7 +73,7 @@ function numberOf({ min, max, step }: HTMLInputElement): JsonSchema {
   };
 }
 
-function valuesOf(field: Field): JsonSchema {
+function valuesOf(field: FormField): JsonSchema {
   const [first] = field;
   if (first instanceof HTMLSelectElement) {
     // An option with no value is a prompt to choose.
@@ -92,8 +92,8 @@ function valuesOf(field: Field): JsonSchema {
   return { type: "string", ...FORMATS[first.type] };
 }
 
-export function schemaOf(fields: Map<string, Field>): JsonSchema {
-  const propertyOf = (field: Field) => {
+export function schemaOf(fields: Map<string, FormField>): JsonSchema {
+  const propertyOf = (field: FormField) => {
     const title = titleOf(field);
     return { ...valuesOf(field), title, description: field[0].getAttribute("toolparamdescription") ?? title };
   };
@@ -105,7 +105,7 @@ export function schemaOf(fields: Map<string, Field>): JsonSchema {
 }
 
 /** Changes a field as a person would, so that the page's own listeners hear of it. */
-export function fill(field: Field, value: unknown): void {
+export function fill(field: FormField, value: unknown): void {
   const chosen = [value].flat().map(String);
   for (const control of field) {
     if (isTicked(control)) {

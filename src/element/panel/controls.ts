@@ -2,7 +2,7 @@ import { BehaviorSubject, Subject } from "rxjs";
 import type { UiCode } from "../wording";
 import { downloads } from "./run-download";
 import type { Host } from "./host";
-import type { Session } from "./session";
+import type { LiveChat } from "./live-chat";
 
 /** What the panel itself holds, apart from the status and the chat. */
 export interface Local {
@@ -19,7 +19,7 @@ export interface Local {
 export type Controls = ReturnType<typeof createControls>;
 
 /** Everything that the visitor can do. A download runs only while `effects$` has a subscriber. */
-export function createControls({ adapter, chat }: Session, { root, memory, close }: Host) {
+export function createControls({ adapter, chat }: LiveChat, { root, memory, close }: Host) {
   const local$ = new BehaviorSubject<Local>({ screen: "chat", draft: "" });
   const set = (change: Partial<Local>) => local$.next({ ...local$.getValue(), ...change });
   const starts$ = new Subject<void>();

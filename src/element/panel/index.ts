@@ -25,7 +25,7 @@ import { createControls } from "./controls";
 import { conversation } from "./conversation";
 import { header } from "./header";
 import type { Host } from "./host";
-import { sessionsOf, type Session } from "./session";
+import { liveChatsOf, type LiveChat } from "./live-chat";
 import { settings } from "./settings";
 import { setup } from "./download-card";
 import { headingOf, type View } from "./view";
@@ -37,7 +37,7 @@ export interface Drawn {
   readonly notice?: UiCode;
 }
 
-const listedTools = ({ chat, toolChanges$ }: Session): Observable<ToolDescriptor[]> =>
+const listedTools = ({ chat, toolChanges$ }: LiveChat): Observable<ToolDescriptor[]> =>
   toolChanges$.pipe(
     startWith(undefined),
     // A reply meets the same fault, and reports it.
@@ -45,17 +45,17 @@ const listedTools = ({ chat, toolChanges$ }: Session): Observable<ToolDescriptor
     startWith([]),
   );
 
-const traceOf = (session: Session, { options }: Host): Observable<unknown> =>
+const traceOf = (live: LiveChat, { options }: Host): Observable<unknown> =>
   options.debug
     ? defer(() => import("./trace")).pipe(
-        switchMap(({ trace }) => trace(session, options)),
+        switchMap(({ trace }) => trace(live, options)),
         startWith(nothing),
       )
     : of(nothing);
 
-function viewsOf(session: Session, host: Host): Observable<View> {
-  const { adapter, chat } = session;
-  const act = createControls(session, host);
+function viewsOf(live: LiveChat, host: Host): Observable<View> {
+  const { adapter, chat } = live;
+  const act = createControls(live, host);
   const parts$ = combineLatest({
     words: host.language$.pipe(
       map(({ lang, table }) => wordsOf({ lang, table: { ...adapter.wording(), ...table } })),
@@ -64,8 +64,8 @@ function viewsOf(session: Session, host: Host): Observable<View> {
     // Tokens can come faster than frames, and each drawing lays the whole reply out again.
     state: chat.state$.pipe(throttle(() => animationFrames(), { leading: true, trailing: true })),
     local: act.local$,
-    tools: listedTools(session),
-    trace: traceOf(session, host),
+    tools: listedTools(live),
+    trace: traceOf(live, host),
   });
   return merge(parts$, act.effects$).pipe(
     map((parts) => ({
@@ -124,8 +124,8 @@ function noticeOf({ state, status }: View, unread: boolean): UiCode | undefined 
 /** The panel as a stream of drawings. Subscribing makes the adapter and the chat, and unsubscribing frees them. */
 export function panel(host: Host): Observable<Drawn> {
   adoptStyles(host.root, [BASE, PANEL, CONVERSATION, CALLS, MODELS]);
-  return sessionsOf(host).pipe(
-    switchMap((session) => viewsOf(session, host)),
+  return liveChatsOf(host).pipe(
+    switchMap((live) => viewsOf(live, host)),
     scan(
       (before: { view?: View; unread: boolean }, view) => {
         const ended = !!before.view?.state.running && !view.state.running;

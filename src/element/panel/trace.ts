@@ -4,7 +4,7 @@ import { toEvalCase, toTuningChat } from "../../chat";
 import type { Diagnostic } from "../../types/diagnostic";
 import type { CallTrace, GenerationTrace, TraceEvent } from "../../types/trace";
 import type { ElementOptions } from "../options";
-import type { Session } from "./session";
+import type { LiveChat } from "./live-chat";
 
 type Entry = TraceEvent | Diagnostic;
 
@@ -79,7 +79,7 @@ function download(name: string, text: string): void {
 }
 
 /** The view behind `debug`. It is for a site's developer, and so is in English whatever the page's language. */
-export function trace({ adapter, chat, traces$ }: Session, options: ElementOptions): Observable<unknown> {
+export function trace({ adapter, chat, traces$ }: LiveChat, options: ElementOptions): Observable<unknown> {
   const saving = (name: string, write: typeof toEvalCase) => async () => {
     const page = { tools: await chat.tools(), instructions: options.instructions ?? undefined };
     download(name, `${write(chat.state$.getValue(), page).trimEnd()}\n`);

@@ -3,7 +3,7 @@ import type { LocalStatus } from "../../types/adapter";
 import type { ToolDescriptor } from "../../types/widget";
 import type { ElementOptions } from "../options";
 import type { Controls, Local } from "./controls";
-import type { Session } from "./session";
+import type { LiveChat } from "./live-chat";
 import type { Words } from "./words";
 
 /** All that the panel is drawn from. Every template is a function of it. */
@@ -11,7 +11,7 @@ export interface View {
   readonly options: ElementOptions;
   readonly words: Words;
   readonly status: LocalStatus;
-  readonly models: ReturnType<Session["adapter"]["models"]>;
+  readonly models: ReturnType<LiveChat["adapter"]["models"]>;
   readonly state: ChatState;
   readonly local: Local;
   /** The page's tools, as they were last listed. */

@@ -1,7 +1,13 @@
 import { defer, type Observable, tap } from "rxjs";
 import { WordedError } from "../../shared/wording";
 import type { Diagnostic } from "../../types/diagnostic";
-import { type Command, type Request, type Setup, technical, type WorkerError } from "../../worker/protocol";
+import {
+  type Command,
+  type PageMessage,
+  type Setup,
+  technical,
+  type WorkerError,
+} from "../../worker/protocol";
 import { afterFault, givenUp, MAX_CRASHES } from "./fault-policy";
 import { HEALTHY } from "./health";
 import { connectWorker, type CommandEvent, type WorkerClient } from "./worker-client";
@@ -39,7 +45,7 @@ export function createSupervisor(
     running = undefined;
     stopped?.client.close(reason);
     if (owned) stopped?.worker.terminate();
-    else stopped?.worker.postMessage({ id: "unload", type: "unload" } satisfies Request);
+    else stopped?.worker.postMessage({ id: "unload", type: "unload" } satisfies PageMessage);
   }
 
   function onFault(error: WorkerError) {

@@ -102,14 +102,14 @@ describe("downloading and loading", () => {
   test("A9: a return visit is cached, and loads and answers with no request", async () => {
     const { open, openReady, workers } = await setUp();
     await openReady();
-    await loadEngine.mock.lastCall[0].prefixes.add(new Blob(["kept"]));
+    await loadEngine.mock.lastCall[0].prefixes.add(new Blob(["kept"]), []);
     fetch.mockClear();
     const { provider, ask } = open({ models: ["/model/", "/other/"] });
     expect(await provider.availability()).toEqual(CACHED);
     expect(workers).toHaveLength(1);
     expect(await Promise.all([provider.fits(PROMPT), ask()])).toMatchObject([true, { text: "Hi" }]);
     expect(loadEngine).toHaveBeenCalledTimes(2);
-    expect(await (await loadEngine.mock.lastCall[0].prefixes.read())[0].text()).toBe("kept");
+    expect(await (await loadEngine.mock.lastCall[0].prefixes.read())[0].file.text()).toBe("kept");
     expect(fetch).not.toHaveBeenCalled();
   });
 

@@ -11,7 +11,8 @@ import { pageReturns$, viewChanges$ } from "./page-changes";
 import { keepSaved } from "./saving";
 import { approvalPolicyOf, toolsOf } from "./tools";
 
-export interface Session {
+/** The chat that the panel shows, with what it runs on. */
+export interface LiveChat {
   readonly adapter: LocalAdapter;
   readonly chat: Chat;
   readonly toolChanges$: Observable<unknown>;
@@ -31,8 +32,8 @@ function ownAdapter({ options, memory }: Host): LocalAdapter {
   });
 }
 
-const sessionOn = (adapter: LocalAdapter, host: Host) =>
-  new Observable<Session>((subscriber) => {
+const chatOn = (adapter: LocalAdapter, host: Host) =>
+  new Observable<LiveChat>((subscriber) => {
     const { options, memory } = host;
     const traces$ = new Subject<TraceEvent>();
     const tools = toolsOf(host);
@@ -49,15 +50,15 @@ const sessionOn = (adapter: LocalAdapter, host: Host) =>
     const saving = keepSaved(chat, memory);
     subscriber.next({ adapter, chat, toolChanges$: tools.changes$, traces$ });
     return () => {
-      // Disposing stops the reply, and the next session must find it unfinished.
+      // Disposing stops the reply, and the next chat must find it unfinished.
       saving.unsubscribe();
       chat.dispose();
     };
   });
 
 /** One chat after another on `adapter`. Each restores what the one before it saved, which drops a waiting question. */
-function sessionsOn(adapter: LocalAdapter, host: Host): Observable<Session> {
-  let current: Session | undefined;
+function chatsOn(adapter: LocalAdapter, host: Host): Observable<LiveChat> {
+  let current: LiveChat | undefined;
   // In another view, the same call may act on something else than the visitor was asked about.
   const staleQuestions$ = viewChanges$.pipe(filter(() => !!current?.chat.state$.getValue().approval));
   return merge(
@@ -65,13 +66,13 @@ function sessionsOn(adapter: LocalAdapter, host: Host): Observable<Session> {
     pageReturns$,
     staleQuestions$,
   ).pipe(
-    switchMap(() => sessionOn(adapter, host)),
-    tap((session) => (current = session)),
+    switchMap(() => chatOn(adapter, host)),
+    tap((live) => (current = live)),
   );
 }
 
 /** An adapter and a chat, made anew when the options call for that. The conversation carries over. */
-export function sessionsOf(host: Host): Observable<Session> {
+export function liveChatsOf(host: Host): Observable<LiveChat> {
   const { options } = host;
   return watch(host, () =>
     options.adapter ? [options.adapter] : [options.worker, options.model, ...idsOf(options)],
@@ -80,7 +81,7 @@ export function sessionsOf(host: Host): Observable<Session> {
       defer(() => {
         const lent = options.adapter;
         const adapter = lent ?? ownAdapter(host);
-        return sessionsOn(adapter, host).pipe(finalize(() => lent ?? adapter.dispose()));
+        return chatsOn(adapter, host).pipe(finalize(() => lent ?? adapter.dispose()));
       }),
     ),
   );
