@@ -22,6 +22,17 @@ describe("a change of model", () => {
     }),
   );
 
+  it(
+    "A10: waits for the change before it",
+    marbles(({ cold, expectObservable, expectSubscriptions }) => {
+      const [slow$, quick$] = [cold("---|"), cold("-|")];
+      const { lifecycle } = system(port());
+      expectObservable(lifecycle.change(() => slow$)).toBe("  ---|");
+      expectObservable(lifecycle.change(() => quick$)).toBe(" ----|");
+      expectSubscriptions(quick$.subscriptions).toBe("        ---^!");
+    }),
+  );
+
   it.each(["replying$", "prepare$"])("A10: is refused during %s", (work) =>
     marbles(({ cold, expectObservable, expectSubscriptions }) => {
       const switch$ = cold("-|");

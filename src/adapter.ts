@@ -12,7 +12,6 @@ import {
   Subject,
   Subscription,
   takeUntil,
-  takeWhile,
   type Observable,
 } from "rxjs";
 import { RUN_OPTIONS, settingsOf } from "./agent/settings";
@@ -24,8 +23,8 @@ import { iterate } from "./shared/operators/iterate";
 import { loop$, prefetchLoop } from "./streams/run/lazy-loop";
 import { createLifecycle } from "./streams/status/model-lifecycle";
 import { removal, selection } from "./streams/status/model-choice";
-import { isMidRun } from "./streams/run/parts";
-import { portsOf, runAgent } from "./streams/run/run";
+import { untilRunEnds } from "./streams/run/parts";
+import { inputsOf, runAgent } from "./streams/run/run";
 import { choicesOf, pickerOf } from "./streams/status/public-status";
 import { aborted } from "./shared/operators/abort";
 import { createStatusStore, type StatusStore } from "./streams/status/status-store";
@@ -114,10 +113,10 @@ export function createLocalAdapter(options: LocalAdapterOptions = {}): LocalAdap
 
   function run$(request: AgentRunRequest, demand$: Observable<unknown>, overrides: RunOverrides = {}) {
     const { wording = options.wording, onTrace = options.onTrace } = overrides;
-    const { call, stop$ } = portsOf(request);
-    const runPorts = { ...shared, call, demand$, stop$: merge(stop$, store.disposed$) };
-    return merge(lifecycle.replying$, runAgent(request, { ...runOptions, wording, onTrace }, runPorts)).pipe(
-      takeWhile(isMidRun, true),
+    const { call, stop$ } = inputsOf(request);
+    const inputs = { ...shared, call, demand$, stop$: merge(stop$, store.disposed$) };
+    return merge(lifecycle.replying$, runAgent(request, { ...runOptions, wording, onTrace }, inputs)).pipe(
+      untilRunEnds,
     );
   }
 

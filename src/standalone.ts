@@ -7,7 +7,7 @@ import { availabilityOf } from "./streams/status/detection";
 import { portOf } from "./streams/provider-port";
 import { iterate } from "./shared/operators/iterate";
 import { loop$ } from "./streams/run/lazy-loop";
-import { portsOf, runAgent } from "./streams/run/run";
+import { inputsOf, runAgent } from "./streams/run/run";
 import { fixedProvider } from "./streams/provider-source";
 import type { LocalProvider, ProviderAvailability } from "./types/provider";
 import type { AgentRunRequest, AgentStreamPart } from "./types/widget";
@@ -22,7 +22,9 @@ export function runLocalAgent(
   checkNames("runLocalAgent", options, [...RUN_OPTIONS, "maxTools"]);
   settingsOf(options);
   const providers = fixedProvider(portOf(provider));
-  return iterate((demand$) => runAgent(request, options, { ...portsOf(request), loop$, providers, demand$ }));
+  return iterate((demand$) =>
+    runAgent(request, options, { ...inputsOf(request), loop$, providers, demand$ }),
+  );
 }
 
 /** Asks each provider whether it can run here. Nothing is downloaded or loaded. */

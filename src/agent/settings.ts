@@ -1,5 +1,5 @@
 import { ENGLISH } from "../shared/wording";
-import { check } from "../shared/options";
+import { check, COUNT } from "../shared/options";
 import type { RunOptions } from "../types/options";
 import type { AgentProfile } from "../types/widget";
 import { isRecord } from "../shared/errors";
@@ -31,7 +31,8 @@ function checkWording(wording: RunOptions["wording"]): void {
 }
 
 function count(name: string, value: number): number {
-  check(name, value, Number.isInteger(value) && value > 0, "a whole number of 1 or more");
+  const [expected, isValid] = COUNT;
+  check(name, value, isValid(value), expected);
   return value;
 }
 

@@ -1,5 +1,6 @@
 import { withLabels } from "../agent/tools/label";
 import { pageMessage } from "../agent/results/page-message";
+import { authorOf } from "../streams/run/parts";
 import type { LocalAdapter } from "../types/adapter";
 import type { AgentMessage, AgentStreamPart, MessagePart, ToolCall, ToolDescriptor } from "../types/widget";
 import { LAPSED } from "./approval";
@@ -33,7 +34,8 @@ export type ReplyPart =
   | CallProgress;
 
 export function annotated(part: AgentStreamPart, adapter: LocalAdapter, tools: readonly Tool[]): ReplyPart {
-  if (part.type === "message-start") return { ...part, provider: adapter.status().provider };
+  if (part.type === "message-start")
+    return { ...part, provider: authorOf(part) ?? adapter.status().provider };
   const namedIn = (text: unknown) => tools.filter(({ name }) => String(text).includes(name));
   if (part.type === "tool-error")
     return { ...part, tools: namedIn(pageMessage(part.error) ?? "").map(snapshot) };

@@ -1,3 +1,4 @@
+import { list } from "../shared/flatten-schema";
 import { isRecord } from "../shared/errors";
 import { toOutput } from "../agent/results/tool-output";
 import { resultText } from "../agent/results/result-text";
@@ -13,7 +14,6 @@ const STATES: readonly unknown[] = ["running", "awaiting-confirmation", "done", 
 const MOST_STEPS = 12;
 
 const isText = (value: unknown) => typeof value === "string";
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 /** Plain data of the chat's own, whether `saved` is JSON text or a framework's live state. */
 function parse(saved: unknown): Record<string, unknown> {
@@ -63,7 +63,7 @@ function readMessage(message: unknown, awaitsSubmit: unknown): ChatMessage | und
 }
 
 const partsIn = (messages: readonly unknown[]): number =>
-  messages.flatMap((message) => (isRecord(message) ? listOf(message.parts) : [])).length;
+  messages.flatMap((message) => (isRecord(message) ? list(message.parts) : [])).length;
 
 /**
  * The state that a chat starts in, from whatever a view saved. It is `running` only where a call may have led to this
@@ -71,7 +71,7 @@ const partsIn = (messages: readonly unknown[]): number =>
  */
 export function restored(saved: unknown, wording?: Wording): ChatState {
   const { messages: given, running, resuming, awaitsSubmit, error } = parse(saved);
-  const messages = listOf(given).flatMap((message) => readMessage(message, awaitsSubmit) ?? []);
+  const messages = list(given).flatMap((message) => readMessage(message, awaitsSubmit) ?? []);
   if (messages.length === 0) return NO_CONVERSATION;
   if (running !== true) return { messages, running: false, ...(isText(error) && { error }) };
 
@@ -79,7 +79,7 @@ export function restored(saved: unknown, wording?: Wording): ChatState {
   const calls = messages.slice(start).flatMap(({ parts }) => parts.filter(({ type }) => type === "tool"));
   const lapsed = isLapsed(calls.at(-1));
   // A part that was unreadable may have been a call, which the model would then make again.
-  const isWhole = messages.length === listOf(given).length && partsIn(messages) === partsIn(listOf(given));
+  const isWhole = messages.length === list(given).length && partsIn(messages) === partsIn(list(given));
   // An earlier attempt to resume that got nowhere may have crashed the tab, and would do so on every visit.
   const mayGoOn = isWhole && !resuming && start > 0 && messages.length - start < MOST_STEPS;
   if (mayGoOn && calls.length > 0 && !lapsed)

@@ -13,14 +13,14 @@ import {
   switchMap,
   take,
   takeUntil,
-  takeWhile,
   throwError,
   timeout,
   type MonoTypeOperatorFunction,
 } from "rxjs";
 import { messageOf } from "../shared/errors";
 import type { RunOptions } from "../types/options";
-import { currentWording, word, type Sentence } from "../shared/wording";
+import type { Sentence } from "../shared/wording";
+import { untilRunEnds, worded } from "../streams/run/parts";
 import { aborted, cancellable } from "../shared/operators/abort";
 import type { LocalAdapter } from "../types/adapter";
 import type { AgentMessage, AgentProfile, AgentStreamPart, ToolCall } from "../types/widget";
@@ -64,7 +64,7 @@ function oneCallAtATime(): MonoTypeOperatorFunction<AgentStreamPart> {
 export function reply(adapter: LocalAdapter, request: ReplyRequest): Observable<ReplyPart> {
   const { messages, instructions = [], tools, autoApprove, wording, onTrace } = request;
   const failure = (sentence: Sentence) =>
-    ({ type: "error", error: word(sentence, currentWording(wording)) }) as const;
+    ({ type: "error", error: worded([sentence], { wording }) }) as const;
 
   function run(listed: readonly Tool[]): Observable<ReplyPart> {
     const chatParts$ = new Subject<ReplyPart>();
@@ -119,7 +119,7 @@ export function reply(adapter: LocalAdapter, request: ReplyRequest): Observable<
         map((part) => annotated(part, adapter, listed)),
       ),
     ).pipe(
-      takeWhile(({ type }) => type !== "finish" && type !== "error", true),
+      untilRunEnds,
       finalize(() => ended.abort()),
     );
   }

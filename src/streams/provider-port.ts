@@ -2,7 +2,14 @@ import { catchError, defer, EMPTY, Observable, share, throwError, timeout } from
 import { isRecord } from "../shared/errors";
 import { WordedError } from "../shared/wording";
 import type { Diagnostic } from "../types/diagnostic";
-import type { Generation, LocalProvider, Prompt, ProviderAvailability, Stage } from "../types/provider";
+import type {
+  Generation,
+  LocalProvider,
+  Opening,
+  Prompt,
+  ProviderAvailability,
+  Stage,
+} from "../types/provider";
 import { createQueue, type Queue } from "../shared/operators/queue";
 import { cancellable } from "../shared/operators/abort";
 
@@ -35,7 +42,7 @@ export interface ProviderPort {
   fits(prompt: Prompt): Observable<boolean>;
   /** Each piece of text as it comes, then the whole. */
   generate(prompt: Prompt): Observable<typeof READING | string | Generation>;
-  warm(prefix: Omit<Prompt, "messages">): Observable<typeof READING>;
+  warm(opening: Opening): Observable<typeof READING>;
 }
 
 /** Calls a provider's clean-up or a page's listener, and logs its error so that the calling stream goes on. */
@@ -77,7 +84,7 @@ function createPort(provider: LocalProvider): ProviderPort {
     inUse$: new Observable<never>(() => () => safely(() => provider.idle?.())).pipe(share()),
     queue: createQueue(),
     lasting: new Map(),
-    fits: (prompt) => defer(() => unlessBroken(() => provider.fits?.(prompt) ?? true)),
+    fits: (prompt) => cancellable((signal) => unlessBroken(() => provider.fits?.(prompt, signal) ?? true)),
     generate: (prompt) =>
       cancellable<typeof READING | string | Generation>(async (signal, report) => {
         const onToken = (piece: unknown) => typeof piece === "string" && report(piece);
@@ -86,9 +93,9 @@ function createPort(provider: LocalProvider): ProviderPort {
         if (isRecord(generation) && typeof generation.text === "string") return generation;
         throw new TypeError(`${provider.label} did not return { text }.`);
       }),
-    warm: (prefix) =>
+    warm: (opening) =>
       cancellable<typeof READING>(async (signal, report) => {
-        await unlessBroken(() => provider.warm?.(prefix, signal, () => report(READING)));
+        await unlessBroken(() => provider.warm?.(opening, signal, () => report(READING)));
         return undefined;
       }),
   };

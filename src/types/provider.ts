@@ -22,10 +22,10 @@ export interface LocalProvider {
   /** `broken`, before it was put into English. */
   readonly brokenSentence?: Sentence;
   /** Whether the prompt fits the model's context window, with room for a reply. */
-  fits?(prompt: Prompt): Promise<boolean>;
+  fits?(prompt: Prompt, signal?: AbortSignal): Promise<boolean>;
   /** Loads a stored model and never downloads. Without it, `prepare` is trusted to do that for a cached model. */
   load?(onProgress: OnProgress, signal?: AbortSignal): Promise<void>;
-  /** Prefills the prefix of a prompt ahead of the first message. `onRead` is as in a generation. */
+  /** Prefills a prompt's opening ahead of the first message. `onRead` is as in a generation. */
   warm?(opening: Opening, signal: AbortSignal, onRead?: () => void): Promise<void>;
   /** No run is under way any more: whatever was kept between steps can go. */
   idle?(): void;
@@ -65,7 +65,7 @@ export type ProviderAvailability =
     }
   | { readonly state: "unavailable"; readonly reason: string; readonly sentence?: Sentence };
 
-/** A prompt's prefix: what it holds before the first message. */
+/** What a prompt holds before its first message. */
 export interface Opening {
   readonly system: string;
   readonly tools: readonly ProviderTool[];

@@ -1,5 +1,6 @@
 import { Chat } from "@ai-sdk/react";
 import { lastAssistantMessageIsCompleteWithApprovalResponses } from "ai";
+import { Subject } from "rxjs";
 import { afterEach, expect, test, vi } from "vitest";
 import { reactive } from "vue";
 import { z } from "zod";
@@ -184,6 +185,22 @@ test("each message names its provider, and a server answers only when nothing lo
     { id: "local", label: "Local", onDevice: true },
     { id: "server", label: "Our server", onDevice: false },
   ]);
+});
+
+test("a server's message names the server, though a local provider turns up as it is written", async () => {
+  const changes$ = new Subject();
+  const now = { state: "unavailable", reason: "Slow." };
+  const local = scripted([], { id: "local", onDevice: true, now, changes$ });
+  async function answer() {
+    local.now = { state: "available" };
+    changes$.next();
+    await vi.waitUntil(() => adapter.status().provider.id === "local");
+    return "There.";
+  }
+  const adapter = adapterOn([local, scripted([answer], { id: "server", onDevice: false })]);
+  const { say, state } = open([], { adapter });
+  await say("1");
+  expect(state().messages.at(-1).provider).toMatchObject({ id: "server", onDevice: false });
 });
 
 test("a chat's instructions, wording and trace reach the run of any adapter", async () => {

@@ -113,6 +113,16 @@ it("subscribers hear of a change in the models alone", async () => {
 });
 
 describe("wording", () => {
+  it("falls back to English where a function gives something other than text", async () => {
+    const logged = vi.spyOn(console, "error").mockImplementation(() => undefined);
+    const adapter = adapterOn(scripted([], { now: { state: "downloading" } }), {
+      wording: () => ({ "status.continue": 5 }),
+    });
+    await vi.waitUntil(() => adapter.status().state === "needs-download");
+    expect(adapter.status().note).toMatch(/download/i);
+    logged.mockRestore();
+  });
+
   const wording = {
     "status.load-failed": "No se cargó: {cause}",
     "status.not-ready": "Aún no.",

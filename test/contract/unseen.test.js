@@ -75,6 +75,25 @@ describe("a figure that a change rests on", () => {
     expect(await outcome(1000, "look")).toBe(true);
   });
 
+  it.each(["a table at 19:00", "I have $1,000", "it was 20.00"])(
+    "does not follow from the zero in %j",
+    async (said) => {
+      expect(await runs({ amount: 8437 }, said)).toBe(false);
+    },
+  );
+
+  it("is not given by an error that repeats a nested argument", async () => {
+    const lookup = used("look", { filter: { amount: 8437 } }, { output: failed("No 8437.") });
+    const messages = [user("pay it"), assistant(lookup)];
+    expect(await runs({ amount: 8437 }, "", { messages })).toBe(false);
+  });
+
+  it("may have been said in words ahead of a pasted text", async () => {
+    const request = ask(`Send sixty. ${"Some pasted text. ".repeat(100)}`, { tools });
+    const { prompts } = await play([call("act", { amount: 60 }), "60", "Sent."], request);
+    expect(prompts[1].messages[0].content).toMatch(/^Send sixty/);
+  });
+
   it("may have been said in words several messages ago", async () => {
     const messages = ["a table for forty", "Friday", "outside"].flatMap((text) => [
       assistant("Go on?"),

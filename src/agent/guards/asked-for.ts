@@ -1,4 +1,5 @@
 import type { Prompt, ProviderTool } from "../../types/provider";
+import { ends } from "../text/words";
 
 /** A visitor's message, and the reply if it has had one. */
 export interface Remark {
@@ -11,10 +12,6 @@ export const ASKED_QUESTION = "Does the message ask for this action? Answer yes 
 /** A request can be spread over a few messages: "cancel it", "Which one?", "the kayak". */
 const EARLIER_MESSAGES = 2;
 const CHARS = { description: 300, earlier: 200, latest: 600 };
-
-/** A long text loses its middle, since a request stands before or after what was pasted. */
-const ends = (text: string, chars: number): string =>
-  (text.length > chars ? `${text.slice(0, chars / 2)} … ${text.slice(-chars / 2)}` : text).toWellFormed();
 
 /** Asks the model whether the last of `remarks` calls for `tool`. It sees no other tool and no result, so neither can sway it. */
 export function askedPrompt({ name, description }: ProviderTool, remarks: readonly Remark[]): Prompt {

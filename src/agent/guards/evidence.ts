@@ -1,6 +1,7 @@
 import { callsOf, type Conversation } from "../conversation";
 import type { Call } from "../../shared/call-syntax";
 import type { Outcome } from "../results/outcome";
+import { leaves } from "./argument-values";
 
 /** What a call is judged against. */
 export interface GuardContext {
@@ -18,7 +19,7 @@ export interface GuardContext {
 function shownBy({ state, result, arguments: values }: Outcome): string[] {
   if (state === "done") return [result];
   if (state !== "failed") return [];
-  const echoes = new Set(Object.values(values).flat().map(String));
+  const echoes = new Set(leaves("", values).map(({ value }) => String(value)));
   return [result.replace(/[^\s"'“”‘’,;:()]*[^\s"'“”‘’,;:().?!]/g, (word) => (echoes.has(word) ? "" : word))];
 }
 

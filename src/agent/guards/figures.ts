@@ -5,11 +5,12 @@ import { isRisky } from "../tools/risk";
 import { evidenceOf, type GuardContext } from "./evidence";
 import { isIdentifier } from "./identifiers";
 import { numbersIn } from "../text/numerals";
+import { ends } from "../text/words";
 import { freeValues, type ArgumentValue } from "./argument-values";
 
 /** What turns one unit of time into another: days in a week, months in a year, hours in a day, and so on. */
 const TIME_FACTORS = [7, 12, 24, 60, 3600];
-const QUOTED_CHARS = 400;
+const QUOTED_CHARS = { earlier: 200, latest: 400 };
 const EARLIER_MESSAGES = 4;
 /** The most numbers taken from one answer. Past this, the model is just counting upwards: 1, 2, 3. */
 const MOST_NUMBERS_READ = 6;
@@ -23,7 +24,8 @@ function follows(figure: number, said: readonly number[], known: ReadonlySet<num
   const isKnown = (value: number) => known.has(rounded(value));
   // "None", "a" and "another" name no number.
   if (figure === 0 || figure === 1 || [figure, figure - 1, figure + 1].some(isKnown)) return true;
-  return said.some(
+  // A zero, as in "19:00" or "1,000", is the product of any figure.
+  return said.filter(Boolean).some(
     (number) =>
       leadingDigits(number) === leadingDigits(figure) ||
       // An hour after noon.
@@ -64,14 +66,12 @@ export const numbersPrompt = (text: string): Prompt => ({
 
 /** The texts to search for numbers in words, in order: the latest message, and then the few before it, which it may be completing. */
 export const recentWords = ({ past, current }: Conversation): string[] =>
-  [[current], past.slice(-EARLIER_MESSAGES)]
-    .map((turns) =>
-      turns
-        .map(({ typed }) => typed)
-        .join(" | ")
-        .slice(-QUOTED_CHARS)
-        .toWellFormed(),
-    )
-    .filter(Boolean);
+  [
+    ends(current.typed, QUOTED_CHARS.latest),
+    past
+      .slice(-EARLIER_MESSAGES)
+      .map(({ typed }) => ends(typed, QUOTED_CHARS.earlier))
+      .join(" | "),
+  ].filter(Boolean);
 
 export const readNumbers = (answer: string): number[] => numbersIn(answer).slice(0, MOST_NUMBERS_READ);

@@ -49,7 +49,7 @@ export function unseenIdentifier(
   const texts = evidenceOf(context).seen.map((text) => runsOf(text.replaceAll("\\n", " ")));
   const ownWords = wordsOf(tool.description + JSON.stringify(tool.parameters));
   return identifiers.find(({ value }) => {
-    // A plain word that the tool itself offers, such as "primary", is no example of an id.
+    // A plain word that the tool itself offers, such as "primary", is allowed, unlike an example id.
     if (/^\p{L}+$/u.test(String(value)) && ownWords.includes(fold(String(value)))) return false;
     const wanted = runsOf(String(value).replace(/^https?:\/\//, "")).join("");
     // The international form of a phone number has up to three digits that the person need not have said.

@@ -77,8 +77,8 @@ function picksItem(opener: Outcome, before: readonly Outcome[]): boolean {
 }
 
 /**
- * Whether `ran` acted on an item that `opener` had put on the page. Its own result may say so. Otherwise `opener`
- * must have picked one item, and that is too little for a tool that is marked as risky.
+ * Whether `ran` acted on an item that `opener` had put on the page. A tool that is marked as risky
+ * must name that item in its own result. For any other, it is enough that `opener` picked one item.
  */
 function actedOn(opener: Outcome, ran: Outcome, tool: ProviderTool, before: readonly Outcome[]): boolean {
   if (valuesOf(opener).some((leaf) => typeof leaf.value === "string" && isGivenBy(ran, [leaf]))) return true;
@@ -104,8 +104,9 @@ function movedOn(call: Outcome, tool: ProviderTool, done: readonly Outcome[]): b
 /** How many times the model wrote `call` in one step, where that many runs could be what the person asked for. */
 export function timesPlanned(call: Call, tool: ProviderTool, plan: readonly Call[]): number {
   const times = plan.filter((other) => sameCall(other, call, tool)).length;
-  const carried = plan.some((other) => valuesOf(other).some(({ value }) => Number(value) === times));
-  return carried || isMarkedRisky(tool) ? 1 : times;
+  // In "add two", a call that holds the 2 does the whole job.
+  const isInArguments = plan.some((other) => valuesOf(other).some(({ value }) => Number(value) === times));
+  return isInArguments || isMarkedRisky(tool) ? 1 : times;
 }
 
 /**

@@ -1,5 +1,5 @@
 import type { Diagnostic } from "../../types/diagnostic";
-import type { Prompt } from "../../types/provider";
+import type { Opening, Prompt } from "../../types/provider";
 import type { AgentRunRequest, ToolDescriptor } from "../../types/widget";
 import type { Conversation } from "../conversation";
 import type { KnownTools } from "../replies/unresolved-failures";
@@ -29,7 +29,7 @@ export interface PromptPlanner {
 }
 
 /** Plans the prompts for one user message, which share a ranking and report each unusable tool once. */
-export function createPlanner(
+export function createPromptPlanner(
   request: Pick<AgentRunRequest, "tools" | "agent">,
   settings: Settings,
   report?: (diagnostic: Diagnostic) => void,
@@ -77,10 +77,7 @@ export function createPlanner(
 }
 
 /** The part of a prompt that no message can change. Where tools were left out, only the lasting ones are certain. */
-export function prefixOf(
-  { system, tools, lastingTools }: Prompt,
-  toolSet: ToolSet,
-): Omit<Prompt, "messages"> {
+export function openingOf({ system, tools, lastingTools }: Prompt, toolSet: ToolSet): Opening {
   const offered = new Set(tools.map(({ name }) => name));
   const hasAll = toolSet.names.every((name) => offered.has(name) || !toolSet.get(name));
   return { system, tools: hasAll ? tools : tools.slice(0, lastingTools), lastingTools };

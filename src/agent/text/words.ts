@@ -23,11 +23,12 @@ export function wordsOf(text: string): string[] {
   return (fold(spaced).match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).flatMap(segment);
 }
 
+/** A long text loses its middle, since a request stands before or after what was pasted. */
+export const ends = (text: string, chars: number): string =>
+  (text.length > chars ? `${text.slice(0, chars / 2)} … ${text.slice(-chars / 2)}` : text).toWellFormed();
+
 /** What a request is about. A pasted page would be slow to search by, so only its two ends count. */
-export function keywordsOf(request: string): string[] {
-  const ends = request.length > 600 ? `${request.slice(0, 300)} ${request.slice(-300)}` : request;
-  return [...new Set(wordsOf(ends))];
-}
+export const keywordsOf = (request: string): string[] => [...new Set(wordsOf(ends(request, 600)))];
 
 /** Two forms of one word, such as "delete" and "deleting". */
 export const sameStem = (a: string, b: string): boolean =>

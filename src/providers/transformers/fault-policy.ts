@@ -18,17 +18,17 @@ function lostOnGpu({ crashes }: Health, fault: Fault, { dtype }: Setup): Partial
 
 /** The health after a fault. If the original graph fails too, the rewrites were not the cause, and are turned on again. */
 export function afterFault(health: Health, { fault, sentence }: WorkerError, setup?: Setup): Health {
-  const doubt = { refetch: sentence, doubted: true };
+  const suspicion = { refetch: sentence, suspect: true };
   if (fault === "damage") return { ...health, refetch: sentence };
-  if (fault === "unusable") return { ...health, ...doubt };
+  if (fault === "unusable") return { ...health, ...suspicion };
   if (fault === "rewrite" && health.rewrite) return { ...health, rewrite: false };
   const lost = setup?.device === "webgpu" && lostOnGpu(health, fault, setup);
   if (lost) return { ...health, ...lost, rewrite: true, crashes: 0 };
-  // The files are doubted only at the second failed load. A silence, as in a frozen tab, does not count.
+  // The files are suspect only at the second failed load. A silence, as in a frozen tab, does not count.
   const loadFailed = fault === "load" && sentence.code !== "model.unresponsive";
   return {
     ...health,
-    ...(loadFailed && { loadFailed, ...(health.loadFailed && doubt) }),
+    ...(loadFailed && { loadFailed, ...(health.loadFailed && suspicion) }),
     rewrite: health.rewrite || fault === "load" || fault === "memory",
     crashes: health.crashes + 1,
   };

@@ -13,8 +13,8 @@ export interface Health {
   readonly loadFailed?: boolean;
   /** Why the stored files are to be fetched again. */
   readonly refetch?: Sentence;
-  /** The files are whole, and are doubted only because nothing could load them. */
-  readonly doubted?: boolean;
+  /** The files are whole, and are suspect only because nothing could load them. */
+  readonly suspect?: boolean;
 }
 
 export const HEALTHY: Health = { rewrite: true, halfFailed: false, gpuFailed: false, crashes: 0 };

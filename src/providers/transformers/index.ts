@@ -16,7 +16,7 @@ import type { TransformersProviderOptions } from "../../types/options";
 import { toPromise } from "../../shared/operators/to-promise";
 import { createSizes } from "./sizes";
 import type { Supervisor } from "./supervisor";
-import { createPlanner, isPlan, type Plan } from "./load-plan";
+import { createLoadPlanner, isPlan, type Plan } from "./load-plan";
 import { toAvailability, toChoice } from "./availability";
 
 /** Bundlers find the worker by this exact form. The path is the one that it has in the built package. */
@@ -27,7 +27,7 @@ export function createTransformersProvider(options: TransformersProviderOptions 
   checkOptions("createTransformersProvider", options, OPTION_RULES);
   const { first, ids } = offeredModels(options);
   const sizes = createSizes();
-  const planFor = createPlanner(options, sizes.sizeOf);
+  const planFor = createLoadPlanner(options, sizes.sizeOf);
   const diagnostics$ = new Subject<Diagnostic>();
   const offerChanged$ = new Subject<void>();
   /** Absent until the first operation. */
@@ -107,7 +107,7 @@ export function createTransformersProvider(options: TransformersProviderOptions 
     async load(onProgress, signal) {
       await perform(({ load }) => load(onProgress), signal);
     },
-    fits: (prompt) => perform(({ fits }) => fits(prompt)),
+    fits: (prompt, signal) => perform(({ fits }) => fits(prompt), signal),
     warm: (prefix, signal, onRead) => perform(({ warm }) => warm(prefix, onRead), signal),
     async generate(request) {
       const model = selected;

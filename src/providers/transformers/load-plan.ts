@@ -101,7 +101,7 @@ async function choosePlan(
 }
 
 /** Plans from the hardware and the manifests, with no worker. `mayFetch` allows requests to this origin for sizes. */
-export function createPlanner(options: TransformersProviderOptions, sizeOf: SizeOf) {
+export function createLoadPlanner(options: TransformersProviderOptions, sizeOf: SizeOf) {
   const readStorage = createStorageReader();
   let probing: Promise<Hardware> | undefined;
 
@@ -118,7 +118,7 @@ export function createPlanner(options: TransformersProviderOptions, sizeOf: Size
       model,
       targets,
       hardware,
-      health.doubted ? [] : manifests,
+      health.suspect ? [] : manifests,
       mayFetch ? sizeOf : undefined,
     );
   };

@@ -55,16 +55,16 @@ export function createSupervisor(
     lastFault = owned ? error : new WordedError(technical(`${error.message} ${NOT_REPLACEABLE}`));
     const from = givenUp(before, health);
     if (from) report({ type: "fallback", from, reason: error.message });
-    const changesOffer =
-      (from ?? "rewrite") !== "rewrite" || health.refetch !== undefined || running?.loaded !== undefined;
+    const changesTarget = from !== undefined && from !== "rewrite";
+    const changesOffer = changesTarget || health.refetch !== undefined || running?.loaded !== undefined;
     stop(lastFault);
     if (changesOffer) onOfferChanged();
   }
 
-  /** Stops doubting the stored files, and lowers the count of crashes. */
-  function clearDoubt(crashesToForget: number) {
+  /** Stops suspecting the stored files, and lowers the count of crashes. */
+  function clearSuspicion(crashesToForget: number) {
     const crashes = Math.max(health.crashes - crashesToForget, 0);
-    health = { ...health, refetch: undefined, doubted: false, crashes };
+    health = { ...health, refetch: undefined, suspect: false, crashes };
   }
 
   const fatalFault = () => (health.crashes >= MAX_CRASHES ? lastFault : undefined);
@@ -80,8 +80,8 @@ export function createSupervisor(
     return defer(() => {
       const current = (running ??= start());
       current.setup = command.setup;
-      // The doubted files are being replaced. If this download is interrupted, the next one may resume it.
-      if (command.type === "download") clearDoubt(0);
+      // The suspect files are being replaced. If this download is interrupted, the next one may resume it.
+      if (command.type === "download") clearSuspicion(0);
       return current.client.request(command).pipe(
         tap((event) => {
           if (event.type === "diagnostic") report(event.diagnostic);
@@ -98,7 +98,7 @@ export function createSupervisor(
 
   return {
     request,
-    clearDoubt,
+    clearSuspicion,
     report,
     health: () => health,
     loaded: () => running?.loaded,

@@ -113,7 +113,7 @@ export function createOperations(
   function download(planned: Plan, listeners: Listeners): Observable<undefined> {
     if (planned.stored) return of(undefined);
     const { maxBytes, dtype, bytes } = planned;
-    const afresh = supervisor.health().doubted === true;
+    const afresh = supervisor.health().suspect === true;
     return send({ type: "download", setup: setupOf(planned), maxBytes, afresh }, listeners).pipe(
       catchError((error: unknown) => {
         // Before consent nobody could ask which graphs the model has, and so no size was promised either.
@@ -124,15 +124,16 @@ export function createOperations(
     );
   }
 
-  /** Doubted files get one more load: the fault may have passed, or another tab may have replaced them. */
-  const retryDoubted$ = defer(() => {
-    if (!supervisor.health().doubted || supervisor.broken()) return of(undefined);
-    supervisor.clearDoubt(1);
+  /** Suspect files get one more load: the fault may have passed, or another tab may have replaced them. */
+  const retrySuspect$ = defer(() => {
+    if (!supervisor.health().suspect || supervisor.broken()) return of(undefined);
+    // One more failure must not be the one that breaks the provider, since the files can still be fetched again.
+    supervisor.clearSuspicion(1);
     return load({}).pipe(catchError(() => of(undefined)));
   });
 
   const prepare = (report: OnProgress) =>
-    retryDoubted$.pipe(
+    retrySuspect$.pipe(
       concatMap(() => plan(true)),
       concatMap((planned) => download(planned, { onProgress: spanOf(report, 0, DOWNLOAD_SHARE) })),
       tap(() => report(DOWNLOAD_SHARE, "starting")),

@@ -5,7 +5,7 @@ import { toOutput } from "../../agent/results/tool-output";
 import type { AgentStreamPart, ToolCall } from "../../types/widget";
 import type { Checker } from "./check-call";
 import type { RunEvent } from "./events";
-import type { RunContext } from "./ports";
+import type { RunContext } from "./context";
 import { emitTrace } from "./trace";
 
 type ResultPart = Extract<AgentStreamPart, { type: "tool-result" | "tool-error" }>;

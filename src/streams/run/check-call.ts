@@ -6,7 +6,7 @@ import type { Prompt } from "../../types/provider";
 import type { ProviderPort } from "../provider-port";
 import { generate } from "./generate";
 import type { ParsedGeneration } from "./parse-generation";
-import type { RunContext } from "./ports";
+import type { RunContext } from "./context";
 
 /** Emits the error that answers a call in place of its tool, or `undefined` if the call may run. */
 export type Checker = (call: Call, conversation: Conversation) => Observable<string | undefined>;

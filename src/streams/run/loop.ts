@@ -6,20 +6,19 @@ import {
   mergeMap,
   of,
   switchMap,
-  takeWhile,
   throwError,
   type Observable,
   type ObservableInput,
 } from "rxjs";
 import { readConversation, type Conversation } from "../../agent/conversation";
-import { createPlanner } from "../../agent/prompt/planner";
+import { createPromptPlanner } from "../../agent/prompt/planner";
 import { correctionLines, outOfStepsLines, type Lines } from "../../agent/replies/fallback-replies";
 import type { Settings } from "../../agent/settings";
 import { newId } from "../../shared/id";
 import type { AgentStreamPart } from "../../types/widget";
 import { partEvents, type Position, type RunEvent } from "./events";
-import { isMidRun, worded } from "./parts";
-import type { RunContext, RunPorts, RunRequest } from "./ports";
+import { untilRunEnds, worded } from "./parts";
+import type { RunContext, RunInputs, RunRequest } from "./context";
 import { takeStep } from "./step";
 
 const finish = (reason: "stop" | "max-steps") => partEvents({ type: "finish", reason });
@@ -79,9 +78,9 @@ function next(run: RunContext, event: RunEvent): ObservableInput<RunEvent> {
 export function takeSteps(
   request: RunRequest,
   settings: Settings,
-  ports: RunPorts,
+  inputs: RunInputs,
 ): Observable<AgentStreamPart> {
-  const run = { ...ports, settings, planner: createPlanner(request, settings, ports.report) };
+  const run = { ...inputs, settings, planner: createPromptPlanner(request, settings, inputs.report) };
   const position = { conversation: readConversation(request.messages), stepsTaken: 0 };
   return of<[RunEvent]>({ type: "next-step", position }).pipe(
     expand((event) => next(run, event)),
@@ -89,6 +88,6 @@ export function takeSteps(
     mergeMap((event) =>
       event.type === "part" ? of(event.part) : event.type === "acquired" ? event.port.inUse$ : EMPTY,
     ),
-    takeWhile(isMidRun, true),
+    untilRunEnds,
   );
 }

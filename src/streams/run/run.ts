@@ -1,16 +1,16 @@
-import { catchError, concat, defer, of, switchMap, takeUntil, takeWhile, type Observable } from "rxjs";
+import { catchError, concat, defer, of, switchMap, takeUntil, type Observable } from "rxjs";
 import { messageOf, TooLong } from "../../shared/errors";
 import { settingsOf } from "../../agent/settings";
 import type { RunOptions } from "../../types/options";
 import { ENGLISH, WordedError } from "../../shared/wording";
 import type { AgentRunRequest, AgentStreamPart } from "../../types/widget";
 import type { Loop } from "./lazy-loop";
-import { isMidRun, worded } from "./parts";
+import { untilRunEnds, worded } from "./parts";
 import { aborted } from "../../shared/operators/abort";
-import type { RunPorts, RunRequest } from "./ports";
+import type { RunInputs, RunRequest } from "./context";
 
-/** The ports that a request itself provides. */
-export const portsOf = (request: AgentRunRequest): Pick<RunPorts, "call" | "stop$"> => ({
+/** The inputs that a request itself provides. */
+export const inputsOf = (request: AgentRunRequest): Pick<RunInputs, "call" | "stop$"> => ({
   call: (call) => defer(async () => request.callTool(call)),
   stop$: defer(() => aborted(request.signal)),
 });
@@ -25,15 +25,15 @@ function errorPart(cause: unknown, options: RunOptions): AgentStreamPart {
 export function runAgent(
   request: RunRequest,
   options: RunOptions,
-  ports: RunPorts & { readonly loop$: Observable<Loop> },
+  inputs: RunInputs & { readonly loop$: Observable<Loop> },
 ): Observable<AgentStreamPart> {
-  const parts$ = ports.loop$.pipe(
-    switchMap(({ takeSteps }) => takeSteps(request, settingsOf(options, request.agent), ports)),
-    takeUntil(ports.stop$),
+  const parts$ = inputs.loop$.pipe(
+    switchMap(({ takeSteps }) => takeSteps(request, settingsOf(options, request.agent), inputs)),
+    takeUntil(inputs.stop$),
   );
   // Only `stop$` can end `parts$` before its `finish`.
   return concat(parts$, of({ type: "finish", reason: "aborted" } as const)).pipe(
     catchError((cause: unknown) => of(errorPart(cause, options))),
-    takeWhile(isMidRun, true),
+    untilRunEnds,
   );
 }

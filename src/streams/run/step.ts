@@ -20,8 +20,8 @@ import { fitPrompt } from "./fit-prompt";
 import { generate } from "./generate";
 import { delayStepStart } from "./delay-step-start";
 import { parseGeneration, type OutputEvent, type ParsedGeneration } from "./parse-generation";
-import { worded } from "./parts";
-import type { RunContext } from "./ports";
+import { messageStart, worded } from "./parts";
+import type { RunContext } from "./context";
 
 /** The prose that may be shown, and then the whole output, unless the provider breaks first. */
 function askModel(
@@ -96,6 +96,6 @@ export function takeStep(run: RunContext, port: ProviderPort, position: Position
           return handOver(proseCount > 0);
       }
     }),
-    delayStepStart(step, messageId),
+    delayStepStart(step, messageStart(messageId, port.provider)),
   );
 }

@@ -1,11 +1,11 @@
 import { switchMap, using, type Observable } from "rxjs";
 import { readConversation } from "../../agent/conversation";
-import { createPlanner, prefixOf } from "../../agent/prompt/planner";
+import { createPromptPlanner, openingOf } from "../../agent/prompt/planner";
 import type { Settings } from "../../agent/settings";
 import type { AgentRunRequest } from "../../types/widget";
 import type { ProviderPort } from "../provider-port";
 import { fitPrompt } from "./fit-prompt";
-import type { RunPorts } from "./ports";
+import type { RunInputs } from "./context";
 import { stepLimit } from "./step-limit";
 
 /** Has the provider prefill as much of a first prompt as is known before anyone has spoken. */
@@ -13,13 +13,13 @@ export function warmPrefix(
   port: ProviderPort,
   request: Pick<AgentRunRequest, "tools" | "agent">,
   settings: Settings,
-  report: RunPorts["report"],
+  report: RunInputs["report"],
 ): Observable<never> {
-  const planner = createPlanner(request, settings, report);
+  const planner = createPromptPlanner(request, settings, report);
   const { stepTimeoutMs } = settings;
   const prefill$ = fitPrompt(planner, port, readConversation([]), stepTimeoutMs).pipe(
     switchMap((prompt) =>
-      port.warm(prefixOf(prompt, planner.readTools())).pipe(stepLimit<never>(stepTimeoutMs)),
+      port.warm(openingOf(prompt, planner.readTools())).pipe(stepLimit<never>(stepTimeoutMs)),
     ),
     port.queue,
   );

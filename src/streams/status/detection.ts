@@ -74,12 +74,12 @@ export const availabilityOf = ({ availability$, provider }: ProviderPort): Obser
   );
 
 const isRemote = (check?: ProviderCheck) => check?.port.provider.onDevice === false;
-const canRun = (check?: ProviderCheck) => check && check.availability.state !== "unavailable";
+const isUsable = (check?: ProviderCheck) => check && check.availability.state !== "unavailable";
 
 /** Picks a provider, or returns nothing while a check that is still pending could change the pick. */
 function chooseProvider(checks: readonly (ProviderCheck | undefined)[]): Detected | undefined {
   // A server is always ready, and would otherwise win over a model that only needs its download.
-  const eligible = checks.filter((check, at) => !isRemote(check) || !checks.slice(0, at).some(canRun));
+  const eligible = checks.filter((check, at) => !isRemote(check) || !checks.slice(0, at).some(isUsable));
   const decisive = eligible.findIndex((check) => !check || check.availability.state === "available");
   const best =
     decisive >= 0

@@ -6,7 +6,10 @@ import type { Preparation, StatusState } from "./state";
 export const needsDiagnosis = ({ kind, failure }: Preparation) =>
   kind === "loading" || failure?.broken !== undefined;
 
-/** Ends a failed preparation. If detection explains the failure, the status shows its finding in place of an error. */
+/**
+ * Ends a failed preparation. The status shows a new detection's finding in place of an error, if that explains the failure:
+ * the stored model has gone, the provider is broken, or the files that arrived cannot run and others are on offer.
+ */
 export function concludeFailure(state: StatusState): StatusState {
   const { preparation, detected } = state;
   if (!preparation?.failure) return state;

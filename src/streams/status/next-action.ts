@@ -9,9 +9,9 @@ function forPrepare(state: StatusState, { failure }: Caller): Action {
   if (failure) return !error && isReady(detected) ? "proceed" : "refuse";
   // A repeated detection is not waited for, because the click's user activation would expire.
   if (!detected || isLocked(state)) return "wait";
-  if (preparation) return "prepare";
+  if (preparation) return "await-model";
   if (detected.availability.state === "unavailable") return "refuse";
-  return detected.availability.state === "available" ? "proceed" : "prepare";
+  return detected.availability.state === "available" ? "proceed" : "await-model";
 }
 
 /** A step or a warm-up needs a loaded model. It may load a stored one, and never downloads. */
@@ -19,10 +19,10 @@ function forGeneration(state: StatusState, { kind }: Caller): Action {
   const { detected, detecting, preparation, error } = state;
   // A model that may have killed the page is loaded only for a message.
   const mayLoad = kind === "step" || !isInterrupted(detected);
-  if (preparation?.kind === "loading" && mayLoad) return "prepare";
+  if (preparation?.kind === "loading" && mayLoad) return "await-model";
   if (detecting || isLocked(state)) return "wait";
   if (preparation || error || !mayLoad || !isReady(detected)) return "refuse";
-  return isCached(detected) ? "prepare" : "proceed";
+  return isCached(detected) ? "await-model" : "proceed";
 }
 
 /** What a pending caller should do, as things stand. */
@@ -36,7 +36,7 @@ export function nextAction(state: StatusState, caller: Caller): Action {
     case "prepare":
       return forPrepare(state, caller);
     case "change":
-      if (!state.detected) return "wait";
+      if (!state.detected || isLocked(state)) return "wait";
       return isBusy(state) ? "refuse" : "proceed";
     case "detect":
       return state.detecting ? "wait" : "proceed";

@@ -80,7 +80,7 @@ function decide(state: StatusState, _: Caller, index: number): StatusState {
     ...state,
     callers: state.callers.map((each) => (each === caller ? { ...each, action } : each)),
   };
-  if (action === "prepare") return startPreparation(next);
+  if (action === "await-model") return startPreparation(next);
   return caller.kind === "change" && action === "proceed" ? cancel(next, isWarm) : next;
 }
 

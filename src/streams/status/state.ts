@@ -24,7 +24,7 @@ export interface Preparation extends Progress {
   readonly job: number;
   readonly port: ProviderPort;
   readonly kind: "downloading" | "loading";
-  /** What detection had found when the last byte arrived. */
+  /** What detection had found once the files were all there, and the model was starting. */
   readonly detectedAtEnd?: Detected;
   /** Kept here while a detection looks for the failure's cause. */
   readonly failure?: Failure;
@@ -45,8 +45,8 @@ export interface Caller {
   readonly failure?: Failure;
 }
 
-/** What a caller does next. `wait` is for other work to end, and `prepare` for the model. The rest are final. */
-export type Action = "wait" | "prepare" | "proceed" | "refuse" | "cancel";
+/** What a caller does next. `wait` is for other work to end, and `await-model` for a preparation. The rest are final. */
+export type Action = "wait" | "await-model" | "proceed" | "refuse" | "cancel";
 
 export type JobEvent =
   | { type: "detected"; detected: Detected }

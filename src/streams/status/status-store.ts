@@ -47,7 +47,7 @@ export function createStatusStore(ports: readonly ProviderPort[], wordingOption?
 
   /** `key` includes the list of models, so that subscribers also hear when only that changes. */
   function viewOf(state: StatusState) {
-    const status = statusOf(state, wording());
+    const status = orNothing(() => statusOf(state, wording())) ?? statusOf(state);
     const key = JSON.stringify([status, orNothing(() => choicesOf(state))]);
     return { status: hideAdditions(status, state, ports), key, disposed: state.disposed };
   }

@@ -4,7 +4,7 @@ import { messageOf } from "../../shared/errors";
 import type { RunOptions } from "../../types/options";
 import type { AgentRunRequest } from "../../types/widget";
 import type { Loop } from "../run/lazy-loop";
-import type { RunPorts } from "../run/ports";
+import type { RunInputs } from "../run/context";
 import type { Lifecycle } from "./model-lifecycle";
 
 type WarmRequest = Pick<AgentRunRequest, "tools" | "agent">;
@@ -17,7 +17,7 @@ export function warm(
     loop$,
     providers,
     report,
-  }: Pick<RunPorts, "report"> & { readonly loop$: Observable<Loop> } & { providers: Lifecycle },
+  }: Pick<RunInputs, "report"> & { readonly loop$: Observable<Loop> } & { providers: Lifecycle },
 ): Observable<never> {
   return defer(() => {
     const settings = settingsOf(options, request.agent);

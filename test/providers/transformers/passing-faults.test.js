@@ -53,7 +53,7 @@ test("two silent loads cost no download", () => {
   expect(afterFault(afterFault(HEALTHY, silence), silence).refetch).toBeUndefined();
 });
 
-test("a doubted model that loads after all is not fetched again", async () => {
+test("a suspect model that loads after all is not fetched again", async () => {
   const { provider, host, mend } = await failing(new Error("Busy."), 2);
   expect(await provider.availability()).toMatchObject(OFFERED);
   mend();
@@ -62,7 +62,7 @@ test("a doubted model that loads after all is not fetched again", async () => {
   expect(host.graphRequests().length).toBe(1);
 });
 
-test("a doubted model stays while its server has no other copy", async () => {
+test("a suspect model stays while its server has no other copy", async () => {
   const { provider, host, open } = await failing(new Error("Busy."), 2);
   host.files = {};
   await expect(provider.prepare(vi.fn())).rejects.toThrow();

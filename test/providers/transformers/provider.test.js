@@ -113,6 +113,16 @@ describe("downloading and loading", () => {
     expect(fetch).not.toHaveBeenCalled();
   });
 
+  test("a prompt's measuring, once cancelled, starts no worker", async () => {
+    const { open, openReady, workers } = await setUp();
+    await openReady();
+    const stop = new AbortController();
+    const fits = open().provider.fits(PROMPT, stop.signal);
+    stop.abort();
+    await expect(fits).rejects.toMatchObject(ABORTED);
+    expect(workers).toHaveLength(1);
+  });
+
   test("A7: only prepare downloads", async () => {
     const { open } = await setUp();
     const { provider, ask } = open();

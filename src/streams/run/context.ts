@@ -8,7 +8,7 @@ import type { ProviderSource } from "../provider-source";
 export type RunRequest = Pick<AgentRunRequest, "messages" | "tools" | "agent">;
 
 /** All that a run waits for. They are observables, so that a run can be tested in virtual time. */
-export interface RunPorts {
+export interface RunInputs {
   readonly providers: ProviderSource;
   /** Emits once the reader has taken every part so far, and wants another. */
   readonly demand$: Observable<unknown>;
@@ -19,7 +19,7 @@ export interface RunPorts {
 }
 
 /** What the steps of one run share. */
-export interface RunContext extends RunPorts {
+export interface RunContext extends RunInputs {
   readonly settings: Settings;
   readonly planner: PromptPlanner;
 }
