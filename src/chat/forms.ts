@@ -1,4 +1,4 @@
-import { filter, fromEvent } from "rxjs";
+import { filter, fromEvent, type Observable } from "rxjs";
 import { isRecord } from "../shared/errors";
 import { jsonSchemaOf } from "../agent/schema/standard-schema";
 import { record } from "../shared/flatten-schema";
@@ -10,16 +10,18 @@ const LABEL_CHARS = 40;
 const nameOf = (form: unknown) => (form as Element).getAttribute("toolname");
 
 /** WebMCP's `getTools` does not say which tools are forms, so the form is looked for in the tool's own window. */
-export const formNamed = (name: string, owner: Window | undefined): Element | undefined =>
-  [...(owner?.document.querySelectorAll("form[toolname]") ?? [])].find((form) => nameOf(form) === name);
+export const formNamed = (name: string, owner: Window | undefined): HTMLFormElement | undefined =>
+  [...(owner?.document.querySelectorAll("form") ?? [])].find((form) => nameOf(form) === name);
 
-/** The submits of a form that waits for the person. They are heard on its page, since a framework may replace it. */
-export function submitsOf(form: Element | undefined): Tool["submitted$"] {
-  if (!form || form.hasAttribute("toolautosubmit")) return undefined;
-  return fromEvent(form.ownerDocument, "submit", { capture: true }).pipe(
+/** Heard on the form's window, ahead of the page's own listeners, and by name, since a framework may replace the form. */
+export const eventsOf = (form: Element, type: "submit" | "reset"): Observable<Event> =>
+  fromEvent(form.ownerDocument.defaultView ?? form, type, { capture: true }).pipe(
     filter(({ target }) => nameOf(target) === nameOf(form)),
   );
-}
+
+/** The submits of a form that waits for the person. */
+export const submitsOf = (form: Element | undefined): Tool["submitted$"] =>
+  !form || form.hasAttribute("toolautosubmit") ? undefined : eventsOf(form, "submit");
 
 function titled(field: unknown): unknown {
   if (!isRecord(field) || field.title || typeof field.description !== "string") return field;

@@ -32,10 +32,12 @@ export function createMemory(owner: Owner) {
   const held = new Map<Kept, string | undefined>();
   /** What is only in `held`. The rest is read from storage each time, since another page may have changed it. */
   const unstored = new Set<Kept>();
+  /** What outlasts a panel and is never stored: the message being typed, and the model whose download is under way. */
+  const inProgress: { draft: string; download?: string } = { draft: "" };
   const keyOf = (name: Kept) => ["local-agent", owner.id, name].filter(Boolean).join(":");
   /** Two elements with the same keys would each take up the other's reply, so the keys are the earlier one's. */
   const ownsKeys = () => [...attached].find(({ id }) => id === owner.id) === owner;
-  const mayStore = () => owner.storage !== "none" && ownsKeys();
+  const mayStore = () => owner.storage?.trim().toLowerCase() !== "none" && ownsKeys();
 
   function read(name: Kept): string | undefined {
     if (unstored.has(name) || !mayStore()) return held.get(name);
@@ -56,6 +58,7 @@ export function createMemory(owner: Owner) {
   }
 
   return {
+    inProgress,
     read,
     write,
     mayStore,
@@ -63,7 +66,7 @@ export function createMemory(owner: Owner) {
     detach: () => void attached.delete(owner),
     /** Whether the last page was left in the middle of a reply or a download. */
     wasCutOff: () =>
-      read("download") !== undefined ||
+      (inProgress.download ?? read("download")) !== undefined ||
       attempt(() => (JSON.parse(read("chat") ?? "") as { running: unknown }).running) === true,
     /** Brings storage into line with what `owner` now allows. */
     settle() {

@@ -38,6 +38,7 @@ export const UI = {
   "ui.decline": "Decline",
   "ui.form.waiting": "Waiting for you",
   "ui.form.explanation": "The form is filled in. Check it, then submit it yourself.",
+  "ui.form.refused": "“{field}” did not accept that value.",
   "ui.form.show": "Show the form",
 
   "ui.status.checking": "Checking this device…",

@@ -87,6 +87,50 @@ test("a download goes on when the visitor turns the page, unless they cancelled 
   expect(await page.evaluate(() => window.download)).toBeUndefined();
 });
 
+const remount = (page) => page.evaluate(() => document.querySelector("main").append(window.agent));
+const isDownloading = (page) => page.evaluate(() => window.download?.signal.aborted === false);
+
+test("a download goes on when the element is mounted again, unless it was cancelled", async () => {
+  const { page, button } = await opened(WAITING);
+  await button(/^Download/).click();
+  await remount(page);
+  await soon(() => isDownloading(page)).toBe(true);
+  await button("Cancel").click();
+  await remount(page);
+  await button(/^Download/).waitFor();
+  expect(await isDownloading(page)).toBe(false);
+});
+
+test("a download waits out an adapter with another model, and the draft stays", async () => {
+  const { page, button, box } = await opened(WAITING);
+  await box.fill("Hello");
+  await button("Download (1.3 GB)").click();
+  await page.evaluate(() => {
+    window.lent = window.agent.adapter;
+    window.agent.adapter = undefined;
+  });
+  await button(/^Download \(7\d\d MB/).waitFor();
+  expect(page.workers()).toEqual([]);
+  await page.evaluate(() => void (window.agent.adapter = window.lent));
+  await soon(() => isDownloading(page)).toBe(true);
+  expect(await box.inputValue()).toBe("Hello");
+});
+
+test.each([
+  ["goes on", false],
+  ["stays cancelled if another page cancelled it", true],
+])("back from the back/forward cache, a download %s", async (_, cancelled) => {
+  const { page, button } = await opened(WAITING);
+  await button(/^Download/).click();
+  await page.evaluate((cancelled) => {
+    dispatchEvent(new PageTransitionEvent("pagehide", { persisted: true }));
+    if (cancelled) sessionStorage.removeItem("local-agent:download");
+    dispatchEvent(new PageTransitionEvent("pageshow", { persisted: true }));
+  }, cancelled);
+  await button(cancelled ? /^Download/ : "Cancel").waitFor();
+  expect(await isDownloading(page)).toBe(!cancelled);
+});
+
 test("the model that the visitor picked is the one on the next page", async () => {
   const attributes = 'open model="acme/first" models="acme/second"';
   const { page, part } = await site.visit(browser, { providers: null, html: { attributes } });

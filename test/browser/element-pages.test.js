@@ -135,7 +135,48 @@ describe.each([
     expect(ran).toEqual([["find_lamps", {}]]);
   });
 
+  async function waitingForm() {
+    const html = { attributes: 'auto-approve="book"' };
+    const visited = await visit({ pages: { "/": form("") }, script: [BOOK, "Booked."], html });
+    await visited.send("Book dinner in the cellar for Ada, with cake");
+    await soon(() => visited.page.locator("[name=guest]").inputValue()).toBe("Ada");
+    return visited;
+  }
+
+  test("a form that waits lapses when a single-page app goes to another view, and the draft stays", async () => {
+    const { page, part, button, box } = await waitingForm();
+    await box.fill("And a taxi");
+    await page.evaluate(() => history.pushState(null, "", "/menu"));
+    await button("Retry").waitFor();
+    expect(await part("stop").count()).toBe(0);
+    expect(await box.inputValue()).toBe("And a taxi");
+  });
+
   if (kind !== "the polyfill") return;
+
+  test("a form that waits is heard after it is mounted again, and its submit may change the view", async () => {
+    const { page, texts } = await waitingForm();
+    await page.evaluate(() => {
+      document.forms[0].replaceWith(document.forms[0].cloneNode(true));
+      document.forms[0].onsubmit = (event) => {
+        event.preventDefault();
+        event.respondWith?.("Table 7.");
+        history.pushState(null, "", "/thanks");
+      };
+    });
+    await page.getByRole("button", { name: "Book", exact: true }).click();
+    await soon(() => texts("done")).toEqual([expect.stringContaining("Table 7.")]);
+  });
+
+  test("a form that is mounted again while its question waits is the one that is submitted", async () => {
+    const scene = { pages: { "/": form("toolautosubmit") }, script: [BOOK, "Booked."] };
+    const { page, button, send, requests } = await visit(scene);
+    await send("Book dinner in the cellar for Ada, with cake");
+    await button("Allow").waitFor();
+    await page.evaluate(() => document.forms[0].replaceWith(document.forms[0].cloneNode(true)));
+    await button("Allow").click();
+    await soon(() => requests).toContain(BOOKED);
+  });
 
   test("a chat is kept for this tab alone, and Clear removes it", async () => {
     const { page, part, button, ask, texts, origin } = await visit({ script: ["Hello."] });
@@ -156,16 +197,19 @@ describe.each([
     await part("welcome").waitFor();
   });
 
-  test('`storage="none"` stores nothing, and removes what was stored', async () => {
-    const { page, ask, texts } = await visit({ script: ["Hello.", "Again."] });
-    await ask("A secret");
-    await page.evaluate(() => window.agent.setAttribute("storage", "none"));
-    await ask("Another");
-    expect(await stored(page)).toBe('[{},{},""]');
-    // A framework may move the element, which must lose nothing.
-    await page.evaluate(() => document.querySelector("main").append(window.agent));
-    await soon(() => texts("message")).toHaveLength(4);
-  });
+  test.each(["none", " None "])(
+    '`storage="%s"` stores nothing, and removes what was stored',
+    async (none) => {
+      const { page, ask, texts } = await visit({ script: ["Hello.", "Again."] });
+      await ask("A secret");
+      await page.evaluate((none) => window.agent.setAttribute("storage", none), none);
+      await ask("Another");
+      expect(await stored(page)).toBe('[{},{},""]');
+      // A framework may move the element, which must lose nothing.
+      await page.evaluate(() => document.querySelector("main").append(window.agent));
+      await soon(() => texts("message")).toHaveLength(4);
+    },
+  );
 
   test("storage that is full leaves no older chat to be resumed", async () => {
     const { page, ask, texts } = await visit({ script: ["Hello.", "Again."] });

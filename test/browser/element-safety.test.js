@@ -46,6 +46,66 @@ describe("a named link", () => {
   });
 });
 
+describe("a form's values", () => {
+  /** Has the model fill in `fields`. `sent` is what the form then submitted, if anything. */
+  async function filled(fields, input, prepare = () => {}) {
+    const { page, ask, prompts, texts } = await opened({
+      pages: { "/": `<form toolname="book" tooldescription="Book." toolautosubmit>${fields}</form>` },
+      html: { attributes: 'open auto-approve="book"' },
+      script: [call("book", input), "That is all."],
+    });
+    await page.evaluate(() => {
+      document.forms[0].onsubmit = (event) => {
+        event.preventDefault();
+        window.sent = [...new FormData(event.target).values()];
+        event.respondWith("Booked.");
+      };
+    });
+    await page.evaluate(prepare);
+    await ask(`Book ${Object.values(input).join(" ")}`);
+    return { prompts, failed: await texts("failed"), sent: await page.evaluate(() => window.sent) };
+  }
+
+  test("inputs that share a name take a list, an item each", async () => {
+    const fields = '<input name="guest[]" value="Old">'.repeat(3);
+    const { prompts, sent } = await filled(fields, { "guest[]": ["Ada", "Bo"] });
+    expect(JSON.stringify(prompts[0].tools)).toContain('"type":"array"');
+    expect(sent).toEqual(["Ada", "Bo", ""]);
+  });
+
+  test.each([
+    ['type="range" step="10"', 37],
+    ['type="week"', "next week"],
+    ['type="text"', "Flat 1\n2 High Street"],
+  ])("nothing is submitted if an input of %s alters its value", async (attributes, value) => {
+    const { failed, sent } = await filled(`<label>Extra <input name="x" ${attributes}></label>`, {
+      x: value,
+    });
+    expect(sent).toBeUndefined();
+    expect(failed).toEqual([expect.stringContaining("“Extra” did not accept")]);
+  });
+
+  test("nothing is submitted if a later field undoes a choice", async () => {
+    const { failed, sent } = await filled(
+      '<select name="room"><option>Garden<option>Cellar</select><input name="guest">',
+      { room: "Cellar", guest: "Ada" },
+      () => void (document.forms[0].guest.onchange = () => (document.forms[0].room.value = "Garden")),
+    );
+    expect(sent).toBeUndefined();
+    expect(failed).toEqual([expect.stringContaining("“Room” did not accept")]);
+  });
+
+  test("a value that is only written another way is submitted", async () => {
+    const { sent } = await filled(
+      `<input name="size" type="number" step="any"><input name="shade" type="color">
+      <input name="to" type="email"><textarea name="note"></textarea>`,
+      { size: 5, shade: "#AABBCC", to: "ada@example.com", note: "One\r\nTwo" },
+      () => void (document.forms[0].size.onchange = ({ target }) => (target.value = "5.0")),
+    );
+    expect(sent).toEqual(["5.0", "#aabbcc", "ada@example.com", "One\nTwo"]);
+  });
+});
+
 describe("a form's secrets", () => {
   const form = `<form toolname="pay" tooldescription="Pay." toolautosubmit>
     <label>Password <input name="word" type="password" minlength="20" required></label>

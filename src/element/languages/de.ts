@@ -144,6 +144,7 @@ export default {
   "ui.decline": "Ablehnen",
   "ui.form.waiting": "Wartet auf Sie",
   "ui.form.explanation": "Das Formular ist ausgefüllt. Prüfen Sie es und senden Sie es dann selbst ab.",
+  "ui.form.refused": "„{field}“ hat diesen Wert nicht angenommen.",
   "ui.form.show": "Formular anzeigen",
   "ui.status.checking": "Gerät wird geprüft …",
   "ui.status.needs-download": "Download nötig",

@@ -134,6 +134,7 @@ export default {
   "ui.decline": "Rechazar",
   "ui.form.waiting": "Te toca a ti",
   "ui.form.explanation": "El formulario está rellenado. Revísalo y envíalo tú.",
+  "ui.form.refused": "«{field}» no ha aceptado ese valor.",
   "ui.form.show": "Mostrar el formulario",
   "ui.status.checking": "Comprobando este dispositivo…",
   "ui.status.needs-download": "Requiere una descarga",

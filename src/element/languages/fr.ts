@@ -137,6 +137,7 @@ export default {
   "ui.decline": "Refuser",
   "ui.form.waiting": "À vous de valider",
   "ui.form.explanation": "Le formulaire est rempli. Vérifiez-le, puis envoyez-le vous-même.",
+  "ui.form.refused": "Le champ « {field} » n’a pas accepté cette valeur.",
   "ui.form.show": "Afficher le formulaire",
   "ui.status.checking": "Vérification de cet appareil…",
   "ui.status.needs-download": "Téléchargement requis",

@@ -137,6 +137,7 @@ export default {
   "ui.decline": "拒否",
   "ui.form.waiting": "操作をお待ちしています",
   "ui.form.explanation": "フォームに入力しました。内容を確認して、ご自身で送信してください。",
+  "ui.form.refused": "「{field}」にはその値を入力できませんでした。",
   "ui.form.show": "フォームを表示",
   "ui.status.checking": "この端末を確認しています…",
   "ui.status.needs-download": "ダウンロードが必要です",

@@ -135,6 +135,7 @@ export default {
   "ui.decline": "Recusar",
   "ui.form.waiting": "Aguardando você",
   "ui.form.explanation": "O formulário está preenchido. Confira e envie por conta própria.",
+  "ui.form.refused": "“{field}” não aceitou esse valor.",
   "ui.form.show": "Mostrar o formulário",
   "ui.status.checking": "Verificando este dispositivo…",
   "ui.status.needs-download": "Download necessário",

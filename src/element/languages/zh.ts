@@ -128,6 +128,7 @@ export default {
   "ui.decline": "拒绝",
   "ui.form.waiting": "等待你操作",
   "ui.form.explanation": "表单已填好。请核对后自行提交。",
+  "ui.form.refused": "“{field}”不接受该值。",
   "ui.form.show": "显示表单",
   "ui.status.checking": "正在检查此设备…",
   "ui.status.needs-download": "需要下载",

@@ -2,7 +2,7 @@ import type { JsonSchema } from "../../types/widget";
 
 export type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
-/** The controls that share a name: one, or a group of radio buttons or checkboxes. */
+/** The controls that share a name: one, a group of radio buttons or checkboxes, or a list of boxes. */
 export type FormField = readonly [Control, ...Control[]];
 
 const NOT_OFFERED = ["hidden", "file", "submit", "reset", "button", "image"];
@@ -33,7 +33,7 @@ const isOffered = (element: Element): element is Control =>
   !NOT_OFFERED.includes((element as Control).type) &&
   !isSecret(element);
 
-const isTicked = (control: Control): control is HTMLInputElement =>
+export const isTicked = (control: Control): control is HTMLInputElement =>
   control.type === "checkbox" || control.type === "radio";
 
 export function fieldsOf(form: HTMLFormElement): Map<string, FormField> {
@@ -73,8 +73,12 @@ function numberOf({ min, max, step }: HTMLInputElement): JsonSchema {
   };
 }
 
+/** Boxes that share a name take an item each. */
+export const isList = ([first, second]: FormField): boolean => !isTicked(first) && !!second;
+
 function valuesOf(field: FormField): JsonSchema {
   const [first] = field;
+  if (isList(field)) return { type: "array", items: valuesOf([first]), maxItems: field.length };
   if (first instanceof HTMLSelectElement) {
     // An option with no value is a prompt to choose.
     const options = [...first.options].filter((option) => option.value && !option.matches(":disabled"));
@@ -102,23 +106,4 @@ export function schemaOf(fields: Map<string, FormField>): JsonSchema {
     properties: Object.fromEntries([...fields].map(([name, field]) => [name, propertyOf(field)])),
     required: [...fields].filter(([, field]) => field.some(({ required }) => required)).map(([name]) => name),
   };
-}
-
-/** Changes a field as a person would, so that the page's own listeners hear of it. */
-export function fill(field: FormField, value: unknown): void {
-  const chosen = [value].flat().map(String);
-  for (const control of field) {
-    if (isTicked(control)) {
-      const wanted = typeof value === "boolean" ? value : chosen.includes(control.value);
-      if (control.checked !== wanted && (wanted || control.type === "checkbox")) control.click();
-      continue;
-    }
-    if (control instanceof HTMLSelectElement) {
-      for (const option of control.options) option.selected = chosen.includes(option.value);
-    } else {
-      // React hides a change that goes through the element's own setter.
-      Reflect.set(Object.getPrototypeOf(control) as object, "value", chosen[0], control);
-    }
-    for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, { bubbles: true }));
-  }
 }

@@ -1,17 +1,18 @@
-import { filter, firstValueFrom, fromEvent, map, merge, switchMap, takeUntil, timer } from "rxjs";
+import { firstValueFrom, fromEvent, map, merge, switchMap, takeUntil, timer } from "rxjs";
 import type { Tool } from "../../chat";
+import { eventsOf, formNamed, submitsOf } from "../../chat/forms";
 import { DECLINED } from "../../agent/results/outcome";
 import { readable } from "../../agent/tools/label";
 import { list, record } from "../../shared/flatten-schema";
-import { controlsOf, fieldsOf, fill, isSecret, schemaOf, titleOf } from "./fields";
+import { controlsOf, fieldsOf, isSecret, schemaOf, titleOf } from "./fields";
+import { fill, holds } from "./fill";
+
+/** Words the failure of a field that was given one value and holds another. */
+type Refusal = (title: string) => string;
 
 const SUBMIT_BUTTON = "[type=submit], button:not([type])";
 
 const failure = (text: string) => ({ isError: true, content: [{ type: "text", text }] });
-
-/** Heard on the way down, ahead of the page's own listeners. */
-const eventsOf = (form: HTMLFormElement, type: string) =>
-  fromEvent(window, type, { capture: true }).pipe(filter(({ target }) => target === form));
 
 /** Gives the event the members that WebMCP adds, and emits the page's answer once its listeners have run. */
 function answerTo(event: Event) {
@@ -39,22 +40,32 @@ function complaintOf(form: HTMLFormElement, input: object): string | undefined {
   return mayQuote ? `${title}: ${control.validationMessage}` : title;
 }
 
-function toolOf(form: HTMLFormElement): Tool {
-  const submitsItself = form.hasAttribute("toolautosubmit");
-  const submitted$ = eventsOf(form, "submit");
+/** Fills in the form, and returns the title of a field whose value the browser or the page then altered. */
+function fillIn(form: HTMLFormElement, input: Record<string, unknown>): string | undefined {
+  const given = () => [...fieldsOf(form)].filter(([name]) => Object.hasOwn(input, name));
+  for (const [name, field] of given()) fill(field, input[name]);
+  const altered = given().find(([name, field]) => !holds(field, input[name]));
+  return altered && (titleOf(altered[1]) ?? readable(altered[0]));
+}
+
+function toolOf(listed: HTMLFormElement, refusal: Refusal): Tool {
+  const name = listed.getAttribute("toolname") ?? "";
+  const submitted$ = submitsOf(listed);
+  const submitsItself = !submitted$;
   return {
-    name: form.getAttribute("toolname") ?? "",
-    title: form.getAttribute("tooltitle") ?? undefined,
-    description: form.getAttribute("tooldescription") ?? "",
-    inputSchema: schemaOf(fieldsOf(form)),
-    ...(!submitsItself && { submitted$ }),
+    name,
+    title: listed.getAttribute("tooltitle") ?? undefined,
+    description: listed.getAttribute("tooldescription") ?? "",
+    inputSchema: schemaOf(fieldsOf(listed)),
+    submitted$,
     execute(input, { signal }) {
-      for (const [name, field] of fieldsOf(form)) if (Object.hasOwn(input, name)) fill(field, input[name]);
-      const complaint = submitsItself && complaintOf(form, input);
+      const form = listed.isConnected ? listed : (formNamed(name, window) ?? listed);
+      const altered = fillIn(form, input);
+      const complaint = submitsItself && (altered ? refusal(altered) : complaintOf(form, input));
       if (complaint) return failure(complaint);
 
       const outcome$ = merge(
-        submitted$.pipe(switchMap(answerTo)),
+        eventsOf(form, "submit").pipe(switchMap(answerTo)),
         eventsOf(form, "reset").pipe(map(() => failure(DECLINED))),
       );
       const outcome = firstValueFrom(outcome$.pipe(takeUntil(fromEvent(signal, "abort"))), {
@@ -68,11 +79,9 @@ function toolOf(form: HTMLFormElement): Tool {
 
 const toolForms = () => [...document.querySelectorAll<HTMLFormElement>("form[toolname][tooldescription]")];
 
-const formNamed = (name: string) => toolForms().find((each) => each.getAttribute("toolname") === name);
-
 /** Chromium's own WebMCP lists a form's password and card fields with the rest. */
 export function withoutSecretFields(tool: Tool): Tool {
-  const form = formNamed(tool.name);
+  const form = formNamed(tool.name, window);
   const secrets = form ? controlsOf(form).filter(isSecret) : [];
   if (secrets.length === 0) return tool;
   const isOffered = (name: unknown) => !secrets.some((control) => control.name === name);
@@ -83,12 +92,12 @@ export function withoutSecretFields(tool: Tool): Tool {
 }
 
 /** The page's `<form toolname>`s as tools, in a browser whose WebMCP lists none, as the polyfill does not. */
-export const formTools = (): Tool[] =>
-  "respondWith" in SubmitEvent.prototype ? [] : toolForms().map(toolOf);
+export const formTools = (refusal: Refusal): Tool[] =>
+  "respondWith" in SubmitEvent.prototype ? [] : toolForms().map((form) => toolOf(form, refusal));
 
 /** Takes the person to the form that waits for them. */
 export function showForm(name: string): void {
-  const form = formNamed(name);
+  const form = formNamed(name, window);
   form?.scrollIntoView({ block: "center" });
   // Not the submit button, which a second press of Enter would then press.
   (form && fieldsOf(form).values().next().value)?.[0].focus({ preventScroll: true });

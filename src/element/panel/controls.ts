@@ -20,7 +20,7 @@ export type Controls = ReturnType<typeof createControls>;
 
 /** Everything that the visitor can do. A download runs only while `effects$` has a subscriber. */
 export function createControls({ adapter, chat }: LiveChat, { root, memory, close }: Host) {
-  const local$ = new BehaviorSubject<Local>({ screen: "chat", draft: "" });
+  const local$ = new BehaviorSubject<Local>({ screen: "chat", draft: memory.inProgress.draft });
   const set = (change: Partial<Local>) => local$.next({ ...local$.getValue(), ...change });
   const starts$ = new Subject<void>();
   const cancels$ = new Subject<void>();
@@ -45,7 +45,10 @@ export function createControls({ adapter, chat }: LiveChat, { root, memory, clos
     effects$: downloads(adapter, memory, { starts$, cancels$ }),
     close,
     show: (screen: Local["screen"]) => set({ screen, removing: undefined, problem: undefined }),
-    type: (draft: string) => set({ draft }),
+    type: (draft: string) => {
+      memory.inProgress.draft = draft;
+      set({ draft });
+    },
     send: (text: string) => afresh(() => chat.send(text))(),
     retry: afresh(chat.retry),
     clear: afresh(chat.clear),

@@ -1,4 +1,4 @@
-import { defer, filter, finalize, merge, Observable, Subject, switchMap, tap } from "rxjs";
+import { defer, filter, finalize, map, merge, Observable, Subject, switchMap, tap } from "rxjs";
 import { createLocalAdapter } from "../../adapter";
 import { createChat, type Chat } from "../../chat";
 import { PAGE_MODEL } from "../../models/catalogue";
@@ -60,7 +60,10 @@ const chatOn = (adapter: LocalAdapter, host: Host) =>
 function chatsOn(adapter: LocalAdapter, host: Host): Observable<LiveChat> {
   let current: LiveChat | undefined;
   // In another view, the same call may act on something else than the visitor was asked about.
-  const staleQuestions$ = viewChanges$.pipe(filter(() => !!current?.chat.state$.getValue().approval));
+  const staleQuestions$ = viewChanges$.pipe(
+    map(() => current?.chat.state$.getValue()),
+    filter((state) => !!(state?.approval ?? state?.awaitsSubmit)),
+  );
   return merge(
     watch(host, () => [host.options.debug]),
     pageReturns$,

@@ -22,35 +22,42 @@ interface Presses {
   readonly cancels$: Observable<unknown>;
 }
 
-/** Downloads the model when the visitor agrees, and carries on with that on the next page if they browse meanwhile. */
+/** Downloads the model when the visitor agrees, and carries on with that on the next page, or in the next panel on this one. */
 export function downloads(
   adapter: LocalAdapter,
   memory: Memory,
   { starts$, cancels$ }: Presses,
 ): Observable<never> {
+  const { inProgress } = memory;
+  const forget = () => (inProgress.download = undefined);
   const selected = () => adapter.models().find((choice) => choice.selected)?.id ?? "";
 
   // Noted only at an orderly exit, so that a download that kills the tab does not start again by itself.
   const exits$ = fromEvent(window, "pagehide").pipe(
     tap(() => memory.write("download", selected())),
+    tap(forget),
     ignoreElements(),
   );
   const resumed$ = defer(() => {
-    const agreed = memory.read("download");
+    inProgress.download ??= memory.read("download");
     memory.write("download", undefined);
     return adapter.status$.pipe(
-      skipWhile(({ state }) => state === "loading"),
+      skipWhile(({ state }) => state === "loading" || state === "downloading"),
       take(1),
-      filter(({ state }) => state === "needs-download" && selected() === agreed),
+      filter(() => selected() === inProgress.download),
+      tap(forget),
+      filter(({ state }) => state === "needs-download"),
     );
   });
   const download$ = defer(() => {
     const cancel = new AbortController();
+    inProgress.download = selected();
     return merge(adapter.prepare(cancel.signal), exits$).pipe(
       take(1),
       // The status shows the failure.
       catchError(() => EMPTY),
       takeUntil(cancels$),
+      tap({ complete: forget }),
       finalize(() => cancel.abort()),
     );
   });

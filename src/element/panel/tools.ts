@@ -5,6 +5,7 @@ import { formTools, withoutSecretFields } from "../markup/forms";
 import { linkTools } from "../markup/links";
 import type { ElementOptions } from "../options";
 import { watch, type Host } from "./host";
+import { wordsOf } from "./words";
 
 function registeredTools(): ToolSource {
   const source = webMcpTools();
@@ -13,7 +14,8 @@ function registeredTools(): ToolSource {
 
 /** The page's tools, or those of the `tools` property. It is read late, so that setting it never interrupts a reply. */
 export function toolsOf(host: Host): Required<ToolSource> & ToolSource {
-  const ofPage = [...("modelContext" in document ? [registeredTools()] : []), formTools, linkTools];
+  const forms = () => formTools((field) => wordsOf(host.language()).say("ui.form.refused", { field }));
+  const ofPage = [...("modelContext" in document ? [registeredTools()] : []), forms, linkTools];
   const source = () => joinTools(host.options.tools ?? ofPage);
   const changes$ = watch(host, () => [host.options.tools]).pipe(
     switchMap(() => source().changes$.pipe(startWith(undefined))),
