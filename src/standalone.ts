@@ -19,7 +19,7 @@ export function runLocalAgent(
   options: RunOptions = {},
 ): AsyncIterable<AgentStreamPart> {
   // Wrong options throw here, as they do for an adapter.
-  checkNames("runLocalAgent", options, [...RUN_OPTIONS, "maxTools"]);
+  checkNames("runLocalAgent", options, [...RUN_OPTIONS, "maxTools", "today"]);
   settingsOf(options);
   const providers = fixedProvider(portOf(provider));
   return iterate((demand$) =>

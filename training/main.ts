@@ -1,5 +1,5 @@
 // Trains the page model's adapter on the chats. See README.md.
-import { readdir } from "node:fs/promises";
+import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { openBase } from "../src/cli/tune/base";
@@ -77,6 +77,7 @@ for (const [source, times] of mix) {
   }
 }
 
+const scratch = join(PACKAGE_ROOT, ".cache", "training");
 await train(
   {
     python: values.python ?? setUpPython(tell),
@@ -85,8 +86,9 @@ await train(
     groups: placed.sort((a, b) => a.place - b.place).map(({ group }) => group),
     rate: Number(values.rate ?? 6e-4),
     threads: Number(values.threads) || undefined,
-    scratch: join(PACKAGE_ROOT, ".cache", "training"),
+    scratch,
     out: values.out ?? PAGE_ADAPTER,
   },
   tell,
 );
+await rm(scratch, { recursive: true });

@@ -77,7 +77,7 @@ export const callsOf = (turn: Turn | undefined): Outcome[] => turn?.steps.flatMa
 
 /** A turn as a provider reads it, with no result longer than `resultChars`. */
 export const messagesOf = (turn: Turn, resultChars: number): ProviderMessage[] => [
-  { role: "user", content: turn.content },
+  { role: "user", content: turn.content, ...(turn.typed.includes("\n\n") && { typed: turn.typed }) },
   ...turn.steps.flatMap(({ text, calls }): ProviderMessage[] => [
     { role: "assistant", content: text + calls.map(writeCall).join("") },
     ...calls.map(({ name, result }) => ({

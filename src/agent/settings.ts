@@ -1,13 +1,14 @@
 import { ENGLISH } from "../shared/wording";
 import { check, COUNT } from "../shared/options";
+import { isDay } from "../shared/today";
 import type { RunOptions } from "../types/options";
 import type { AgentProfile } from "../types/widget";
 import { isRecord } from "../shared/errors";
 
-/** The options that an adapter shares with `runLocalAgent`, which also takes `maxTools`. */
+/** The options that an adapter shares with `runLocalAgent`, which also takes `maxTools` and `today`. */
 export const RUN_OPTIONS = ["wording", "instructions", "maxSteps", "stepTimeoutMs", "onTrace"] as const;
 
-export interface Settings extends Pick<RunOptions, "wording" | "onTrace"> {
+export interface Settings extends Pick<RunOptions, "wording" | "onTrace" | "today"> {
   readonly system: string;
   readonly maxSteps: number;
   readonly stepTimeoutMs: number;
@@ -41,7 +42,8 @@ export function settingsOf(options: RunOptions, agent?: AgentProfile): Settings 
   const { instructions = "", maxSteps = 6, stepTimeoutMs = 60_000, maxTools = DEFAULT_MAX_TOOLS } = options;
   check("instructions", instructions, typeof instructions === "string", "a string");
   check("stepTimeoutMs", stepTimeoutMs, typeof stepTimeoutMs === "number" && stepTimeoutMs > 0, "above 0");
-  const { wording, onTrace } = options;
+  const { wording, onTrace, today } = options;
+  check("today", today, today === undefined || isDay(today), "a date, as YYYY-MM-DD");
   checkWording(wording);
   check("onTrace", onTrace, onTrace === undefined || typeof onTrace === "function", "a function");
   const about = [agent?.instructions].flat().join("\n").trim() || instructions.trim();
@@ -52,5 +54,6 @@ export function settingsOf(options: RunOptions, agent?: AgentProfile): Settings 
     maxTools: count("maxTools", maxTools),
     wording,
     onTrace,
+    today,
   };
 }

@@ -1,3 +1,4 @@
+import { Console } from "node:console";
 import { messageOf } from "../shared/errors";
 import { EXIT, type Subcommand, type Environment } from "./command";
 import { convert } from "./convert";
@@ -38,6 +39,8 @@ const GRACE_MS = 500;
 /** Runs the command as this process, and ends the process even if a site has left a timer or a server running. */
 export async function runProcess(createProvider: Environment["createProvider"]): Promise<void> {
   const environment = { createProvider, print: console.log, tell: console.error };
+  // Whatever a site logs stays out of the report.
+  globalThis.console = new Console(process.stderr);
   process.exitCode = await runCommand(process.argv.slice(2), environment);
   // A pipe takes a long report in pieces, and `exit` would cut it short.
   for (const stream of [process.stdout, process.stderr]) await new Promise((done) => stream.write("", done));

@@ -23,6 +23,10 @@ export function dataIn(text: string): unknown {
   }
 }
 
+/** `text` without its layout, if it is JSON. Numbers stay as they were written. */
+export const compactJson = (text: string): string =>
+  dataIn(text) ? text.replace(/("[^"\\]*(?:\\.[^"\\]*)*")|\s+/g, "$1") : text;
+
 /** Tests by `toString` tag, since a value from a frame is no instance of this window's classes. */
 const tagOf = (value: unknown): string => Object.prototype.toString.call(value).slice(8, -1);
 

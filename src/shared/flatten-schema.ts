@@ -32,7 +32,7 @@ function resolve(root: JsonSchema, reference: string): unknown {
 }
 
 /** A name such as "100%" is often left unescaped. */
-function unescaped(reference: string): string {
+export function unescaped(reference: string): string {
   try {
     return decodeURIComponent(reference);
   } catch {

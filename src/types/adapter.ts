@@ -10,7 +10,7 @@ export type * from "./status";
 
 export interface LocalAdapterOptions
   extends
-    Omit<RunOptions, "maxTools">,
+    Omit<RunOptions, "maxTools" | "today">,
     Pick<TransformersProviderOptions, "model" | "models" | "dtype" | "worker"> {
   /** Providers in order of preference. With these, `model`, `models`, `dtype` and `worker` are ignored. */
   readonly providers?: readonly LocalProvider[];

@@ -13,6 +13,8 @@ export interface RunOptions {
   readonly stepTimeoutMs?: number;
   /** How many tools one prompt offers. 20 by default. */
   readonly maxTools?: number;
+  /** The date that the model is told, as YYYY-MM-DD. By default the device's. */
+  readonly today?: string;
   /** Takes each prompt, output, call and refusal, with its timing. They hold the visitor's text. */
   readonly onTrace?: (event: TraceEvent) => void;
 }

@@ -88,6 +88,8 @@ export interface ProviderMessage {
   readonly role: "user" | "assistant" | "tool";
   /** An assistant's calls are written as in `Generation.text`. */
   readonly content: string;
+  /** What the person typed, where that is more than the last paragraph of `content`. Notes about the page come before it. */
+  readonly typed?: string;
   /** The tool whose result this is. */
   readonly name?: string;
 }

@@ -80,6 +80,12 @@ it.each([
   expect(problemWith({ value: bad }, schema)).toContain("value");
 });
 
+it("reads the choices of a number that are written as strings", () => {
+  const schema = normaliseSchema(holding({ type: "INTEGER", enum: ["101", "201"] }));
+  expect(problemWith({ value: 201 }, schema)).toBeUndefined();
+  expect(problemWith({ value: 301 }, schema)).toContain("value");
+});
+
 describe("a Standard Schema", () => {
   const order = z.object({
     count: z.number().refine((n) => n % 2 === 0, "Must be even."),
@@ -99,6 +105,13 @@ describe("a Standard Schema", () => {
     expect(structuredClone(prompts[0].tools)).toMatchObject([
       { parameters: { required: ["count"] }, annotations: { consequentialHint: true } },
     ]);
+  });
+
+  it("keeps the flags of its regular expressions", async () => {
+    const tools = [tool("find", { inputSchema: z.object({ code: z.string().regex(/^[a-z]+$/i) }) })];
+    const script = ["A-B", "AB"].map((code) => call("find", { code }));
+    const { ran } = await play([...script, "Done."], ask("Find AB", { tools }));
+    expect(ran.map(({ input }) => input)).toEqual([{ code: "AB" }]);
   });
 
   it("that was converted and then edited is read as edited", () => {

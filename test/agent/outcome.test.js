@@ -42,6 +42,15 @@ it.each([
   expect(cut).toMatch(/\[Cut/);
 });
 
+it("keeps a record of indented JSON with its id, and its numbers as they were written", () => {
+  const rows = Array.from({ length: 200 }, (_, n) => ({
+    id: `r${n}`,
+    name: n === 150 ? "Green  tea" : "Soup",
+  }));
+  const whole = JSON.stringify(rows, null, 2).replace('"r150"', "1234567890123456789");
+  expect(excerpt(whole, "green tea", 1500)).toContain('"id":1234567890123456789,"name":"Green  tea"');
+});
+
 it("never passes its limit or splits a character", () => {
   const long = fc.string({
     unit: fc.constantFrom("😀", "word ", "x", "\n", "},"),

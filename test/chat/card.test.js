@@ -114,11 +114,18 @@ test.each([
   expect(card(tool("cancel_order"), input, results).fields[0].value).toBe(value);
 });
 
+const ASIDE = { type: "text", text: "Offer another.", annotations: { audience: ["assistant"] } };
+
 test.each([
   [{ state: "awaiting-confirmation" }, "waiting", undefined],
   [{ state: "cancelled" }, "declined", undefined],
   [{ state: "done", output: ok("Paid") }, "done", undefined],
   [{ state: "error", error: "No stock" }, "failed", "No stock"],
+  [
+    { state: "error", output: { isError: true, content: [ASIDE, ...ok("No stock").content] } },
+    "failed",
+    "No stock",
+  ],
   [{ state: "error", error: 'Error [invalid_input]: Instance does not have "day".' }, "not-run", undefined],
   [
     { state: "error", error: "Error [unknown]: The call was interrupted, and may have taken effect." },

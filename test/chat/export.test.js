@@ -48,7 +48,7 @@ async function readChats(text) {
     written: true,
     open: (lines) => writtenPage(site.tools, lines),
   };
-  return { site, chats: await Promise.all(site.chats.map(({ lines }) => play(lines, stage))) };
+  return { site, chats: await Promise.all(site.chats.map((chat) => play(chat, stage))) };
 }
 
 const read = ({ system, messages }) => [system, messages];
@@ -60,6 +60,7 @@ test("an eval case gives the model the prompt that it had, and expects the first
   const again = scripted([add]);
   expect((await trial.run({ provider: again, extraTools: [] })).passed).toBe(true);
   expect(read(again.prompts[0])).toEqual(read(provider.prompts[2]));
+  expect(again.prompts[0].today).toBe("Wednesday 2029-03-14");
   expect((await trial.run({ provider: scripted(["No."]), extraTools: [] })).passed).toBe(false);
 });
 

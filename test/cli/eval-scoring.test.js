@@ -108,6 +108,13 @@ describe("a fault in a site keeps the report", () => {
   });
 });
 
+test("a task whose given is refused is not scored", async () => {
+  const tasks = `[{ ...${FINE}, id: "bad", given: [{ name: "x" }] }, ${FINE}]`;
+  const site = await siteOf("() => ({ tools: [], call: () => ({ ok: false }) })", tasks);
+  const { unscored } = await evaluate([site, "--json"]);
+  expect(unscored).toMatchObject([{ id: "bad", reason: expect.stringContaining("refused the given x") }]);
+});
+
 test("a site's failure without isError is a failure", async () => {
   const site = await siteOf('() => ({ tools: [{ name: "go" }], call: () => ({ ok: false }) })', `[${FINE}]`);
   const { results } = await evaluate([site, "--json"], [call("go")]);

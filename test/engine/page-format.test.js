@@ -32,6 +32,15 @@ describe("the page model's prompt", () => {
     expect(openFormat()(3, "ab")).toContain("Opened.\n</tool_response>\nRequest: Open it<|end_of_text|>");
   });
 
+  it("restates every paragraph that was typed, and both ends of a long request", () => {
+    const restated = (typed) => {
+      const messages = MESSAGES.slice(0, 3).with(0, { role: "user", content: `At home.\n\n${typed}`, typed });
+      return openFormat()(3, "ab", { messages }).split("Request: ")[1];
+    };
+    expect(restated("Open it.\n\nThanks")).toMatch(/^Open it.\n\nThanks</);
+    expect(restated(`Open it. ${"word ".repeat(200)}Thanks`)).toMatch(/^Open it\..{280,300}Thanks</);
+  });
+
   it("only ever grows as tools come and go", () => {
     const render = openFormat();
     const [first, second, third] = [render(1, "abc"), render(3, "abd"), render(5, "abde")];

@@ -36,6 +36,11 @@ describe("a tool's signature", () => {
     );
   });
 
+  it("shows a description that a generator left inside a nullable value", () => {
+    const note = { anyOf: [{ type: "string", description: "For the driver" }, { type: "null" }] };
+    expect(membersOf(object({ note }))).toEqual([" note?: string|null For the driver"]);
+  });
+
   it("stays small, however references multiply", () => {
     const wide = object(Object.fromEntries(Array.from({ length: 30 }, (_, at) => [`m${at}`, { $ref: "#" }])));
     expect(membersOf(wide).length).toBeLessThanOrEqual(200);

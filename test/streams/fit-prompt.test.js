@@ -137,10 +137,22 @@ describe("tools", () => {
     expect(prompts[1].messages.at(-1).content).toContain('"b200" (Oslo)');
   });
 
+  it("with a long union of constants show a few, whether or not it allows null", async () => {
+    const anyOf = [...range(400, (n) => ({ const: `Region_${n}` })), { type: "null" }];
+    const tools = [tool("visit", { inputSchema: { properties: { zone: { anyOf } } } })];
+    const { prompts } = await play(["Hi"], ask("Hi", { tools }));
+    expect(prompts[0].tools[0].parameters.properties.zone).toEqual({
+      type: ["string", "null"],
+      examples: range(8, (n) => `Region_${51 * n}`),
+    });
+  });
+
   it("that cannot fit the window are left out, and the others stay", async () => {
     const huge = tool("huge", { inputSchema: { description: "word ".repeat(2000) } });
     const provider = scripted(["Hi"], { fits: async (prompt) => JSON.stringify(prompt).length < 5000 });
-    await collect(runLocalAgent(provider, ask("Hi", { tools: [huge, reader("search")] })));
+    const messages = [...turn(1), user("Hi")];
+    await collect(runLocalAgent(provider, ask("", { messages, tools: [reader("search"), huge] })));
+    expect(provider.prompts[0].messages[0].content).toBe("Question 1");
     expect(namesOf(provider.prompts[0].tools)).toEqual(["search"]);
   });
 

@@ -1,5 +1,5 @@
 import type { Prompt, ProviderTool } from "../../types/provider";
-import { ends } from "../text/words";
+import { ends } from "../../shared/ends";
 
 /** A visitor's message, and the reply if it has had one. */
 export interface Remark {

@@ -6,7 +6,7 @@ import type { Call } from "../../shared/call-syntax";
 import { hiddenTitles } from "../tools/shorten-enums";
 import { isRisky } from "../tools/risk";
 import { problemWith } from "../schema/normalise";
-import { refinementProblem } from "../schema/standard-schema";
+import { refinementProblem, validatesItself } from "../schema/standard-schema";
 import type { ToolSet } from "../tools/tool-set";
 import type { GuardContext } from "./evidence";
 import { recentWords, unseenFigure } from "./figures";
@@ -23,8 +23,9 @@ export const unseen = ({ name, optional }: ArgumentValue): string =>
   );
 
 function inputProblem({ name, arguments: values }: Call, tool: ProviderTool, toolSet: ToolSet) {
-  const problem = problemWith(values, tool.parameters);
-  if (problem === undefined) return refinementProblem(values, toolSet.descriptor(name)?.inputSchema);
+  const given = toolSet.descriptor(name)?.inputSchema;
+  const problem = problemWith(values, tool.parameters, { skipPatterns: validatesItself(given) });
+  if (problem === undefined) return refinementProblem(values, given);
   // The output parser turns an over-long number into a string, which a schema that wants a number refuses.
   const long = leaves("", values).find(
     (leaf) => typeof leaf.value === "string" && isTooLong(leaf.value) && problem.includes(leaf.name),

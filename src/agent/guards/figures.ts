@@ -5,7 +5,7 @@ import { isRisky } from "../tools/risk";
 import { evidenceOf, type GuardContext } from "./evidence";
 import { isIdentifier } from "./identifiers";
 import { numbersIn } from "../text/numerals";
-import { ends } from "../text/words";
+import { ends } from "../../shared/ends";
 import { freeValues, type ArgumentValue } from "./argument-values";
 
 /** What turns one unit of time into another: days in a week, months in a year, hours in a day, and so on. */

@@ -25,6 +25,14 @@ function cutPoints({ past, sliding }: Conversation): number[] {
   return [...new Set([...start, ...blocks, Math.max(0, past.length - 1)])];
 }
 
+/** The least that a prompt with these tools can hold. */
+export const barestPrompt = (
+  { current }: Conversation,
+  tools: Prompt["tools"],
+  { system }: Settings,
+  today: string,
+): Prompt => ({ system, messages: messagesOf(current, OLD_RESULT_CHARS), tools, today });
+
 /** Every prompt that would do, from the fullest to the barest. Each is no longer than the one before. */
 export function promptCandidates(
   conversation: Conversation,

@@ -5,17 +5,24 @@ import type { Conversation } from "../conversation";
 import type { KnownTools } from "../replies/unresolved-failures";
 import type { Settings } from "../settings";
 import { rankingFor, type Ranking } from "../tools/ranking";
-import { sizeOf, toolSelector } from "../tools/select-tools";
+import { isDelegate, sizeOf, toolSelector } from "../tools/select-tools";
 import { listTools, stillLasting, type ToolSet } from "../tools/tool-set";
-import { promptCandidates, type PromptCandidate } from "./candidates";
+import { barestPrompt, promptCandidates, type PromptCandidate } from "./candidates";
 import { describeDay } from "../../shared/today";
 
 const LARGE_TOOL_CHARS = 2000;
 
+export interface LargeTool {
+  /** The barest prompt that offers it. */
+  readonly alone: () => Prompt;
+  /** Leaves it out of later plans. */
+  drop(): void;
+}
+
 export interface PromptPlan {
   readonly candidates: readonly PromptCandidate[];
-  /** For when no candidate fits. If one tool is to blame, later plans leave it out, and this returns true. */
-  readonly dropOversizedTool: () => boolean;
+  /** Offered tools that may be too large for the model's window. */
+  readonly largeTools: readonly LargeTool[];
 }
 
 export interface PromptPlanner {
@@ -34,7 +41,7 @@ export function createPromptPlanner(
   settings: Settings,
   report?: (diagnostic: Diagnostic) => void,
 ): PromptPlanner {
-  const today = describeDay(new Date());
+  const today = describeDay(settings.today);
   const knownTools = new Map<string, ToolDescriptor>();
   const skipped = new Set<string>();
   const oversized = new Set<string>();
@@ -59,17 +66,21 @@ export function createPromptPlanner(
     lastingByAgent.set(request.agent?.id, lasting);
     ranking ??= rankingFor(toolSet, conversation.current.typed);
     const select = toolSelector(toolSet, lasting, conversation, ranking, settings.maxTools);
+    const { tools } = select(settings.maxTools);
+    const delegates = tools.filter(({ name }) => isDelegate(name));
+    // Where the message outweighs a tool, the tool is not to blame.
+    const large = Math.max(conversation.current.content.length, LARGE_TOOL_CHARS);
     return {
       candidates: promptCandidates(conversation, select, settings, today),
-      dropOversizedTool() {
-        // The barest candidate has one tool. If that outweighs the message, it is the tool that has to go.
-        const [tool] = select(1).tools;
-        const limit = Math.max(conversation.current.content.length, LARGE_TOOL_CHARS);
-        if (!tool || sizeOf(tool) <= limit) return false;
-        oversized.add(tool.name);
-        skip(tool.name, "It is too large for the model's window.");
-        return true;
-      },
+      largeTools: tools
+        .filter((tool) => sizeOf(tool) > large)
+        .map((tool) => ({
+          alone: () => barestPrompt(conversation, [...new Set([...delegates, tool])], settings, today),
+          drop() {
+            oversized.add(tool.name);
+            skip(tool.name, "It is too large for the model's window.");
+          },
+        })),
     };
   };
 

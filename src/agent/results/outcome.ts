@@ -47,8 +47,13 @@ export const OWN_ERRORS = [INTERRUPTED, UNEXPLAINED, messageOf("")];
 /** What the model reads of a call that succeeded and returned nothing. */
 export const NO_RESULT = "OK";
 
-/** The text of a failed result, which is never empty. */
-export const errorText = (output?: ToolOutput): string => resultText(output) || UNEXPLAINED;
+/** The text of a failed result, which is never empty. What is for the model alone follows as data, which no visitor is shown. */
+export function errorText(returned?: ToolOutput): string {
+  const output = toOutput(returned);
+  const shown = resultText({ ...output, content: output.content.filter(isForVisitor) });
+  const note = resultText({ content: output.content.filter((block) => !isForVisitor(block)) });
+  return [shown, note && JSON.stringify({ note })].filter(Boolean).join("\n") || UNEXPLAINED;
+}
 
 export const stateOfError = (error: string): Outcome["state"] =>
   STATE_BY_CODE.get(errorCodeOf(error)) ?? "failed";

@@ -54,6 +54,9 @@ function modernise(node: JsonSchema): void {
   const unknown = types.find((type) => !TYPES.has(type));
   if (unknown !== undefined) throw new Error(`${JSON.stringify(unknown)} is not a JSON Schema type.`);
   if (node.type) node.type = Array.isArray(node.type) ? types : types[0];
+  // Gemini's schemas write the choices of a number as strings.
+  if (Array.isArray(node.enum) && types.length === 1 && (types[0] === "integer" || types[0] === "number"))
+    node.enum = node.enum.map((value: unknown) => (value === String(Number(value)) ? Number(value) : value));
   if (node.nullable === true) allowNull(node);
   for (const [flag, bound] of [
     ["exclusiveMinimum", "minimum"],
@@ -87,12 +90,17 @@ export function normaliseSchema(given: unknown): JsonSchema {
 const WIDE_ADDRESS = /^https?:\/\/(?=.*\P{ASCII})\S+$/u;
 
 /** What is wrong with `input`, in words for the model, or nothing when it fits `schema`. */
-export function problemWith(input: unknown, schema: JsonSchema): string | undefined {
+export function problemWith(
+  input: unknown,
+  schema: JsonSchema,
+  { skipPatterns = false } = {},
+): string | undefined {
   try {
     // The validator modifies the schema that it is given.
     const own = copy(schema);
     if (leaves("", input).some(({ value }) => WIDE_ADDRESS.test(String(value))))
       for (const node of schemasIn(own)) if (node.format === "uri") delete node.format;
+    if (skipPatterns) for (const node of schemasIn(own)) delete node.pattern;
     const { valid, errors } = validate(input, own);
     if (valid) return undefined;
     const causes = errors.filter(({ keyword }) => !/^(properties|items|\$ref|false)$/.test(keyword));

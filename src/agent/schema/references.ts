@@ -1,3 +1,4 @@
+import { unescaped } from "../../shared/flatten-schema";
 import { encodePointer } from "@cfworker/json-schema";
 import type { JsonSchema } from "../../types/widget";
 import { isRecord } from "../../shared/errors";
@@ -6,15 +7,6 @@ import { subschemas, type Subschema } from "./subschemas";
 const idOf = ({ $id, id }: JsonSchema) =>
   [$id, id].find((each) => typeof each === "string")?.replace(/#$/, "");
 const lastPart = (uri: string | undefined) => uri?.split("/").at(-1);
-
-/** A name such as "100%" is often left unescaped. */
-function unescaped(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
 
 /** What `keys` lead to. A generator may escape a name or not, and so may leave a slash in it. */
 function follow(from: unknown, keys: readonly string[]): unknown {

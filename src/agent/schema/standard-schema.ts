@@ -47,6 +47,9 @@ export function jsonSchemaOf(given: unknown): unknown {
   }
 }
 
+/** Whether `schema` checks input itself. JSON Schema has no place for the flags of its regular expressions. */
+export const validatesItself = (schema: unknown): boolean => standardOf(schema)?.validate !== undefined;
+
 /** What a Standard Schema itself finds wrong with `input`, such as a refinement that JSON Schema cannot state. */
 export function refinementProblem(input: unknown, schema: unknown): string | undefined {
   let result: unknown;

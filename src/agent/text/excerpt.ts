@@ -1,3 +1,4 @@
+import { compactJson } from "../../shared/exact-json";
 import { fold, keywordsOf } from "./words";
 
 const CUT_NOTE = "\n[Cut: the rest was too long to show.]";
@@ -23,8 +24,10 @@ function relevance(passages: readonly string[], request: string): number[] {
   return scores.map((score, at) => score + (scores[at - 1] ?? 0) / 3);
 }
 
-/** At most `limit` characters of `text`: what bears on `request`, then its start, and a note of the cut. */
-export function excerpt(text: string, request: string, limit: number): string {
+/** At most `limit` characters of `whole`: what bears on `request`, then its start, and a note of the cut. */
+export function excerpt(whole: string, request: string, limit: number): string {
+  // Indented JSON would be cut line by line, which parts a record from its id.
+  const text = whole.length > limit ? compactJson(whole) : whole;
   if (text.length <= limit) return text;
   const passages = text.slice(0, SEARCHED_CHARS).replace(CUT_NOTE, "").match(PASSAGE) ?? [];
   const scores = relevance(passages, request);

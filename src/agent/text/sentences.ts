@@ -1,5 +1,5 @@
-/** The question marks of every script that has one. Greek's is a semicolon's twin, so it counts only after Greek. */
-const QUESTION = /(?:[?？؟՞፧]|\p{sc=Grek}[;\u037e])\P{L}*$/u;
+/** The question marks of every script that has one. Greek's is a semicolon's twin, so it counts only after Greek. Armenian's stands inside a word. */
+const QUESTION = /(?:[?？؟፧]|\p{sc=Grek}[;\u037e])\P{L}*$|՞/u;
 
 export const isQuestion = (sentence: string): boolean => QUESTION.test(sentence);
 

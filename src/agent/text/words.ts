@@ -1,3 +1,5 @@
+import { ends } from "../../shared/ends";
+
 /** Scripts that put no space between words. Only they need the segmenter, which is slow. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]/u;
 
@@ -22,10 +24,6 @@ export function wordsOf(text: string): string[] {
   const spaced = text.replace(/(\p{Ll})(?=\p{Lu})|(\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu, "$& ");
   return (fold(spaced).match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).flatMap(segment);
 }
-
-/** A long text loses its middle, since a request stands before or after what was pasted. */
-export const ends = (text: string, chars: number): string =>
-  (text.length > chars ? `${text.slice(0, chars / 2)} … ${text.slice(-chars / 2)}` : text).toWellFormed();
 
 /** What a request is about. A pasted page would be slow to search by, so only its two ends count. */
 export const keywordsOf = (request: string): string[] => [...new Set(wordsOf(ends(request, 600)))];

@@ -1,6 +1,6 @@
 import type { ProviderTool } from "../../types/provider";
 import type { JsonSchema } from "../../types/widget";
-import { isRecord } from "../../shared/errors";
+import { list, record } from "../../shared/flatten-schema";
 import { schemasIn } from "../schema/subschemas";
 
 const CHOICES_CHARS = 1500;
@@ -8,11 +8,19 @@ const EXAMPLES = 8;
 /** Titles are all that gives opaque values a meaning, so a list that has them is kept for longer. */
 const TITLED_CHARS = 3000;
 
+/** The branches of a union of constants, or none if `node` is anything else. */
+function choicesOf(node: JsonSchema): JsonSchema[] {
+  const branches = list(node.anyOf ?? node.oneOf)
+    .map(record)
+    .map((each) => (each.type === "null" ? { const: null } : each));
+  return branches.every((each) => "const" in each) ? branches : [];
+}
+
 /** The lines `"value" (title)` of a list of titled choices that is too long to show. */
 function longTitles(node: JsonSchema): string | undefined {
-  const branches = [node.anyOf ?? node.oneOf].flat();
-  if (!branches.every((each): each is JsonSchema => isRecord(each) && "const" in each)) return undefined;
-  const lines = branches
+  const choices = choicesOf(node);
+  if (!choices.some(({ title }) => title)) return undefined;
+  const lines = choices
     .map((each) => `\n${JSON.stringify(each.const)} (${String(each.title ?? each.const)})`)
     .join("");
   return lines.length > TITLED_CHARS ? lines : undefined;
@@ -24,16 +32,18 @@ export const hiddenTitles = ({ parameters }: ProviderTool): string =>
 
 /** Rewrites, in place, a long list of choices as a few examples, or as none where only titles would explain them. */
 function shorten(node: JsonSchema): void {
-  if (longTitles(node)) node.anyOf = node.oneOf = node.enum = undefined;
-  const values: unknown = node.enum;
-  if (!Array.isArray(values) || JSON.stringify(values).length <= CHOICES_CHARS) return;
+  const choices = choicesOf(node);
+  const isTitled = choices.some(({ title }) => title);
+  const values = choices.length > 0 ? choices.map((each) => each.const) : list(node.enum);
+  if (isTitled ? !longTitles(node) : JSON.stringify(values).length <= CHOICES_CHARS) return;
   node.enum = undefined;
+  if (choices.length > 0) node.anyOf = node.oneOf = undefined;
   node.type ??= [
     ...new Set(
       values.map((value) => (value === null ? "null" : Array.isArray(value) ? "array" : typeof value)),
     ),
   ];
-  node.examples = values.filter((_, at) => at % Math.ceil(values.length / EXAMPLES) === 0);
+  if (!isTitled) node.examples = values.filter((_, at) => at % Math.ceil(values.length / EXAMPLES) === 0);
 }
 
 function shortened(tool: ProviderTool): ProviderTool {

@@ -1,6 +1,5 @@
 import { pageMessage } from "../../agent/results/page-message";
-import { outcomeOf } from "../../agent/results/outcome";
-import { resultText } from "../../agent/results/result-text";
+import { errorText, outcomeOf } from "../../agent/results/outcome";
 import type { ToolPart } from "../../types/widget";
 import { isLapsed, withTitles, type ChatMessage } from "../parts";
 
@@ -23,6 +22,6 @@ export function failureText(
   state?: { readonly messages: readonly ChatMessage[] },
 ): string | undefined {
   const said =
-    outcomeOfCall(part) === "failed" ? pageMessage(part.error ?? resultText(part.output)) : undefined;
+    outcomeOfCall(part) === "failed" ? pageMessage(part.error ?? errorText(part.output)) : undefined;
   return said && withTitles(said, state?.messages ?? []);
 }

@@ -1,15 +1,16 @@
 import { record } from "../../shared/flatten-schema";
+import { dayOf } from "../../shared/today";
 import { outcomeOf } from "../../agent/results/outcome";
 import type { AgentMessage, ToolPart } from "../../types/widget";
 import { outcomeOfCall } from "../card/outcome";
-import { replyStart, withPageNotes, type ChatMessage } from "../parts";
+import { replyStart, type ChatMessage } from "../parts";
 import { callsIn, oneLine, textIn, toolsOf, type PageFacts } from "./page-facts";
 
 /** A reply's own words must not be read back as a call or a result. */
 const escaped = (text: string): string => text.replace(/^(\s*)\[(call|result)\]/gm, "$1($2)");
 
-function historyEntry(message: AgentMessage): { role: string; text: string } {
-  if (message.role === "user") return { role: "user", text: textIn(message) };
+function historyEntry(message: AgentMessage): { role: string; text: string; page?: unknown } {
+  if (message.role === "user") return { role: "user", text: textIn(message), page: message.page };
   const calls = callsIn(message).flatMap((call) => [
     `[call] ${call.name} ${JSON.stringify(call.input)}`,
     `[result] ${oneLine(outcomeOf(call, "").result)}`,
@@ -37,7 +38,9 @@ export function toEvalCase(
     .map((step) => callsIn(step).filter((call) => outcomeOfCall(call) !== "not-run"));
   return JSON.stringify({
     instructions: page.instructions || undefined,
-    messages: withPageNotes(messages.slice(0, start))
+    today: page.today ?? dayOf(),
+    messages: messages
+      .slice(0, start)
       .map(historyEntry)
       .filter(({ text }) => text),
     tools: toolsOf(messages, page),

@@ -1,5 +1,5 @@
 import { isRecord } from "../../shared/errors";
-import { describeDay } from "../../shared/today";
+import { dayOf } from "../../shared/today";
 import { outcomeOf } from "../../agent/results/outcome";
 import { resultText } from "../../agent/results/result-text";
 import { isMarkedRisky, isRisky } from "../../agent/tools/risk";
@@ -90,7 +90,7 @@ export function toTuningChat(
   return [
     "=== site",
     ...instructions.map((each) => `instructions: ${each}`),
-    `today: ${page.today ?? describeDay(new Date()).slice(-"YYYY-MM-DD".length)}`,
+    `today: ${page.today ?? dayOf()}`,
     ...toolsOf(messages, page).flatMap(toolLines),
     ...chatLines(messages),
     "",

@@ -13,6 +13,7 @@ interface Case {
   readonly id?: string | number | null;
   readonly category?: string | null;
   readonly instructions?: string | readonly string[];
+  readonly today?: string;
   readonly messages: readonly CaseMessage[];
   readonly tools: readonly ToolDescriptor[];
   readonly expect: readonly Expected[];
@@ -23,7 +24,7 @@ const STRING: Schema = { type: "string" };
 const MESSAGE: Schema = {
   type: "object",
   required: ["role", "text"],
-  properties: { role: { enum: ["user", "assistant"] }, text: STRING },
+  properties: { role: { enum: ["user", "assistant"] }, text: STRING, page: STRING },
 };
 
 const EXPECTED: Schema = {
@@ -43,6 +44,7 @@ const CASE: Schema = {
     id: { type: ["string", "number", "null"] },
     category: { type: ["string", "null"] },
     instructions: { type: ["string", "array"], items: STRING },
+    today: { type: "string", format: "date" },
     messages: { type: "array", items: MESSAGE },
     tools: { type: "array", items: TOOL },
     expect: { type: "array", items: EXPECTED },
@@ -60,13 +62,13 @@ function checkLabels({ tools, expect }: Case): void {
 }
 
 function trialOf(labelled: Case, file: string, line: number): Trial {
-  const { messages, tools, expect, instructions } = labelled;
+  const { messages, tools, expect, instructions, today } = labelled;
   const last = messages.at(-1);
   if (last?.role !== "user") throw new Error("the last of messages must be the user's.");
   checkLabels(labelled);
   const id = String(labelled.id ?? `${parse(file).name}:${line}`);
   const history = historyOf(messages.slice(0, -1));
-  const page = { tools, call: () => textOutput("OK") };
+  const page = { tools, call: () => textOutput("OK"), describePage: () => last.page };
 
   return {
     id,
@@ -76,7 +78,7 @@ function trialOf(labelled: Case, file: string, line: number): Trial {
     expected: expect,
     unmeetable: whyUnmeetable(expect, tools.map(withInputSchema)),
     async run(setting) {
-      const chat = openChat({ id, page, instructions, history, firstMoveOnly: true }, setting);
+      const chat = openChat({ id, page, instructions, history, today, firstMoveOnly: true }, setting);
       await chat.say(last.text);
       const { calls, error } = chat.transcript;
       return {

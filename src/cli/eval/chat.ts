@@ -35,6 +35,8 @@ export interface Scene {
   readonly page: SitePage;
   readonly instructions?: string | readonly string[];
   readonly history?: readonly AgentMessage[];
+  /** As YYYY-MM-DD. By default the machine's date. */
+  readonly today?: string;
   /** Ends a run as soon as it shows what the model would do first. */
   readonly firstMoveOnly?: boolean;
 }
@@ -44,7 +46,7 @@ export function openChat(
   scene: Scene,
   { provider, extraTools, maxTools, maxSteps, wholeReplies }: TrialOptions,
 ) {
-  const { id, page, instructions = [], history = [], firstMoveOnly } = scene;
+  const { id, page, instructions = [], history = [], today, firstMoveOnly } = scene;
   let chat: ChatState = { messages: history, running: false };
   const skipped = unusable(page.tools.map(withInputSchema));
   const transcript: Transcript = { calls: [], refused: [], skipped, replies: [] };
@@ -86,6 +88,7 @@ export function openChat(
     for await (const part of runLocalAgent(provider, request, {
       maxTools,
       maxSteps,
+      today,
       stepTimeoutMs: Infinity,
       onTrace(event) {
         if (event.type === "generation" && event.purpose === "step") written = event.output;

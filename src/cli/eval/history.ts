@@ -4,6 +4,8 @@ import type { AgentMessage, MessagePart, ToolOutput } from "../../types/widget";
 export interface CaseMessage {
   readonly role: "user" | "assistant";
   readonly text: string;
+  /** The page's note, which the model reads before a user's text. */
+  readonly page?: string;
 }
 
 const CALL = /^\[call\]\s*([^{]*?)\s*(\{.*)?$/;
@@ -34,8 +36,9 @@ function assistantParts(text: string, messageId: string): MessagePart[] {
 }
 
 export const historyOf = (messages: readonly CaseMessage[]): AgentMessage[] =>
-  messages.map(({ role, text }, at) => ({
+  messages.map(({ role, text, page }, at) => ({
     id: `m${at}`,
     role,
+    ...(page && { page }),
     parts: role === "user" ? [{ type: "text", text }] : assistantParts(text, `m${at}`),
   }));

@@ -1,6 +1,6 @@
 import { Validator, type Schema } from "@cfworker/json-schema";
-import { readFile } from "node:fs/promises";
 import { messageOf } from "../../shared/errors";
+import { readText } from "../read-text";
 
 const PROBLEMS_SHOWN = 10;
 
@@ -12,17 +12,6 @@ export function assertShape(value: unknown, schema: Schema): void {
   const place = decodeURI(fault.instanceLocation).slice(2).replaceAll("/", ".");
   const cause = fault.error.replace(/^Instance /, "");
   throw new Error(place ? `${place}: ${cause}` : cause);
-}
-
-async function readText(file: string): Promise<string> {
-  const bytes = await readFile(file).catch((cause: unknown) => {
-    throw new Error(`${file} could not be read: ${messageOf(cause)}`, { cause });
-  });
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch (cause) {
-    throw new Error(`${file} is not UTF-8 text. Save it as UTF-8.`, { cause });
-  }
 }
 
 function parseLine(line: string): unknown {

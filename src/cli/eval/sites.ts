@@ -45,7 +45,10 @@ function checkTasks({ tasks }: { tasks: unknown }): void {
 /** A fresh site, after what the visitor does by hand. */
 async function setUp(site: Site, { given }: SiteTask): Promise<Opened> {
   const page = await site.open();
-  for (const { name, input } of given ?? []) await page.call(name, input);
+  for (const call of given ?? []) {
+    const { output, answered } = await callPage(page, call);
+    if (output.isError) throw new Error(`The site refused the given ${call.name}: ${answered.result}`);
+  }
   return page;
 }
 

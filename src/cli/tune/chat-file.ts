@@ -1,3 +1,4 @@
+import { isDay } from "../../shared/today";
 import { messageOf } from "../../shared/errors";
 import { isChatLine, readChatLine, type Line } from "./chat-lines";
 import { readToolLine, type WrittenTool } from "./tool-lines";
@@ -20,8 +21,7 @@ export interface WrittenSite {
 export type OnProblem = (problem: string) => void;
 
 function readDate(text: string): string {
-  if (Number.isNaN(Date.parse(text)) || new Date(text).toISOString().slice(0, 10) !== text)
-    throw new Error("A date must be a real one, as YYYY-MM-DD.");
+  if (!isDay(text)) throw new Error("A date must be a real one, as YYYY-MM-DD.");
   return text;
 }
 

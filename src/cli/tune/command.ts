@@ -87,9 +87,9 @@ export const tune: Subcommand = async (args, environment) => {
     { python, base, start: PAGE_ADAPTER, groups, rate: RATE, threads, scratch, out: adapter },
     tell,
   );
-  await rm(scratch, { recursive: true });
   tell("Converting");
   await convertToFolder(adapter, out, { onProgress: tellProgress(environment) });
+  await rm(scratch, { recursive: true });
   environment.print(`Wrote ${out}. Serve it, and give its URL as the model.`);
   return EXIT.done;
 };

@@ -32,7 +32,7 @@ export function examplesOf(
   vocabulary: Vocabulary,
 ): Example[] {
   const format = pageFormat(vocabulary);
-  const day = today && describeDay(new Date(`${today}T12:00`));
+  const day = today && describeDay(today);
   const examples: Example[] = [];
   for (const { prompt, answer, wrong } of exchanges) {
     const read = vocabulary.encode(format.renderNext({ ...prompt, today: day }, () => true));

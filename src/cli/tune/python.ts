@@ -27,12 +27,13 @@ export function setUpPython(tell: (text: string) => void): string {
     return python;
 
   tell(`Installing PyTorch into ${folder}. It takes a few minutes, and up to 6 GB.`);
+  // An environment that an older Python left behind would keep its links to that Python.
   if (
-    !succeeds(ON_WINDOWS ? "python" : "python3", ["-m", "venv", folder]) ||
+    !succeeds(ON_WINDOWS ? "python" : "python3", ["-m", "venv", "--clear", folder]) ||
     !succeeds(python, ["-m", "pip", "install", "--quiet", "--requirement", REQUIREMENTS])
   ) {
     throw new Error(
-      `Training needs Python 3.11 or later, with its venv module. Install that, or pass --python with a Python that has: ${wanted.trim().split(/\s+/).join(", ")}.`,
+      `PyTorch could not be installed, for the cause above. That takes Python 3.11 or later, with its venv module, and the network. Mend that, or pass --python with a Python that has: ${wanted.trim().split(/\s+/).join(", ")}.`,
     );
   }
   writeFileSync(installed, wanted);

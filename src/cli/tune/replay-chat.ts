@@ -6,7 +6,8 @@ import { writeCall, type Call } from "../../shared/call-syntax";
 import { errorText } from "../../agent/results/outcome";
 import { isRisky } from "../../agent/tools/risk";
 import type { LocalProvider, Prompt } from "../../types/provider";
-import { openChat, type SitePage } from "../eval/chat";
+import { callPage, openChat, type SitePage } from "../eval/chat";
+import type { WrittenChat } from "./chat-file";
 import type { Line } from "./chat-lines";
 
 /** What the model is asked at one step, and what the chat has it answer. */
@@ -29,6 +30,8 @@ export interface ReplaySite {
 type CallLine = Extract<Line, { call: Call }>;
 
 const MOST_STEPS = 20;
+/** The guards count the date's figures as known, so a chat's check must not depend on the day that it is run. */
+const PLAIN_DAY = "2030-01-01";
 
 const figuresOf = ({ call }: CallLine) =>
   leaves("", call.arguments).flatMap(({ value }) => Number(value) || []);
@@ -37,7 +40,10 @@ const figuresOf = ({ call }: CallLine) =>
  * Runs a chat through the real loop, with its lines in place of a model, so that training sees exactly the prompts
  * that the model will. Throws, with the place and the cause, where the loop or the site would not go along with it.
  */
-export async function play(lines: readonly Line[], replaySite: ReplaySite): Promise<Exchange[]> {
+export async function play(
+  { lines, today = PLAIN_DAY }: WrittenChat,
+  replaySite: ReplaySite,
+): Promise<Exchange[]> {
   const script = [...lines];
   const exchanges: Exchange[] = [];
   let calls: CallLine[] = [];
@@ -99,7 +105,7 @@ export async function play(lines: readonly Line[], replaySite: ReplaySite): Prom
     async call(name, input) {
       if (isForGuards) return { content: [] };
       try {
-        const output = await site.call(name, input);
+        const { output } = await callPage(site, { name, input });
         // The writer could not see the result, so a reply after an error is most likely a claim of success.
         if (output.isError && !replaySite.written && script[0]?.kind === "A")
           throw new Error(`The site refused this call: ${errorText(output)}`);
@@ -109,7 +115,7 @@ export async function play(lines: readonly Line[], replaySite: ReplaySite): Prom
       }
     },
   };
-  const scene = { id: "", page, instructions: replaySite.instructions };
+  const scene = { id: "", page, instructions: replaySite.instructions, today };
   const chat = openChat(scene, { provider, extraTools: [], maxSteps: MOST_STEPS });
 
   while (script.length > 0 && !problem) {
@@ -122,7 +128,7 @@ export async function play(lines: readonly Line[], replaySite: ReplaySite): Prom
           line,
           replaySite.written ? "A V line needs --site." : "With --site, the site supplies this line.",
         );
-      else if ((await site.call(line.call.name, line.call.arguments)).isError)
+      else if ((await callPage(site, { name: line.call.name, input: line.call.arguments })).output.isError)
         fail(line, "The site refused this.");
       if (chat.transcript.error) fail(line, chat.transcript.error);
     } catch (error) {

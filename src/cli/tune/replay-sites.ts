@@ -1,5 +1,5 @@
-import { readFile } from "node:fs/promises";
 import { messageOf } from "../../shared/errors";
+import { readText } from "../read-text";
 import { importSite } from "../eval/sites";
 import { readChatFile, type OnProblem, type WrittenChat, type WrittenSite } from "./chat-file";
 import { play, type Exchange, type ReplaySite } from "./replay-chat";
@@ -11,8 +11,7 @@ export interface PlayedChat extends Pick<WrittenChat, "today" | "lines"> {
 
 export async function readSites(files: readonly string[], onProblem: OnProblem): Promise<WrittenSite[]> {
   const sites: WrittenSite[] = [];
-  for (const file of files)
-    sites.push(...readChatFile(file, new TextDecoder().decode(await readFile(file)), onProblem));
+  for (const file of files) sites.push(...readChatFile(file, await readText(file), onProblem));
   return sites;
 }
 
@@ -32,9 +31,9 @@ export async function playAll(
   onProblem: OnProblem,
 ): Promise<PlayedChat[]> {
   const played: PlayedChat[] = [];
-  for (const { lines, today } of chats) {
+  for (const chat of chats) {
     try {
-      played.push({ today, lines, exchanges: await play(lines, replaySite) });
+      played.push({ today: chat.today, lines: chat.lines, exchanges: await play(chat, replaySite) });
     } catch (error) {
       onProblem(messageOf(error));
     }

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { PAGE_MODEL } from "../../models/catalogue";
@@ -18,7 +18,7 @@ export interface Training {
   readonly groups: readonly Group[];
   readonly rate: number;
   readonly threads?: number;
-  /** Where checkpoints go. A run with the same data, start and rate resumes from them. */
+  /** Where checkpoints go. A run with the same data, start and rate resumes from them. The caller removes them. */
   readonly scratch: string;
   /** The folder to write the adapter into. */
   readonly out: string;
@@ -74,5 +74,4 @@ export async function train(training: Training, tell: (text: string) => void): P
   if (status !== 0) throw new Error("Training stopped early. Run the same command again to resume it.");
 
   await copyFile(join(PAGE_ADAPTER, CONFIG), join(out, CONFIG));
-  await rm(run, { recursive: true });
 }

@@ -1,3 +1,4 @@
+import { ends } from "../../shared/ends";
 import type { ProviderMessage } from "../../types/provider";
 import type { Piece, Vocabulary } from "../vocabulary";
 import { GRANITE } from "./dialects";
@@ -9,10 +10,10 @@ import { toolList, toolTrained, type ToolTrainedFormat } from "./tool-trained";
 const DIALECT = { ...GRANITE, toolsStart: "<tools>", tool: signature, toolsEnd: "\n</tools>" };
 const RESTATED_CHARS = 300;
 
-/** The end of the request that the message at `at` serves. Notes about the page are paragraphs before it. */
+/** The request that the message at `at` serves. Notes about the page are paragraphs before it. */
 function requestOf(messages: readonly ProviderMessage[], at: number): string {
-  const { content = "" } = messages.findLast(({ role }, index) => role === "user" && index < at) ?? {};
-  return content.trim().split("\n\n").at(-1)!.slice(-RESTATED_CHARS).toWellFormed();
+  const { content = "", typed } = messages.findLast(({ role }, index) => role === "user" && index < at) ?? {};
+  return ends(typed?.trim() ?? content.trim().split("\n\n").at(-1)!, RESTATED_CHARS);
 }
 
 /**

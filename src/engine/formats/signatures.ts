@@ -68,7 +68,11 @@ export function signature({ name, description, parameters: root }: ProviderTool)
           ),
         );
         const head = `${property}${list(required).includes(property) ? "" : "?"}:`;
-        const about = text(schema.description) || text(schema.title);
+        // Zod leaves the description of a nullable value, or of a list's items, on that inner schema.
+        const described = partsOf(schema).find(
+          (part) => part.description && (part === schema || !("const" in part)),
+        );
+        const about = text(described?.description) || text(schema.title);
         const line = [head, typeOf(schema), ...notes, about].join(" ");
         return [" ".repeat(depth) + line.trimEnd(), ...propertyLines(schema, depth + 1)];
       }),

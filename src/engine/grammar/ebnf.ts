@@ -39,7 +39,7 @@ export function toEbnf(shape: Shape, endings: readonly string[]): string {
       case "date":
         return quoted(`[0-9]{4} "-" [01] [0-9] "-" [0-3] [0-9]`);
       case "time":
-        return quoted(`[0-2] [0-9] ":" [0-5] [0-9]`);
+        return quoted(`[0-9]{2} ":" [0-9]{2}`);
       case "code":
         return quoted(`[A-Z]{${shape.length}}`);
       case "object":

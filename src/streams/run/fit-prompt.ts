@@ -1,7 +1,22 @@
-import { defer, EMPTY, expand, map, mergeMap, of, repeat, take, takeLast, type Observable } from "rxjs";
+import {
+  concatMap,
+  defer,
+  EMPTY,
+  expand,
+  first,
+  from,
+  map,
+  mergeMap,
+  of,
+  repeat,
+  take,
+  takeLast,
+  tap,
+  type Observable,
+} from "rxjs";
 import type { Conversation } from "../../agent/conversation";
 import type { PromptCandidate } from "../../agent/prompt/candidates";
-import type { PromptPlanner } from "../../agent/prompt/planner";
+import type { LargeTool, PromptPlanner } from "../../agent/prompt/planner";
 import { TooLong } from "../../shared/errors";
 import { deadline } from "../../shared/operators/deadline";
 import type { Prompt } from "../../types/provider";
@@ -27,9 +42,18 @@ function firstFitting(candidates: readonly PromptCandidate[], port: ProviderPort
   return of({ low: 0, high: candidates.length }).pipe(
     expand(narrow),
     takeLast(1),
-    map(({ best }) => best),
+    map(({ best, high }) => ({ prompt: best, isFullest: high === 0 })),
   );
 }
+
+/** Drops the first tool that cannot fit even alone, since it would push all else out. Emits whether there was one. */
+const dropOversized = (tools: readonly LargeTool[], port: ProviderPort): Observable<boolean> =>
+  from(tools).pipe(
+    concatMap((tool) => port.fits(tool.alone()).pipe(map((fits) => (fits ? undefined : tool)))),
+    first(Boolean, undefined),
+    tap((tool) => tool?.drop()),
+    map(Boolean),
+  );
 
 /** Emits the fullest prompt that fits the provider's context window, with the page's tools as of subscription. */
 export function fitPrompt(
@@ -39,13 +63,17 @@ export function fitPrompt(
   timeoutMs: number,
 ): Observable<Prompt> {
   const attempt$ = defer(() => {
-    const { candidates, dropOversizedTool } = planner.plan(conversation, port.lasting);
+    const { candidates, largeTools } = planner.plan(conversation, port.lasting);
     return firstFitting(candidates, port).pipe(
-      mergeMap((prompt) => {
-        if (prompt) return of(prompt);
-        if (dropOversizedTool()) return EMPTY;
-        throw new TooLong({ code: "run.too-long" });
-      }),
+      mergeMap(({ prompt, isFullest }) =>
+        dropOversized(isFullest ? [] : largeTools, port).pipe(
+          mergeMap((hasDropped) => {
+            if (hasDropped) return EMPTY;
+            if (prompt) return of(prompt);
+            throw new TooLong({ code: "run.too-long" });
+          }),
+        ),
+      ),
     );
   });
   return attempt$.pipe(repeat(), take(1), deadline(timeoutMs));
