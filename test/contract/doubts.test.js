@@ -118,6 +118,9 @@ describe("a date", () => {
     ["2030-03-14T09:00", "３月１４日", ""],
     ["2030-03-05", "the first free one", '["2030-03-05"]'],
     ["2030-01-01", "what is on?", ""],
+    ["2029-03-14", "last year on 14 March", ""],
+    ["1985-03-14", "14/3/85", ""],
+    ["1985-03-14", "１９８５年３月１４日", ""],
   ])("%s needs no question for %j after %j", async (day, said, seen) => {
     expect(await lookUp(day, said, seen, "no")).toMatchObject({ ran: ["look"], doubts: [] });
   });
@@ -127,8 +130,16 @@ describe("a date", () => {
     expect((await play([span], [user("a room, please")], "no")).ran).toEqual([]);
   });
 
+  it.each([
+    ["2024-06-12", "12 June 2034"],
+    ["1601-01-16", "16 January"],
+  ])("%s is taken back for its year after %j", async (day, said) => {
+    expect((await lookUp(day, said, "", "yes")).ran).toEqual([]);
+  });
+
   it("runs when the person named a day in words", async () => {
     expect((await lookUp("2030-01-02", "morgen", "", "yes")).ran).toEqual(["look"]);
+    expect((await lookUp("1998-05-01", "May Day, ninety-eight", "", "yes")).ran).toEqual(["look"]);
   });
 
   it("is taken back when they named none, though a code holds its digits", async () => {

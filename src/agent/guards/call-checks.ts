@@ -8,6 +8,7 @@ import { isRisky } from "../tools/risk";
 import { problemWith } from "../schema/normalise";
 import { refinementProblem, validatesItself } from "../schema/standard-schema";
 import type { ToolSet } from "../tools/tool-set";
+import { unseenYear } from "./dates";
 import type { GuardContext } from "./evidence";
 import { recentWords, unseenFigure } from "./figures";
 import { unseenIdentifier } from "./identifiers";
@@ -60,7 +61,11 @@ export function refusal(
       "A tool's result suggested this call. It needs the person's own request.",
     );
   }
-  const invented = unseenIdentifier(call, tool, context) ?? unseenFigure(call, tool, context, inWords);
+  const invented =
+    unseenIdentifier(call, tool, context) ??
+    unseenFigure(call, tool, context, inWords) ??
+    // A larger model can work a year out, as from an age or another calendar.
+    (context.answersDoubts ? unseenYear(call, tool, context) : undefined);
   if (invented) return unseen(invented);
   return isRisky(tool) ? repeatError(call, tool, conversation.current, plan, inWords) : undefined;
 }
