@@ -10,7 +10,6 @@ import {
   merge,
   skipWhile,
   take,
-  takeUntil,
   tap,
   type Observable,
 } from "rxjs";
@@ -52,11 +51,10 @@ export function downloads(
   const download$ = defer(() => {
     const cancel = new AbortController();
     inProgress.download = selected();
-    return merge(adapter.prepare(cancel.signal), exits$).pipe(
+    return merge(adapter.prepare(cancel.signal), cancels$, exits$).pipe(
       take(1),
       // The status shows the failure.
       catchError(() => EMPTY),
-      takeUntil(cancels$),
       tap({ complete: forget }),
       finalize(() => cancel.abort()),
     );

@@ -3,7 +3,7 @@ import {
   defer,
   EMPTY,
   expand,
-  first,
+  find,
   from,
   map,
   mergeMap,
@@ -50,7 +50,7 @@ function firstFitting(candidates: readonly PromptCandidate[], port: ProviderPort
 const dropOversized = (tools: readonly LargeTool[], port: ProviderPort): Observable<boolean> =>
   from(tools).pipe(
     concatMap((tool) => port.fits(tool.alone()).pipe(map((fits) => (fits ? undefined : tool)))),
-    first(Boolean, undefined),
+    find(Boolean),
     tap((tool) => tool?.drop()),
     map(Boolean),
   );
