@@ -49,9 +49,9 @@ function firstFitting(candidates: readonly PromptCandidate[], port: ProviderPort
 /** Drops the first tool that cannot fit even alone, since it would push all else out. Emits whether there was one. */
 const dropOversized = (tools: readonly LargeTool[], port: ProviderPort): Observable<boolean> =>
   from(tools).pipe(
-    concatMap((tool) => port.fits(tool.alone()).pipe(map((fits) => (fits ? undefined : tool)))),
-    find(Boolean),
-    tap((tool) => tool?.drop()),
+    concatMap((tool) => port.fits(tool.alone()).pipe(map((fits) => ({ tool, fits })))),
+    find(({ fits }) => !fits),
+    tap((found) => found?.tool.drop()),
     map(Boolean),
   );
 
