@@ -17,6 +17,7 @@ export default defineConfig({
           include: ["test/**/*.test.js", "marbles/**/*.test.js"],
           exclude: [...NEED_A_BUILD, "test/{install,faults,gpu}/**"],
           testTimeout: 30_000,
+          maxWorkers: "100%",
           // A UMD file in a `type: module` package, which Node itself cannot import.
           server: { deps: { inline: ["@mlc-ai/web-xgrammar"] } },
         },
@@ -26,8 +27,8 @@ export default defineConfig({
           name: "built",
           include: NEED_A_BUILD,
           globalSetup: "test/support/set-up.js",
-          // A model takes a whole core, so these files run one at a time, after the unit tests.
-          fileParallelism: false,
+          // A model takes a whole core and over a gigabyte, so these files run two at a time, after the unit tests.
+          maxWorkers: 2,
           sequence: { groupOrder: 1 },
           testTimeout: 180_000,
           hookTimeout: 180_000,
