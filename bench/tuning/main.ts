@@ -17,9 +17,7 @@ const { values, positionals } = parseArgs({
   options: { python: { type: "string" } },
   allowPositionals: true,
 });
-const sizes = (positionals.length > 0 ? positionals : ["50", "150", "300"]).map((size) =>
-  count("chats", size),
-);
+const sizes = (positionals.length > 0 ? positionals : ["50", "150"]).map((size) => count("chats", size));
 const python = values.python ? ["--python", values.python] : [];
 
 /** The shop's modules are TypeScript, so the command runs under tsx. */
