@@ -22,7 +22,7 @@ export interface LargeTool {
 export interface PromptPlan {
   readonly candidates: readonly PromptCandidate[];
   /** Offered tools that may be too large for the model's window. */
-  readonly largeTools: readonly LargeTool[];
+  readonly largeTools: () => readonly LargeTool[];
 }
 
 export interface PromptPlanner {
@@ -66,21 +66,23 @@ export function createPromptPlanner(
     lastingByAgent.set(request.agent?.id, lasting);
     ranking ??= rankingFor(toolSet, conversation.current.typed);
     const select = toolSelector(toolSet, lasting, conversation, ranking, settings.maxTools);
-    const { tools } = select(settings.maxTools);
-    const delegates = tools.filter(({ name }) => isDelegate(name));
-    // Where the message outweighs a tool, the tool is not to blame.
-    const large = Math.max(conversation.current.content.length, LARGE_TOOL_CHARS);
     return {
       candidates: promptCandidates(conversation, select, settings, today),
-      largeTools: tools
-        .filter((tool) => sizeOf(tool) > large)
-        .map((tool) => ({
-          alone: () => barestPrompt(conversation, [...new Set([...delegates, tool])], settings, today),
-          drop() {
-            oversized.add(tool.name);
-            skip(tool.name, "It is too large for the model's window.");
-          },
-        })),
+      largeTools() {
+        const { tools } = select(settings.maxTools);
+        const delegates = tools.filter(({ name }) => isDelegate(name));
+        // Where the message outweighs a tool, the tool is not to blame.
+        const large = Math.max(conversation.current.content.length, LARGE_TOOL_CHARS);
+        return tools
+          .filter((tool) => sizeOf(tool) > large)
+          .map((tool) => ({
+            alone: () => barestPrompt(conversation, [...new Set([...delegates, tool])], settings, today),
+            drop() {
+              oversized.add(tool.name);
+              skip(tool.name, "It is too large for the model's window.");
+            },
+          }));
+      },
     };
   };
 

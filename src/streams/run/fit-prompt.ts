@@ -66,7 +66,7 @@ export function fitPrompt(
     const { candidates, largeTools } = planner.plan(conversation, port.lasting);
     return firstFitting(candidates, port).pipe(
       mergeMap(({ prompt, isFullest }) =>
-        dropOversized(isFullest ? [] : largeTools, port).pipe(
+        dropOversized(isFullest ? [] : largeTools(), port).pipe(
           mergeMap((hasDropped) => {
             if (hasDropped) return EMPTY;
             if (prompt) return of(prompt);
