@@ -33,7 +33,16 @@ const MIX = {
 
 const text = { type: "string" } as const;
 const { values } = parseArgs({
-  options: { python: text, threads: text, out: text, start: text, mix: text, seed: text, rate: text },
+  options: {
+    python: text,
+    threads: text,
+    out: text,
+    start: text,
+    keep: text,
+    mix: text,
+    seed: text,
+    rate: text,
+  },
 });
 const tell = console.error;
 const random = createRandom(Number(values.seed ?? 1));
@@ -83,6 +92,7 @@ await train(
     python: values.python ?? setUpPython(tell),
     base,
     start: values.start,
+    keep: Number(values.keep ?? 0),
     groups: placed.sort((a, b) => a.place - b.place).map(({ group }) => group),
     rate: Number(values.rate ?? 6e-4),
     threads: Number(values.threads) || undefined,

@@ -85,6 +85,7 @@ def main() -> None:
     parser.add_argument("--base", type=Path, required=True, help="the folder of the original weights")
     parser.add_argument("--data", type=Path, required=True, help="groups of chats, one a line")
     parser.add_argument("--start", type=Path, help="an adapter to train further")
+    parser.add_argument("--keep", type=float, default=0, help="the start's share in an average with the result")
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--checkpoint", type=Path, required=True)
     parser.add_argument("--rate", type=float, required=True)
@@ -95,11 +96,13 @@ def main() -> None:
     torch.set_num_threads(1)
     model = Granite(options.base)
     start = read_adapter(model, options.start) if options.start else new_adapter(model)
-    adapter = {name: (a.to(DEVICE), b.to(DEVICE)) for name, (a, b) in start.items()}
+    adapter = {name: (a.to(DEVICE, copy=True), b.to(DEVICE, copy=True)) for name, (a, b) in start.items()}
     groups = [json.loads(line) for line in options.data.read_text().splitlines()]
     model.narrow_output({token for group in groups for chat in group["chats"] for token in chat["tokens"]})
     steps = list(batches(groups, size_of, TOKENS_A_STEP))
     train(model, adapter, steps, options.rate, options.threads, options.checkpoint)
+    for trained, before in zip(flat(adapter), flat(start), strict=True):
+        trained.lerp_(before.to(DEVICE), options.keep)
     write_adapter(model, adapter, options.out)
 
 

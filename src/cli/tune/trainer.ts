@@ -15,6 +15,8 @@ export interface Training {
   readonly base: string;
   /** The folder of an adapter to train further. */
   readonly start?: string;
+  /** The start's share in a weighted average with the trained adapter, from 0 to 1. */
+  readonly keep?: number;
   readonly groups: readonly Group[];
   readonly rate: number;
   readonly threads?: number;
@@ -46,7 +48,7 @@ function progressLines(): (progress: StepReport) => string {
 
 /** Runs the gradient loop, which is the only part of training that is Python. */
 export async function train(training: Training, tell: (text: string) => void): Promise<void> {
-  const { python, base, start, groups, rate, threads, scratch, out } = training;
+  const { python, base, start, keep, groups, rate, threads, scratch, out } = training;
   const data = groups.map((group) => JSON.stringify(group)).join("\n");
   const startFile = start && join(start, WEIGHTS);
   const hash = createHash("sha256").update(`${rate}${data}`);
@@ -61,7 +63,7 @@ export async function train(training: Training, tell: (text: string) => void): P
     checkpoint: join(run, "checkpoint.pt"),
     out: join(out, WEIGHTS),
   };
-  const options = Object.entries({ ...files, base, start: startFile, rate, threads });
+  const options = Object.entries({ ...files, base, start: startFile, keep, rate, threads });
   const args = options.flatMap(([name, value]) => (value === undefined ? [] : `--${name}=${value}`));
   const child = spawn(python, ["-B", join(TRAINER, "train.py"), ...args], {
     stdio: ["ignore", "pipe", "inherit"],
