@@ -120,6 +120,7 @@ describe("a date", () => {
     ["2030-01-01", "what is on?", ""],
     ["2029-03-14", "last year on 14 March", ""],
     ["1985-03-14", "14/3/85", ""],
+    ["1985-03-14", "14-Mar-85", ""],
     ["1985-03-14", "１９８５年３月１４日", ""],
   ])("%s needs no question for %j after %j", async (day, said, seen) => {
     expect(await lookUp(day, said, seen, "no")).toMatchObject({ ran: ["look"], doubts: [] });
@@ -135,6 +136,14 @@ describe("a date", () => {
     ["1601-01-16", "16 January"],
   ])("%s is taken back for its year after %j", async (day, said) => {
     expect((await lookUp(day, said, "", "yes")).ran).toEqual([]);
+  });
+
+  it.each([
+    ["2025-01-03", ["look"]],
+    ["2026-01-03", []],
+  ])("%s, as the end of a range whose start has the only year, runs %j", async (to, ran) => {
+    const range = call("look", { from: "2024-12-28", to });
+    expect((await play([range], [user("28 December 2024 to 3 January")], "yes")).ran).toEqual(ran);
   });
 
   it("runs when the person named a day in words", async () => {
