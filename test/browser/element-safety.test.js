@@ -85,6 +85,21 @@ describe("a form's values", () => {
     expect(failed).toEqual([expect.stringContaining("“Extra” did not accept")]);
   });
 
+  test.each([
+    ["12.50", "1250", undefined],
+    ["-5", "5", undefined],
+    ["120", "12", undefined],
+    ["120", "120.00", ["120.00"]],
+    ["5551234", "555-1234", ["555-1234"]],
+  ])("%s, which the page turns into %s, is submitted as %j", async (x, shown, expected) => {
+    const { sent } = await filled(
+      `<input name="x" data-shown="${shown}">`,
+      { x },
+      () => void (document.forms[0].x.onchange = ({ target }) => (target.value = target.dataset.shown)),
+    );
+    expect(sent).toEqual(expected);
+  });
+
   test("nothing is submitted if a later field undoes a choice", async () => {
     const { failed, sent } = await filled(
       '<select name="room"><option>Garden<option>Cellar</select><input name="guest">',

@@ -34,6 +34,16 @@ const essenceOf = (text: string) =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}\n]/gu, "");
 
+const isDecimal = (text: string) => /^-?\d+(\.\d+)?$/.test(text);
+const withoutTrailingZeros = (decimal: string) =>
+  decimal.includes(".") ? decimal.replace(/\.?0*$/, "") : decimal;
+
+/** In an amount, the sign and the point matter too. */
+function saySame(...texts: [string, string]): boolean {
+  const [one, other] = texts.map(texts.every(isDecimal) ? withoutTrailingZeros : essenceOf);
+  return one === other;
+}
+
 /** Whether `field` still says `value`. A browser rounds or drops what a type cannot hold, and a page may undo a choice. */
 export const holds = (field: FormField, value: unknown): boolean =>
   shares(field, value).every(([control, items]) => {
@@ -44,5 +54,5 @@ export const holds = (field: FormField, value: unknown): boolean =>
     if (control instanceof HTMLSelectElement)
       return items.every((item) => [...control.selectedOptions].some((option) => isChosen(option, [item])));
     if (typeof wanted === "number") return Number.parseFloat(control.value) === wanted;
-    return essenceOf(control.value) === essenceOf(String(wanted));
+    return saySame(control.value, String(wanted));
   });
