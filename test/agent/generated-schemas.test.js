@@ -114,6 +114,21 @@ describe("a Standard Schema", () => {
     expect(ran.map(({ input }) => input)).toEqual([{ code: "AB" }]);
   });
 
+  it("has its patterns checked though another of its checks takes time", async () => {
+    const inputSchema = z.object({
+      code: z
+        .string()
+        .regex(/^[A-Z]+$/)
+        .refine(async () => true),
+    });
+    const script = ["A-B", "AB"].map((code) => call("find", { code }));
+    const { ran } = await play(
+      [...script, "Done."],
+      ask("Find AB", { tools: [tool("find", { inputSchema })] }),
+    );
+    expect(ran.map(({ input }) => input)).toEqual([{ code: "AB" }]);
+  });
+
   it("that was converted and then edited is read as edited", () => {
     const edited = Object.assign(z.toJSONSchema(order), { required: [] });
     expect(normaliseSchema(edited).required).toEqual([]);

@@ -26,7 +26,8 @@ export const unseen = ({ name, optional }: ArgumentValue): string =>
 function inputProblem({ name, arguments: values }: Call, tool: ProviderTool, toolSet: ToolSet) {
   const given = toolSet.descriptor(name)?.inputSchema;
   const problem = problemWith(values, tool.parameters, { skipPatterns: validatesItself(given) });
-  if (problem === undefined) return refinementProblem(values, given);
+  if (problem === undefined)
+    return refinementProblem(values, given, () => problemWith(values, tool.parameters));
   // The output parser turns an over-long number into a string, which a schema that wants a number refuses.
   const long = leaves("", values).find(
     (leaf) => typeof leaf.value === "string" && isTooLong(leaf.value) && problem.includes(leaf.name),

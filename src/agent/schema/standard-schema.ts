@@ -50,16 +50,25 @@ export function jsonSchemaOf(given: unknown): unknown {
 /** Whether `schema` checks input itself. JSON Schema has no place for the flags of its regular expressions. */
 export const validatesItself = (schema: unknown): boolean => standardOf(schema)?.validate !== undefined;
 
-/** What a Standard Schema itself finds wrong with `input`, such as a refinement that JSON Schema cannot state. */
-export function refinementProblem(input: unknown, schema: unknown): string | undefined {
+/**
+ * What a Standard Schema itself finds wrong with `input`, such as a refinement that JSON Schema cannot state.
+ * A check that takes time is left to the tool, and `quickCheck` answers in its place.
+ */
+export function refinementProblem(
+  input: unknown,
+  schema: unknown,
+  quickCheck: () => string | undefined,
+): string | undefined {
   let result: unknown;
   try {
     result = standardOf(schema)?.validate?.(input);
   } catch (cause) {
     return messageOf(cause);
   }
-  // A check that takes time is left to the tool.
-  if (result instanceof Promise) return void result.catch(() => undefined);
+  if (result instanceof Promise) {
+    result.catch(() => undefined);
+    return quickCheck();
+  }
   const { issues } = (result ?? {}) as { issues?: readonly Issue[] };
   const place = ({ path = [] }: Issue) =>
     path.map((step) => String(typeof step === "object" ? step.key : step)).join("/");
