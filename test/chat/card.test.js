@@ -126,6 +126,11 @@ test.each([
     "failed",
     "No stock",
   ],
+  [
+    { state: "error", output: { isError: true, content: [ASIDE, ...ok('{"error":"No stock"}').content] } },
+    "failed",
+    "No stock",
+  ],
   [{ state: "error", error: 'Error [invalid_input]: Instance does not have "day".' }, "not-run", undefined],
   [
     { state: "error", error: "Error [unknown]: The call was interrupted, and may have taken effect." },

@@ -3,6 +3,9 @@ import { isRecord } from "../../shared/errors";
 import { dataIn } from "../../shared/exact-json";
 import { OWN_ERRORS, stateOfError } from "./outcome";
 
+/** The last line of an error's text, where part of the result was for the model alone. See `errorText`. */
+const MODEL_NOTE = /\n\{"note":.*$/;
+
 /** The sentence that a record of data holds for people, as in `{"error": {"message": "Sold out."}}`. */
 function messageIn(data: unknown): string | undefined {
   if (typeof data === "string") return data;
@@ -22,7 +25,7 @@ export function pageMessage(text: string): string | undefined {
   if (OWN_ERRORS.some((own) => withoutErrorCode(own) === said)) return undefined;
   // Data may have been cut, or may follow a sentence on a line of its own.
   const [prose = ""] = said.split(/(?:^|\n)[ \t]*(?:\{|\[[[{"\]])/, 1);
-  const data = dataIn(said.slice(prose.length));
+  const data = dataIn(said.slice(prose.length).replace(MODEL_NOTE, ""));
   const isList = Array.isArray(data) && !data.some(isRecord);
   return prose.trim() || (isList ? undefined : messageIn(data));
 }
