@@ -44,6 +44,9 @@ const { values } = parseArgs({
     rate: text,
   },
 });
+const keep = Number(values.keep ?? 0);
+if (!(keep >= 0 && keep <= 1)) throw new Error("--keep must be a number from 0 to 1.");
+if (keep > 0 && !values.start) throw new Error("--keep needs a --start to average with.");
 const tell = console.error;
 const random = createRandom(Number(values.seed ?? 1));
 const { base, vocabulary } = await openBase();
@@ -86,19 +89,18 @@ for (const [source, times] of mix) {
   }
 }
 
-const scratch = join(PACKAGE_ROOT, ".cache", "training");
-await train(
+const checkpoints = await train(
   {
     python: values.python ?? setUpPython(tell),
     base,
     start: values.start,
-    keep: Number(values.keep ?? 0),
+    keep,
     groups: placed.sort((a, b) => a.place - b.place).map(({ group }) => group),
     rate: Number(values.rate ?? 6e-4),
     threads: Number(values.threads) || undefined,
-    scratch,
+    scratch: join(PACKAGE_ROOT, ".cache", "training"),
     out: values.out ?? PAGE_ADAPTER,
   },
   tell,
 );
-await rm(scratch, { recursive: true });
+await rm(checkpoints, { recursive: true });

@@ -46,8 +46,8 @@ function progressLines(): (progress: StepReport) => string {
   };
 }
 
-/** Runs the gradient loop, which is the only part of training that is Python. */
-export async function train(training: Training, tell: (text: string) => void): Promise<void> {
+/** Runs the gradient loop, which is the only part of training that is Python. Returns its folder in `scratch`. */
+export async function train(training: Training, tell: (text: string) => void): Promise<string> {
   const { python, base, start, keep, groups, rate, threads, scratch, out } = training;
   const data = groups.map((group) => JSON.stringify(group)).join("\n");
   const startFile = start && join(start, WEIGHTS);
@@ -76,4 +76,5 @@ export async function train(training: Training, tell: (text: string) => void): P
   if (status !== 0) throw new Error("Training stopped early. Run the same command again to resume it.");
 
   await copyFile(join(PAGE_ADAPTER, CONFIG), join(out, CONFIG));
+  return run;
 }
