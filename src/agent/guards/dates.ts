@@ -15,6 +15,8 @@ const datesIn = (call: Call, tool: ProviderTool) =>
     return date ? { ...argument, date, year, day: Number(day) } : [];
   });
 
+const withinAYear = (year: string, other: string) => Math.abs(Number(year) - Number(other)) <= 1;
+
 const daysIn = (texts: readonly string[]) =>
   new Set(withPlainDigits(texts.join(" ")).match(DAY_NUMBER)?.map(Number));
 
@@ -31,16 +33,17 @@ export function unseenDay(call: Call, tool: ProviderTool, context: GuardContext)
 /** A date whose day the person wrote in digits, but in a year that is neither given nor next to a known one. */
 export function unseenYear(call: Call, tool: ProviderTool, context: GuardContext): ArgumentValue | undefined {
   const dates = datesIn(call, tool);
-  if (dates.length === 0) return undefined;
+  const [thisYear = ""] = /\d{4}/.exec(context.today) ?? [];
+  const distant = dates.filter(({ year }) => !withinAYear(year, thisYear));
+  if (distant.length === 0) return undefined;
   const { said, seen } = evidenceOf(context);
   const text = withPlainDigits(seen.join(" "));
   const isGiven = (year: string) => text.includes(year) || text.match(SHORT_YEAR)?.includes(year.slice(2));
   // A range may cross New Year, with the year given for one end alone.
-  const known = [/\d{4}/.exec(context.today), ...dates.map(({ year }) => year).filter(isGiven)].map(Number);
-  const isKnown = (year: string) => known.some((each) => Math.abs(each - Number(year)) <= 1);
+  const given = dates.map(({ year }) => year).filter(isGiven);
   // Someone who spells the day out may spell the year out too.
   const days = daysIn(said);
-  return dates.find(({ year, day }) => !isKnown(year) && days.has(day));
+  return distant.find(({ year, day }) => !given.some((each) => withinAYear(year, each)) && days.has(day));
 }
 
 /** Asks the model whether a text names a day in words, as "tomorrow" and "am Freitag" do. */
