@@ -27,7 +27,6 @@ export async function configServing(model: string): Promise<UserConfig> {
     define: { LOCAL_MODEL: JSON.stringify({ url: `/models/${basename(folder)}/` }) },
     plugins: [serveModels(dirname(folder))],
     server: { headers: ISOLATION },
-    optimizeDeps: { exclude: ["@webmcp-agents/local-agent"] },
     worker: { format: "es" },
   };
 }

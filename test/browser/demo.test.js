@@ -10,6 +10,7 @@ import { controlsOf } from "../support/element-site";
 
 let server, profile, browser, page, origin;
 let modelFilesBlocked = false;
+let pageLoads = 0;
 const modelRequests = [];
 const foreignRequests = [];
 const pageErrors = [];
@@ -33,6 +34,8 @@ beforeAll(async () => {
     cacheDir: "../.cache/vite-demo",
     logLevel: "error",
     plugins: [watchModelFiles],
+    // As on a first run, when Vite reloads the page for any dependency that its scan missed.
+    optimizeDeps: { force: true },
     // A saved file must not reload the page. `watch: null` is lost in the merge with the demo's config.
     server: { port: 0, watch: { ignored: ["**"] } },
   });
@@ -47,6 +50,7 @@ beforeAll(async () => {
   page = await browser.newPage();
   page.setDefaultTimeout(120_000);
   page.on("pageerror", (error) => pageErrors.push(error));
+  page.on("request", (request) => request.isNavigationRequest() && pageLoads++);
   await page.goto(origin);
 });
 
@@ -124,6 +128,7 @@ test("after Download, the suggestions put a green globe in the cart", async () =
   expect(await button("green").getAttribute("aria-pressed")).toBe("true");
   await follow("Add it to my cart");
   expect(await shopState()).toEqual({ cart: [GREEN_GLOBE], currency: "USD", theme: "light" });
+  expect(pageLoads).toBe(1);
 });
 
 test("thanks and a question change nothing", async () => {
