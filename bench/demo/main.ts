@@ -1,14 +1,15 @@
 import { tasks as heldOut } from "../../demo/requests/held-out";
 import { tasks as practice } from "../../demo/requests/practice";
+import { tasks as shoppers } from "../../demo/requests/shoppers";
 import { withDemo } from "./browser";
 import { loadModel, play } from "./visitor";
 
 const set = process.argv[2];
-if (set !== "practice" && set !== "held-out") {
-  console.error("Usage: npm run bench:demo -- practice|held-out");
+if (set !== "practice" && set !== "shoppers" && set !== "held-out") {
+  console.error("Usage: npm run bench:demo -- practice|shoppers|held-out");
   process.exit(2);
 }
-const tasks = set === "practice" ? practice : heldOut;
+const tasks = { practice, shoppers, "held-out": heldOut }[set];
 
 const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
 
