@@ -24,6 +24,10 @@ describe("an id, address or code", () => {
     [{ to: "kim@example.com" }, "kim@example.com으로 보내줘", ""],
     [{ phone: "+491701234567" }, "ruf 0170 1234567 an", ""],
     [{ day: "20270305" }, "5 March 2027", "", { name: "look" }],
+    [{ length: "PT45M" }, "for 45 minutes", ""],
+    [{ born: "04-Aug-1984" }, "born on 4 August 1984", ""],
+    [{ period: "2027-Q1" }, "the first quarter", ""],
+    [{ size: "1150x1620" }, "1150 wide and 1620 high", ""],
     [{ sku: "AB-9" }, "AB-9を削除して", ""],
     [{ query: "wool socks", day: "2027-03-05", airport: "OSL", size: "500ml" }, "Hola", ""],
   ])("%j runs for %j after %j", async (values, said, seen, more) => {
@@ -35,6 +39,7 @@ describe("an id, address or code", () => {
     [{ itemId: 12 }, "the mug", '[{"id":4123}]'],
     [{ to: "ana@example.com" }, "mail Ana", ""],
     [{ voucher: "SPRING10" }, "use my voucher", ""],
+    [{ voucher: "PT450" }, "use my voucher", ""],
     [{ lines: [{ sku: "mug" }] }, "a cup", ""],
     [{ phone: "+1 555 000 1111" }, "call me", ""],
   ])("%j is taken back for %j after %j, even from a lookup", async (values, said, seen) => {

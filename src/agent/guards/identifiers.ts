@@ -10,13 +10,20 @@ const ADDRESS = /^[^\s@]+@[^\s@]+$|^\w+:\/\/\S+$/;
 const CODE = /^(?=.*\p{L})(?=.*\d{3})[\p{L}\d_-]+$|^\p{Lu}{2,}[_-]?\d\d\w*$/u;
 /** As many digits as a phone number has. */
 const LONG_NUMBER = /^\+?(?:[ ()-]*\d){7,}$/;
-/** A model rightly rewrites these from the person's words: dates, ranges of years, and an amount with its unit. */
-const REWRITTEN = /^\d{4}-(\d\d-\d\d|\d{4}$)|^\d\d-\d\d-\d{4}$|^(19|20)\d\d[01]\d[0-3]\d$|^\d+-?\p{L}+$/u;
+/** Notations that look like a code, and that a model rightly writes from the person's words. */
+const NOTATIONS = [
+  /^\d{4}-(\d\d-\d\d|\d{4}$|[QW]\d\d?$)/, // 2027-03-05, 2026-2027, 2027-Q1
+  /^\d\d?-(\d\d|\p{L}{3})-\d{4}$/u, // 05-03-2027, 5-Mar-2027
+  /^(19|20)\d\d[01]\d[0-3]\d$/, // 20270305
+  /^P(\d+[YMWD])*(T(\d+[HMS])+)?$/, // PT45M, a duration in ISO 8601
+  /^\d+(x\d+)+$|^\d+-?\p{L}+$/u, // 800x600, 500ml
+];
 
 export function isIdentifier({ name, value }: ArgumentValue): boolean {
   if (isKeyName(name)) return true;
   if (typeof value !== "string") return false;
-  return ADDRESS.test(value) || ((CODE.test(value) || LONG_NUMBER.test(value)) && !REWRITTEN.test(value));
+  if (ADDRESS.test(value)) return true;
+  return (CODE.test(value) || LONG_NUMBER.test(value)) && !NOTATIONS.some((form) => form.test(value));
 }
 
 /**
