@@ -24,7 +24,7 @@ await withDemo(async (page) => {
     console.log(`${passed ? "pass" : "FAIL"}  ${task.id.padEnd(16)}${seconds(ms).padStart(8)}`);
     // What was said in a held-out request is never shown, so that nobody trains for it.
     const details: Record<string, readonly string[]> =
-      !passed && set === "practice" ? { said: task.say, calls, replies, errors } : { errors };
+      !passed && set !== "held-out" ? { said: task.say, calls, replies, errors } : { errors };
     for (const [label, texts] of Object.entries(details)) {
       if (texts.length > 0) console.log(`      ${label}: ${texts.join(" | ").replaceAll("\n", " ")}`);
     }
