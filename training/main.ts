@@ -32,6 +32,7 @@ const MIX = {
   fits: 2,
   parts: 2,
   detours: 2,
+  intents: 2,
   drills: 2,
   asking: 1,
   questions: 3,
