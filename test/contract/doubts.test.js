@@ -157,3 +157,21 @@ describe("a date", () => {
     expect(only(parts, "tool-error")[0].error).toMatch(/^Error \[unseen\]: Nobody gave this "day"/);
   });
 });
+
+describe("a change in place of a tool that was withheld", () => {
+  const invented = call("buy_now", { id: "x9" });
+
+  it.each([
+    ["yes", ["remove"]],
+    ["no", []],
+  ])("is asked about, and after %j runs %j", async (answer, expected) => {
+    const { ran, doubts } = await play([invented, invented, call("remove")], [user("get it")], answer);
+    expect(doubts).toHaveLength(1);
+    expect(ran).toEqual(expected);
+  });
+
+  it("is not asked about after one miss", async () => {
+    const { doubts } = await play([invented, call("remove")], [user("get it")], "no");
+    expect(doubts).toEqual([]);
+  });
+});

@@ -143,6 +143,17 @@ describe("after a call is taken back", () => {
     expect(text).toBe("Done.");
   });
 
+  it("a tool is withheld once the same call comes again, until another call succeeds", async () => {
+    const { prompts } = await play([invented, invented, call("look"), "Which?"], ask("do it", { tools }));
+    const offered = prompts.map((prompt) => prompt.tools.map(({ name }) => name));
+    expect(offered).toEqual([["act", "look"], ["act", "look"], ["look"], ["act", "look"]]);
+  });
+
+  it("a tool stays on offer while the model tries other values", async () => {
+    const { prompts } = await play([invented, call("act", { id: "y8" }), "Which?"], ask("do it", { tools }));
+    expect(prompts.at(-1).tools).toHaveLength(2);
+  });
+
   it.each([
     ["¿Cuál es el número del pedido?", "¿Cuál es el número del pedido?"],
     ["どの注文ですか？", "どの注文ですか？"],

@@ -2,7 +2,8 @@ import { errorWithCode } from "../../shared/error-text";
 import type { Prompt } from "../../types/provider";
 import { callsOf } from "../conversation";
 import type { Call } from "../../shared/call-syntax";
-import { isMarkedRisky } from "../tools/risk";
+import { isMarkedRisky, isRisky } from "../tools/risk";
+import { insistedOn } from "../tools/stuck-tools";
 import type { ToolSet } from "../tools/tool-set";
 import { ASKED_QUESTION, askedPrompt } from "./asked-for";
 import { dayPrompt, unseenDay } from "./dates";
@@ -36,7 +37,11 @@ export function doubtsAbout(call: Call, toolSet: ToolSet, context: GuardContext)
   const wasHeld = [conversation.past.at(-1), conversation.current]
     .flatMap(callsOf)
     .some(({ name, state }) => name === tool.name && state === "unasked");
-  const needsAsking = isMarkedRisky(tool) || wasHeld || isInjected(tool, toolSet, conversation);
+  // A model that has lost the tool that it wanted may reach for any other.
+  const isSecondChoice =
+    isRisky(tool) && insistedOn(conversation.current.steps).some((name) => name !== tool.name);
+  const needsAsking =
+    isMarkedRisky(tool) || wasHeld || isSecondChoice || isInjected(tool, toolSet, conversation);
   return [
     ...(needsAsking ? [{ question: askedPrompt(tool, remarks), error: NOT_ASKED_FOR }] : []),
     ...(day ? [{ question: dayPrompt(words), error: unseen(day) }] : []),

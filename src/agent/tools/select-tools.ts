@@ -3,6 +3,7 @@ import { callsOf, type Conversation } from "../conversation";
 import { shortenEnums } from "./shorten-enums";
 import type { Ranking } from "./ranking";
 import { DEFAULT_MAX_TOOLS } from "../settings";
+import { stuckTools } from "./stuck-tools";
 import type { ToolSet } from "./tool-set";
 
 export interface ToolSelection {
@@ -45,6 +46,11 @@ function affordable(tools: readonly ProviderTool[], budget: number): ProviderToo
   });
 }
 
+function without(names: readonly string[], { tools, lastingTools }: ToolSelection): ToolSelection {
+  const isKept = ({ name }: ProviderTool) => !names.includes(name);
+  return { tools: tools.filter(isKept), lastingTools: tools.slice(0, lastingTools).filter(isKept).length };
+}
+
 /** Chooses up to `limit` tools, ordered from stable to changing so that a prompt's prefix can be reused. */
 export function toolSelector(
   toolSet: ToolSet,
@@ -58,7 +64,7 @@ export function toolSelector(
   const budget = CHARS_PER_TOOL * Math.max(maxTools, DEFAULT_MAX_TOOLS);
   let ranks: ReturnType<Ranking> | undefined;
 
-  return (limit) => {
+  function select(limit: number): ToolSelection {
     const all = usable([...lasting, ...toolSet.names], toolSet, limit + 1);
     if (all.length <= limit && affordable(all, budget).length === all.length)
       return { tools: all, lastingTools: usable(lasting, toolSet).length };
@@ -73,5 +79,8 @@ export function toolSelector(
     );
     const order = [...fixed, ...delegates, ...known, ...appeared].filter((name) => chosen.has(name));
     return { tools: usable(order, toolSet), lastingTools: usable(fixed, toolSet).length };
-  };
+  }
+
+  const stuck = stuckTools(current.steps).filter((name) => !isDelegate(name));
+  return (limit) => without(stuck, select(limit));
 }
