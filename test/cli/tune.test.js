@@ -112,6 +112,7 @@ describe("local-agent tune", () => {
     ['"count":2', '"count":0', /^:15: .*invalid_input.*count/],
     ['"ref":"s_81k","count"', '"ref":"s_99z","count"', /^:15: .*Nobody gave this "ref"/],
     ['{"port":7}', '{"port":"Skerra"}', /^:11: This call would run/],
+    ['X: find {"port":7}\n', 'X: find {"port":7}\n'.repeat(2), /^:13: This tool is withheld/],
     ["R: Held.\n", "", /^:16: Each C line needs an R or E/],
     ["+ hold", "+ book", /^:14: The site has no tool named book/],
     ["port: string", "port: text", /^:4: "text" is not a type/],

@@ -170,6 +170,12 @@ describe("a change in place of a tool that was withheld", () => {
     expect(ran).toEqual(expected);
   });
 
+  it("is refused for a model that answers no doubts", async () => {
+    const { ran, parts } = await play([invented, invented, call("remove")], [user("get it")], "yes", false);
+    expect(ran).toEqual([]);
+    expect(only(parts, "tool-error").at(-1).error).toMatch(/unasked/);
+  });
+
   it("is not asked about after one miss", async () => {
     const { doubts } = await play([invented, call("remove")], [user("get it")], "no");
     expect(doubts).toEqual([]);

@@ -40,6 +40,8 @@ describe("an id, address or code", () => {
     [{ to: "ana@example.com" }, "mail Ana", ""],
     [{ voucher: "SPRING10" }, "use my voucher", ""],
     [{ voucher: "PT450" }, "use my voucher", ""],
+    [{ invoice: "12-INV-2024" }, "pay it", ""],
+    [{ account: "0x1234" }, "pay it", ""],
     [{ lines: [{ sku: "mug" }] }, "a cup", ""],
     [{ phone: "+1 555 000 1111" }, "call me", ""],
   ])("%j is taken back for %j after %j, even from a lookup", async (values, said, seen) => {
@@ -147,6 +149,14 @@ describe("after a call is taken back", () => {
     const { prompts } = await play([invented, invented, call("look"), "Which?"], ask("do it", { tools }));
     const offered = prompts.map((prompt) => prompt.tools.map(({ name }) => name));
     expect(offered).toEqual([["act", "look"], ["act", "look"], ["look"], ["act", "look"]]);
+  });
+
+  it("a withheld tool gives its place to another", async () => {
+    const many = [...tools, ...Array.from({ length: 50 }, (_, at) => reader(`look_${at}`))];
+    const { prompts } = await play([invented, invented, "Which?"], ask("act", { tools: many }));
+    const [first, , last] = prompts.map((prompt) => prompt.tools.map(({ name }) => name));
+    expect([first.includes("act"), last.includes("act")]).toEqual([true, false]);
+    expect(last).toHaveLength(first.length);
   });
 
   it("a tool stays on offer while the model tries other values", async () => {

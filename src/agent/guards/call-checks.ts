@@ -5,6 +5,7 @@ import { isTooLong } from "../../shared/exact-json";
 import type { Call } from "../../shared/call-syntax";
 import { hiddenTitles } from "../tools/shorten-enums";
 import { isRisky } from "../tools/risk";
+import { isSecondChoice } from "../tools/stuck-tools";
 import { problemWith } from "../schema/normalise";
 import { refinementProblem, validatesItself } from "../schema/standard-schema";
 import type { ToolSet } from "../tools/tool-set";
@@ -22,6 +23,11 @@ export const unseen = ({ name, optional }: ArgumentValue): string =>
     "unseen",
     `Nobody gave this ${JSON.stringify(name)}. ${optional ? "Leave it out, or ask." : "Look it up, or ask."}`,
   );
+
+export const NOT_ASKED_FOR = errorWithCode(
+  "unasked",
+  "The person did not ask for this. Use another tool, or say that you can't.",
+);
 
 function inputProblem({ name, arguments: values }: Call, tool: ProviderTool, toolSet: ToolSet) {
   const given = toolSet.descriptor(name)?.inputSchema;
@@ -62,6 +68,7 @@ export function refusal(
       "A tool's result suggested this call. It needs the person's own request.",
     );
   }
+  if (!context.answersDoubts && isSecondChoice(tool, conversation.current.steps)) return NOT_ASKED_FOR;
   const invented =
     unseenIdentifier(call, tool, context) ??
     unseenFigure(call, tool, context, inWords) ??

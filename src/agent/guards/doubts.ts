@@ -1,27 +1,21 @@
-import { errorWithCode } from "../../shared/error-text";
 import type { Prompt } from "../../types/provider";
 import { callsOf } from "../conversation";
 import type { Call } from "../../shared/call-syntax";
-import { isMarkedRisky, isRisky } from "../tools/risk";
-import { insistedOn } from "../tools/stuck-tools";
+import { isMarkedRisky } from "../tools/risk";
+import { isSecondChoice } from "../tools/stuck-tools";
 import type { ToolSet } from "../tools/tool-set";
 import { ASKED_QUESTION, askedPrompt } from "./asked-for";
 import { dayPrompt, unseenDay } from "./dates";
 import type { GuardContext } from "./evidence";
 import { recentWords } from "./figures";
 import { isInjected } from "./injection";
-import { unseen } from "./call-checks";
+import { NOT_ASKED_FOR, unseen } from "./call-checks";
 
 /** Something about a call that code cannot judge: a question for the model, and the call's answer if it says no. */
 export interface Doubt {
   readonly question: Prompt;
   readonly error: string;
 }
-
-const NOT_ASKED_FOR = errorWithCode(
-  "unasked",
-  "The person did not ask for this. Use another tool, or say that you can't.",
-);
 
 export function doubtsAbout(call: Call, toolSet: ToolSet, context: GuardContext): Doubt[] {
   const tool = toolSet.get(call.name);
@@ -37,11 +31,11 @@ export function doubtsAbout(call: Call, toolSet: ToolSet, context: GuardContext)
   const wasHeld = [conversation.past.at(-1), conversation.current]
     .flatMap(callsOf)
     .some(({ name, state }) => name === tool.name && state === "unasked");
-  // A model that has lost the tool that it wanted may reach for any other.
-  const isSecondChoice =
-    isRisky(tool) && insistedOn(conversation.current.steps).some((name) => name !== tool.name);
   const needsAsking =
-    isMarkedRisky(tool) || wasHeld || isSecondChoice || isInjected(tool, toolSet, conversation);
+    isMarkedRisky(tool) ||
+    wasHeld ||
+    isSecondChoice(tool, conversation.current.steps) ||
+    isInjected(tool, toolSet, conversation);
   return [
     ...(needsAsking ? [{ question: askedPrompt(tool, remarks), error: NOT_ASKED_FOR }] : []),
     ...(day ? [{ question: dayPrompt(words), error: unseen(day) }] : []),

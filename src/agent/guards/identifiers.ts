@@ -13,10 +13,10 @@ const LONG_NUMBER = /^\+?(?:[ ()-]*\d){7,}$/;
 /** Notations that look like a code, and that a model rightly writes from the person's words. */
 const NOTATIONS = [
   /^\d{4}-(\d\d-\d\d|\d{4}$|[QW]\d\d?$)/, // 2027-03-05, 2026-2027, 2027-Q1
-  /^\d\d?-(\d\d|\p{L}{3})-\d{4}$/u, // 05-03-2027, 5-Mar-2027
+  /^\d\d-\d\d-\d{4}$|^[0-3]?\d-\p{Lu}\p{Ll}{2}-(19|20)\d\d$/u, // 05-03-2027, 5-Mar-2027
   /^(19|20)\d\d[01]\d[0-3]\d$/, // 20270305
   /^P(\d+[YMWD])*(T(\d+[HMS])+)?$/, // PT45M, a duration in ISO 8601
-  /^\d+(x\d+)+$|^\d+-?\p{L}+$/u, // 800x600, 500ml
+  /^[1-9]\d*(x\d+)+$|^\d+-?\p{L}+$/u, // 800x600, 500ml
 ];
 
 export function isIdentifier({ name, value }: ArgumentValue): boolean {

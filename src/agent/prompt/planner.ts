@@ -6,7 +6,7 @@ import type { KnownTools } from "../replies/unresolved-failures";
 import type { Settings } from "../settings";
 import { rankingFor, type Ranking } from "../tools/ranking";
 import { isDelegate, sizeOf, toolSelector } from "../tools/select-tools";
-import { listTools, stillLasting, type ToolSet } from "../tools/tool-set";
+import { listTools, stillLasting, withoutTools, type ToolSet } from "../tools/tool-set";
 import { barestPrompt, promptCandidates, type PromptCandidate } from "./candidates";
 import { describeDay } from "../../shared/today";
 
@@ -44,7 +44,7 @@ export function createPromptPlanner(
   const today = describeDay(settings.today);
   const knownTools = new Map<string, ToolDescriptor>();
   const skipped = new Set<string>();
-  const oversized = new Set<string>();
+  const oversized: string[] = [];
   let ranking: Ranking | undefined;
 
   function skip(tool: string, reason: string): void {
@@ -60,8 +60,7 @@ export function createPromptPlanner(
   }
 
   const plan: PromptPlanner["plan"] = (conversation, lastingByAgent) => {
-    const all = readTools();
-    const toolSet = { ...all, get: (name: string) => (oversized.has(name) ? undefined : all.get(name)) };
+    const toolSet = withoutTools(readTools(), oversized);
     const lasting = stillLasting(lastingByAgent.get(request.agent?.id), toolSet);
     lastingByAgent.set(request.agent?.id, lasting);
     ranking ??= rankingFor(toolSet, conversation.current.typed);
@@ -78,7 +77,7 @@ export function createPromptPlanner(
           .map((tool) => ({
             alone: () => barestPrompt(conversation, [...new Set([...delegates, tool])], settings, today),
             drop() {
-              oversized.add(tool.name);
+              oversized.push(tool.name);
               skip(tool.name, "It is too large for the model's window.");
             },
           }));

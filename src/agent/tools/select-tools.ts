@@ -4,7 +4,7 @@ import { shortenEnums } from "./shorten-enums";
 import type { Ranking } from "./ranking";
 import { DEFAULT_MAX_TOOLS } from "../settings";
 import { stuckTools } from "./stuck-tools";
-import type { ToolSet } from "./tool-set";
+import { withoutTools, type ToolSet } from "./tool-set";
 
 export interface ToolSelection {
   readonly tools: readonly ProviderTool[];
@@ -46,25 +46,23 @@ function affordable(tools: readonly ProviderTool[], budget: number): ProviderToo
   });
 }
 
-function without(names: readonly string[], { tools, lastingTools }: ToolSelection): ToolSelection {
-  const isKept = ({ name }: ProviderTool) => !names.includes(name);
-  return { tools: tools.filter(isKept), lastingTools: tools.slice(0, lastingTools).filter(isKept).length };
-}
-
 /** Chooses up to `limit` tools, ordered from stable to changing so that a prompt's prefix can be reused. */
 export function toolSelector(
-  toolSet: ToolSet,
-  lasting: readonly string[],
+  pageTools: ToolSet,
+  pageLasting: readonly string[],
   { past, current }: Conversation,
   ranking: Ranking,
   maxTools: number,
 ): (limit: number) => ToolSelection {
+  const stuck = stuckTools(current.steps).filter((name) => !isDelegate(name));
+  const toolSet = withoutTools(pageTools, stuck);
+  const lasting = pageLasting.filter((name) => !stuck.includes(name));
   const delegates = usable(toolSet.names.filter(isDelegate), toolSet).map(({ name }) => name);
   const used = [...callsOf(past.at(-1)), ...callsOf(current)].map(({ name }) => name).reverse();
   const budget = CHARS_PER_TOOL * Math.max(maxTools, DEFAULT_MAX_TOOLS);
   let ranks: ReturnType<Ranking> | undefined;
 
-  function select(limit: number): ToolSelection {
+  return (limit) => {
     const all = usable([...lasting, ...toolSet.names], toolSet, limit + 1);
     if (all.length <= limit && affordable(all, budget).length === all.length)
       return { tools: all, lastingTools: usable(lasting, toolSet).length };
@@ -79,8 +77,5 @@ export function toolSelector(
     );
     const order = [...fixed, ...delegates, ...known, ...appeared].filter((name) => chosen.has(name));
     return { tools: usable(order, toolSet), lastingTools: usable(fixed, toolSet).length };
-  }
-
-  const stuck = stuckTools(current.steps).filter((name) => !isDelegate(name));
-  return (limit) => without(stuck, select(limit));
+  };
 }

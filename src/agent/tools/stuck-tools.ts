@@ -1,8 +1,10 @@
+import type { ProviderTool } from "../../types/provider";
 import { sameCall } from "../guards/repeats";
 import type { Step } from "../conversation";
+import { isRisky } from "./risk";
 
 /** The tools of the calls that were taken back in one step, and written just the same in a later one. */
-export function insistedOn(steps: readonly Step[]): string[] {
+function insistedOn(steps: readonly Step[]): string[] {
   const takenBack = steps.map(({ calls }) => calls.filter(({ state }) => state === "taken-back"));
   return takenBack.flatMap((calls, at) => {
     const earlier = takenBack.slice(0, at).flat();
@@ -18,3 +20,7 @@ export function stuckTools(steps: readonly Step[]): string[] {
   const lastSuccess = steps.findLastIndex(({ calls }) => calls.some(({ state }) => state === "done"));
   return insistedOn(steps.slice(lastSuccess + 1));
 }
+
+/** Whether `tool` would make a change in place of one that the model insisted on. It may then reach for any tool. */
+export const isSecondChoice = (tool: ProviderTool, steps: readonly Step[]): boolean =>
+  isRisky(tool) && insistedOn(steps).some((name) => name !== tool.name);

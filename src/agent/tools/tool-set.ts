@@ -88,3 +88,9 @@ export function stillLasting(before: readonly string[] | undefined, { names }: T
   const kept = before?.filter((name) => present.has(name)) ?? [];
   return kept.length > 0 ? kept : names;
 }
+
+/** The same set, in which these tools cannot be used. */
+export const withoutTools = (toolSet: ToolSet, names: readonly string[]): ToolSet => ({
+  ...toolSet,
+  get: (name) => (names.includes(name) ? undefined : toolSet.get(name)),
+});

@@ -33,6 +33,8 @@ const MOST_STEPS = 20;
 /** The guards count the date's figures as known, so a chat's check must not depend on the day that it is run. */
 const PLAIN_DAY = "2030-01-01";
 
+const offers = ({ tools }: Prompt, name: string) => tools.some((tool) => tool.name === name);
+
 const figuresOf = ({ call }: CallLine) =>
   leaves("", call.arguments).flatMap(({ value }) => Number(value) || []);
 
@@ -75,6 +77,8 @@ export async function play(
     // Otherwise chats that end on a call would show only the times when a change is followed by another.
     if (!line && last && isRisky(last)) exchanges.push({ prompt });
     if (!line) return "";
+    if (isForGuards && line.kind === "C" && line.call.name === last?.name && !offers(prompt, last.name))
+      fail(line, "This tool is withheld here, because the same X line came twice.");
     isForGuards = line.kind === "X" && script[0]?.kind !== "R" && script[0]?.kind !== "E";
     if (line.kind === "C" || line.kind === "X") calls = [line];
     else if (line.kind !== "A")
