@@ -1,7 +1,9 @@
 import { askedPrompt } from "../src/agent/guards/asked-for";
 import { labelOf } from "../src/agent/tools/label";
 import { isMarkedRisky, isRisky } from "../src/agent/tools/risk";
-import { askedExchanges, toolsOf } from "../src/cli/tune/asked-for-examples";
+import { askedExchanges } from "../src/cli/tune/asked-for-examples";
+import { toolsOf } from "../src/cli/tune/chat-requests";
+import { choiceExchanges } from "../src/cli/tune/choice-examples";
 import { examplesOf, groupOf, type Group } from "../src/cli/tune/examples";
 import type { Exchange } from "../src/cli/tune/replay-chat";
 import type { Random } from "../src/cli/tune/random";
@@ -30,17 +32,18 @@ function afterAnOffer(tool: ProviderTool, typed: string, random: Random): Exchan
   };
 }
 
-/** For each tool of a site that changes something, a group that teaches whether a message asks for it. */
+/** For each tool of a site that changes something, a group that teaches whether a message asks for it. For each with choices, one that teaches which it means. */
 export function askingGroups(chats: readonly PlayedChat[], random: Random, vocabulary: Vocabulary): Group[] {
   const requests = chats.flatMap(({ lines: [first] }) => (first?.kind === "U" ? first.text : []));
-  return toolsOf(chats)
+  const asked = toolsOf(chats)
     .filter((tool) => isMarkedRisky(tool) || (isRisky(tool) && random.chance(SHARE_OF_OTHER_CHANGES)))
     .map((tool) => [
       ...askedExchanges(tool, chats, random),
       ...(requests.length > 0 && random.chance(0.15)
         ? [afterAnOffer(tool, random.pick(requests), random)]
         : []),
-    ])
+    ]);
+  return [...asked, ...toolsOf(chats).map((tool) => choiceExchanges(tool, chats, random))]
     .filter((exchanges) => exchanges.length > 1)
     .map((exchanges) => groupOf(exchanges.flatMap((each) => examplesOf([each], undefined, vocabulary))));
 }

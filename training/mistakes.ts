@@ -1,4 +1,6 @@
+import { isNamed, selectionsIn, typedWords } from "../src/agent/guards/choices";
 import { fold } from "../src/agent/text/words";
+import { isMarkedRisky } from "../src/agent/tools/risk";
 import type { WrittenChat, WrittenSite } from "../src/cli/tune/chat-file";
 import type { Line } from "../src/cli/tune/chat-lines";
 import type { Random } from "../src/cli/tune/random";
@@ -59,6 +61,27 @@ function repeatedChange(lines: readonly Line[], { tools }: WrittenSite): Line[] 
   return lines.toSpliced(-1, 0, { ...change, kind: "X" });
 }
 
+/** Picks another of a list's choices than the one that the visitor named, just before the right call. */
+function wrongChoice(lines: readonly Line[], { tools }: WrittenSite, random: Random): Line[] | undefined {
+  const at = lines.findLastIndex((line, index) => line.kind === "C" && lines[index - 1]?.kind !== "C");
+  const right = lines[at];
+  const request = lines.slice(0, at).findLast(({ kind }) => kind === "U");
+  if (right?.kind !== "C" || request?.kind !== "U") return undefined;
+  const { name, arguments: values } = right.call;
+  const tool = tools.find((each) => each.name === name);
+  // A risky call would be refused as one that nobody asked for, and not for its choice.
+  if (!tool || isMarkedRisky(tool)) return undefined;
+  const selection = random
+    .shuffled(selectionsIn(values, tool.inputSchema))
+    .find(
+      (each) =>
+        values[each.name] === each.chosen.value && isNamed(each, typedWords([{ typed: request.text }])),
+    );
+  if (!selection) return undefined;
+  const call = { name, arguments: { ...values, [selection.name]: random.pick(selection.others).value } };
+  return lines.toSpliced(at, 0, { place: right.place, kind: "X", call });
+}
+
 const requiredBy = ({ inputSchema }: ToolDescriptor) => list(inputSchema.required).map(String);
 
 /** Reaches for a risky tool that the chat never calls, with values that the right answer has to hand. */
@@ -88,6 +111,7 @@ export function withMistake(chat: WrittenChat, site: WrittenSite, random: Random
   const lines =
     (random.chance(0.15) ? guessedId(chat.lines, site, random) : undefined) ??
     (random.chance(0.15) ? nameForId(chat.lines, site, random) : undefined) ??
+    (random.chance(0.1) ? wrongChoice(chat.lines, site, random) : undefined) ??
     (random.chance(0.02) ? repeatedChange(chat.lines, site) : undefined) ??
     (random.chance(0.05) ? unaskedRisk(chat.lines, site, random) : undefined);
   return lines && { ...chat, lines };

@@ -1,10 +1,20 @@
-import type { Prompt } from "../../types/provider";
-import { callsOf } from "../conversation";
+import type { Prompt, ProviderTool } from "../../types/provider";
+import { callsOf, type Turn } from "../conversation";
 import type { Call } from "../../shared/call-syntax";
 import { isMarkedRisky } from "../tools/risk";
 import { isSecondChoice } from "../tools/stuck-tools";
 import type { ToolSet } from "../tools/tool-set";
-import { ASKED_QUESTION, askedPrompt } from "./asked-for";
+import { leaves } from "./argument-values";
+import { ASKED_QUESTION, askedPrompt, type Remark } from "./asked-for";
+import {
+  CHOICE_QUESTION,
+  choicePrompt,
+  isNamed,
+  namedInstead,
+  passedOver,
+  selectionsIn,
+  typedWords,
+} from "./choices";
 import { dayPrompt, unseenDay } from "./dates";
 import type { GuardContext } from "./evidence";
 import { recentWords } from "./figures";
@@ -15,6 +25,23 @@ import { NOT_ASKED_FOR, unseen } from "./call-checks";
 export interface Doubt {
   readonly question: Prompt;
   readonly error: string;
+}
+
+/** A choice that the person did not name is in doubt where they named another, or where the call cannot be undone. */
+function doubtedChoices(call: Call, tool: ProviderTool, remarks: readonly Remark[], turn: Turn): Doubt[] {
+  const [words, latestWords] = [typedWords(remarks), typedWords(remarks.slice(-1))];
+  const served = callsOf(turn).filter(({ name, state }) => name === tool.name && state === "done");
+  const used = [call, ...served]
+    .flatMap((each) => leaves("", each.arguments))
+    .map(({ value }) => value as unknown);
+  return selectionsIn(call.arguments, tool.parameters).flatMap((selection) => {
+    if (isNamed(selection, words)) return [];
+    const named = passedOver(selection, latestWords).filter(({ value }) => !used.includes(value));
+    if (named.length === 0 && !isMarkedRisky(tool)) return [];
+    const error =
+      named.length > 0 ? namedInstead(selection, named) : unseen({ name: selection.name, optional: false });
+    return { question: choicePrompt(tool, selection, remarks), error };
+  });
 }
 
 export function doubtsAbout(call: Call, toolSet: ToolSet, context: GuardContext): Doubt[] {
@@ -38,9 +65,10 @@ export function doubtsAbout(call: Call, toolSet: ToolSet, context: GuardContext)
     isInjected(tool, toolSet, conversation);
   return [
     ...(needsAsking ? [{ question: askedPrompt(tool, remarks), error: NOT_ASKED_FOR }] : []),
+    ...doubtedChoices(call, tool, remarks, conversation.current),
     ...(day ? [{ question: dayPrompt(words), error: unseen(day) }] : []),
   ];
 }
 
 export const isDoubt = ({ system }: Prompt): boolean =>
-  system.startsWith(ASKED_QUESTION) || system === dayPrompt("").system;
+  [ASKED_QUESTION, CHOICE_QUESTION, dayPrompt("").system].some((question) => system.startsWith(question));

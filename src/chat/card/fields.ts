@@ -1,6 +1,7 @@
 import { isRecord } from "../../shared/errors";
 import { readable } from "../../agent/tools/label";
-import { flatten, list, record } from "../../shared/flatten-schema";
+import { record } from "../../shared/flatten-schema";
+import { choicesIn, itemsIn, propertyIn, textIn, variantsOf } from "../../shared/schema-variants";
 import { word, type Wording } from "../../shared/wording";
 import type { JsonSchema } from "../../types/widget";
 import type { FindRecord } from "./records";
@@ -31,25 +32,6 @@ interface ArgumentSlot {
 const DETAILS = 5;
 const DETAIL_CHARS = 60;
 
-const textIn = (value: unknown): string => (typeof value === "string" ? value.trim() : "");
-
-/** A schema, and each of its alternatives. Any of them may hold the title, properties or items. */
-function variantsOf(schema: unknown, root: JsonSchema, depth = 0): JsonSchema[] {
-  const own = flatten(root, record(schema));
-  const branches = depth < 2 ? list(own.anyOf ?? own.oneOf) : [];
-  return [own, ...branches.flatMap((branch) => variantsOf(branch, root, depth + 1))];
-}
-
-/** The title of a choice, as a select's options and MCP's `enumNames` give it. */
-const choiceTitle = (value: unknown, variants: readonly JsonSchema[]): string | undefined =>
-  variants
-    .map((each) => {
-      const choices = "const" in each ? [each.const] : list(each.enum);
-      const titles = choices.length === 1 && each !== variants[0] ? [each.title] : list(each.enumNames);
-      return textIn(titles[choices.indexOf(value)]);
-    })
-    .find(Boolean);
-
 function plain(value: unknown, wording?: Wording): string {
   if (typeof value === "boolean") return word({ code: value ? "chat.yes" : "chat.no" }, wording);
   const text = typeof value === "string" || typeof value === "number" ? String(value) : "";
@@ -57,7 +39,7 @@ function plain(value: unknown, wording?: Wording): string {
 }
 
 function leaf(value: unknown, { name, label, schema }: ArgumentSlot, context: CardContext): Field {
-  const title = choiceTitle(value, variantsOf(schema, context.root));
+  const title = choicesIn(variantsOf(schema, context.root)).find((choice) => choice.value === value)?.title;
   const found = title ? undefined : context.findRecord(name, value);
   if (!found) return { label, value: title ?? plain(value, context.wording) };
   const details = found.details
@@ -73,7 +55,7 @@ function propertyFields(
 ): Field[] {
   const variants = variantsOf(schema, context.root);
   return Object.entries(value).flatMap(([name, property]) => {
-    const own = variants.map(({ properties }) => record(properties)[name]).find(isRecord);
+    const own = propertyIn(variants, name);
     // The title behind a reference names a type, which several properties may share.
     const title = textIn(own?.title) || readable(name);
     return fieldsAt(property, { name, label: label ? `${label} › ${title}` : title, schema: own }, context);
@@ -81,7 +63,7 @@ function propertyFields(
 }
 
 function items(values: readonly unknown[], place: ArgumentSlot, context: CardContext): Field[] {
-  const schema = variantsOf(place.schema, context.root).find((each) => each.items)?.items;
+  const schema = itemsIn(variantsOf(place.schema, context.root));
   const fields = values.flatMap((item, at) => {
     const label = values.length > 1 ? `${place.label} ${at + 1}` : place.label;
     return fieldsAt(item, { ...place, label, schema }, context);

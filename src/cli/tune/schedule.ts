@@ -1,6 +1,8 @@
 import { isMarkedRisky } from "../../agent/tools/risk";
 import type { Vocabulary } from "../../engine/vocabulary";
-import { askedExchanges, toolsOf } from "./asked-for-examples";
+import { askedExchanges } from "./asked-for-examples";
+import { toolsOf } from "./chat-requests";
+import { choiceExchanges } from "./choice-examples";
 import { examplesOf, groupsOfSize, type Group } from "./examples";
 import { questionGroups } from "./side-question-examples";
 import { createRandom, type Random } from "./random";
@@ -25,10 +27,11 @@ export function schedule(
       .shuffled(chats)
       .flatMap(({ exchanges, today }) => examplesOf(exchanges, today ?? anyDay(random), vocabulary));
     const doubts = toolsOf(chats)
-      .filter(isMarkedRisky)
-      .map((tool) =>
-        askedExchanges(tool, chats, random).flatMap((each) => examplesOf([each], undefined, vocabulary)),
-      );
+      .flatMap((tool) => [
+        isMarkedRisky(tool) ? askedExchanges(tool, chats, random) : [],
+        choiceExchanges(tool, chats, random),
+      ])
+      .map((exchanges) => exchanges.flatMap((each) => examplesOf([each], undefined, vocabulary)));
     return [examples, ...doubts].flatMap((alike) => groupsOfSize(random.shuffled(alike), CHATS_A_GROUP));
   }
   // A site's chats never ask the model to read numbers or days, and it must not forget how.
