@@ -112,7 +112,7 @@ export async function run(id: string, start: Start): Promise<PageRun> {
   return recordRun(
     () => provider.load!(() => undefined),
     async () => {
-      if (start === "warm") await adapter.warm({ tools: shop.tools() });
+      if (start === "warm") await adapter.warm({ tools: shop.tools(), messages });
       const turns: Turn[] = [];
       for (const { say } of task.requests) {
         messages.push(toMessage({ role: "user", text: say }, messages.length));

@@ -50,11 +50,12 @@ export interface ChatRuntime {
 
 const OPTIONS = ["adapter", "tools", "instructions", "autoApprove", "warm", "wording", "onTrace"];
 
-/** What the chat and the bridges share: an adapter joined to tools and a policy, and kept warm. */
+/** What the chat and the bridges share: an adapter joined to tools and a policy, and kept warm. `history` is a restored chat. */
 export function createChatRuntime(
   owner: string,
   options: AssistantOptions,
   moreOptions: readonly string[] = [],
+  history: () => ReplyInput["messages"] = () => [],
 ): ChatRuntime {
   checkNames(owner, options, [...OPTIONS, ...moreOptions]);
   const { adapter, tools = [], instructions, autoApprove, warm = true, wording, onTrace } = options;
@@ -76,7 +77,13 @@ export function createChatRuntime(
   const mayWarm = () => begun === ended && adapter.status().state === "ready";
   const warm$ = defer(source).pipe(
     filter(mayWarm),
-    switchMap((listed) => adapter.warm({ tools: listed.map(describe), agent: agentOf(ownInstructions()) })),
+    switchMap((listed) =>
+      adapter.warm({
+        tools: listed.map(describe),
+        agent: agentOf(ownInstructions()),
+        messages: begun === 0 ? history() : [],
+      }),
+    ),
     // The first reply meets the same fault, and reports it.
     catchError(() => EMPTY),
   );

@@ -56,14 +56,15 @@ export interface Chat {
 
 /** A conversation with no UI. Whatever the person or the model does is an event, folded into one state. */
 export function createChat(options: ChatOptions): Chat {
-  const runtime = createChatRuntime("createChat", options, ["describePage", "restore"]);
+  const history = () => (state().running ? [] : withPageNotes(state().messages));
+  const runtime = createChatRuntime("createChat", options, ["describePage", "restore"], history);
   const { describePage, restore } = options;
   check("describePage", describePage, !describePage || typeof describePage === "function", "a function");
   const initial = restored(restore, runtime.words());
   const commands$ = new Subject<ChatEvent>();
   const answers$ = new Subject<{ id: string; approved: boolean }>();
   const states$ = new BehaviorSubject(initial);
-  const state = () => states$.getValue();
+  const state = (): ChatState => states$.getValue();
   let request: ApprovalRequest | undefined;
 
   // Every event waits its turn on the queue, so a subscriber that acts on the chat cannot overtake the event it is seeing.

@@ -54,10 +54,12 @@ export function createEngine({
     vocabulary.encode(pieces).length <= maxInputTokens;
   const fits = (prompt: Prompt) => withinLimit(format.render(prompt));
 
-  /** The prefix of every prompt with this system text and these tools: what two different first messages share. */
-  function prefixTokens({ system, tools }: Opening): number[] {
+  /** The prefix of every prompt with this opening: what two different next messages share. */
+  function prefixTokens({ system, tools, messages = [], today }: Opening): number[] {
     const [a = [], b = []] = ["a", "b"].map((content) =>
-      vocabulary.encode(format.render({ system, tools, messages: [{ role: "user", content }] })),
+      vocabulary.encode(
+        format.render({ system, tools, today, messages: [...messages, { role: "user", content }] }),
+      ),
     );
     return a.slice(0, commonPrefix(a, b));
   }

@@ -21,6 +21,10 @@ export interface LocalAdapterOptions
 /** What one run may have in place of the adapter's options. */
 export type RunOverrides = Pick<RunOptions, "wording" | "onTrace">;
 
+/** `messages` is the chat so far, such as one that was restored. */
+export type WarmRequest = Pick<AgentRunRequest, "tools" | "agent"> &
+  Partial<Pick<AgentRunRequest, "messages">>;
+
 export interface LocalAdapter extends AgentAdapter {
   readonly id: "local";
   status(): LocalStatus;
@@ -29,8 +33,8 @@ export interface LocalAdapter extends AgentAdapter {
   subscribe(listener: () => void): () => void;
   /** Downloads the model. Call it from a click. */
   prepare(signal?: AbortSignal): Promise<void>;
-  /** Loads a stored model and prefills the prompt's prefix ahead of the first message. It never downloads. */
-  warm(request: Pick<AgentRunRequest, "tools" | "agent">): Promise<void>;
+  /** Loads a stored model and prefills the prompt's prefix ahead of the next message. It never downloads. */
+  warm(request: WarmRequest): Promise<void>;
   /** The `wording` option as it is now, for a chat that words sentences of its own. */
   wording(): Wording | undefined;
   models(): readonly LocalModelChoice[];

@@ -25,7 +25,7 @@ export interface LocalProvider {
   fits?(prompt: Prompt, signal?: AbortSignal): Promise<boolean>;
   /** Loads a stored model and never downloads. Without it, `prepare` is trusted to do that for a cached model. */
   load?(onProgress: OnProgress, signal?: AbortSignal): Promise<void>;
-  /** Prefills a prompt's opening ahead of the first message. `onRead` is as in a generation. */
+  /** Prefills a prompt's opening ahead of the next message. `onRead` is as in a generation. */
   warm?(opening: Opening, signal: AbortSignal, onRead?: () => void): Promise<void>;
   /** No run is under way any more: whatever was kept between steps can go. */
   idle?(): void;
@@ -65,7 +65,7 @@ export type ProviderAvailability =
     }
   | { readonly state: "unavailable"; readonly reason: string; readonly sentence?: Sentence };
 
-/** What a prompt holds before its first message. */
+/** What a prompt holds before the message that it answers. */
 export interface Opening {
   readonly system: string;
   readonly tools: readonly ProviderTool[];
@@ -74,12 +74,14 @@ export interface Opening {
    * are the only part of a prompt that may be stored. None, when absent.
    */
   readonly lastingTools?: number;
+  /** The chat so far. */
+  readonly messages?: readonly ProviderMessage[];
+  /** The date where the person is, as in "Friday 2027-03-05". */
+  readonly today?: string;
 }
 
 export interface Prompt extends Opening {
   readonly messages: readonly ProviderMessage[];
-  /** The date where the person is, as in "Friday 2027-03-05". */
-  readonly today?: string;
   /** Asks for `Generation.rendered`. */
   readonly trace?: boolean;
 }

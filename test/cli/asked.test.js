@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
-import { askedExchanges, toolsOf } from "../../src/cli/tune/asked-for-examples";
+import { askedExchanges } from "../../src/cli/tune/asked-for-examples";
 import { readChatFile } from "../../src/cli/tune/chat-file";
+import { toolsOf } from "../../src/cli/tune/chat-requests";
+import { choiceExchanges } from "../../src/cli/tune/choice-examples";
 import { createRandom } from "../../src/cli/tune/random";
 import { playAll, scriptedSite } from "../../src/cli/tune/replay-sites";
 
@@ -46,4 +48,37 @@ test("a site's chats teach which messages ask for a risky tool, and leave out th
     "keep every note on top": "no",
     "Before: bin the lot\nReply: They are gone.\nthanks": "no",
   });
+});
+
+const POTS = `=== pots
+read list_pots: List the pots.
+write star: Star a pot.
+  pot: (rent|travel)
+---
+U: marca el alquiler
+C: star {"pot":"rent"}
+---
+U: star travel
+C: star {"pot":"travel"}
+---
+U: star the fullest
+C: list_pots {}
+R: Travel holds 90.
+C: star {"pot":"travel"}
+`;
+
+test("a site's chats teach which unnamed choice a message means, and rule none out where the page told", async () => {
+  const [pots] = readChatFile("pots", POTS, fail);
+  const played = await playAll(pots.chats, scriptedSite(pots), fail);
+  const star = toolsOf(played).find(({ name }) => name === "star");
+  const taught = choiceExchanges(star, played, createRandom(1)).map(
+    ({ prompt, answer }) =>
+      `${prompt.messages[0].content}, ${/pot: (\w+)/.exec(prompt.system)[1]}: ${answer}`,
+  );
+  expect(taught.sort()).toEqual([
+    "marca el alquiler, rent: yes",
+    "marca el alquiler, travel: no",
+    "star the fullest, travel: yes",
+    "star travel, rent: no",
+  ]);
 });

@@ -88,9 +88,18 @@ export function createPromptPlanner(
   return { today, knownTools, readTools, plan };
 }
 
-/** The part of a prompt that no message can change. Where tools were left out, only the lasting ones are certain. */
-export function openingOf({ system, tools, lastingTools }: Prompt, toolSet: ToolSet): Opening {
+/** The part of a prompt that its last message cannot change. Where tools were left out, only the lasting ones are certain. */
+export function openingOf(
+  { system, tools, lastingTools, messages, today }: Prompt,
+  toolSet: ToolSet,
+): Opening {
   const offered = new Set(tools.map(({ name }) => name));
   const hasAll = toolSet.names.every((name) => offered.has(name) || !toolSet.get(name));
-  return { system, tools: hasAll ? tools : tools.slice(0, lastingTools), lastingTools };
+  if (!hasAll) return { system, tools: tools.slice(0, lastingTools), lastingTools };
+  return {
+    system,
+    tools,
+    lastingTools,
+    ...(messages.length > 1 && { messages: messages.slice(0, -1), today }),
+  };
 }

@@ -2,22 +2,26 @@ import { switchMap, using, type Observable } from "rxjs";
 import { readConversation } from "../../agent/conversation";
 import { createPromptPlanner, openingOf } from "../../agent/prompt/planner";
 import type { Settings } from "../../agent/settings";
-import type { AgentRunRequest } from "../../types/widget";
+import type { WarmRequest } from "../../types/adapter";
+import type { AgentMessage } from "../../types/widget";
 import type { ProviderPort } from "../provider-port";
 import { fitPrompt } from "./fit-prompt";
 import type { RunInputs } from "./context";
 import { stepLimit } from "./step-limit";
 
-/** Has the provider prefill as much of a first prompt as is known before anyone has spoken. */
+const NEXT_MESSAGE: AgentMessage = { id: "", role: "user", parts: [] };
+
+/** Has the provider prefill as much of the next prompt as is known before the person writes. */
 export function warmPrefix(
   port: ProviderPort,
-  request: Pick<AgentRunRequest, "tools" | "agent">,
+  request: WarmRequest,
   settings: Settings,
   report: RunInputs["report"],
 ): Observable<never> {
   const planner = createPromptPlanner(request, settings, report);
   const { stepTimeoutMs } = settings;
-  const prefill$ = fitPrompt(planner, port, readConversation([]), stepTimeoutMs).pipe(
+  const conversation = readConversation(request.messages ? [...request.messages, NEXT_MESSAGE] : []);
+  const prefill$ = fitPrompt(planner, port, conversation, stepTimeoutMs).pipe(
     switchMap((prompt) =>
       port.warm(openingOf(prompt, planner.readTools())).pipe(stepLimit<never>(stepTimeoutMs)),
     ),

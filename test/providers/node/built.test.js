@@ -60,6 +60,22 @@ test("A15: headway through a prompt is reported before any text, and only for wh
   expect(events).not.toContain("read");
 });
 
+test("a chat that was read ahead is not read again", async () => {
+  const provider = open({ model });
+  const messages = [
+    { role: "user", content: "la ".repeat(100) },
+    { role: "assistant", content: "lo" },
+  ];
+  const opening = { system: "Be brief.", tools: [], today: "Friday 2027-03-05", messages };
+  await provider.warm(opening, new AbortController().signal);
+  const { usage } = await ask(provider, {
+    ...opening,
+    messages: [...messages, { role: "user", content: "li" }],
+  });
+  expect(usage.cachedInputTokens).toBeGreaterThan(100);
+  expect(usage.inputTokens - usage.cachedInputTokens).toBeLessThan(30);
+});
+
 test("a folder runs, and a cancelled reply does not disturb the next", async () => {
   const provider = open({ model });
   expect(await provider.availability()).toEqual({ state: "needs-download", cached: true });
