@@ -33,6 +33,7 @@ const MIX = {
   parts: 2,
   detours: 2,
   intents: 2,
+  catalogues: 2,
   drills: 2,
   asking: 1,
   questions: 3,
@@ -77,7 +78,7 @@ async function showing(source: string, share: number): Promise<Group[]> {
   if (source === "questions") return questionGroups(random, vocabulary).filter(() => random.chance(share));
   if (source !== "asking") return (await groupsOf(source, share)).flat();
   const bySite: Group[][] = [];
-  for (const folder of ["risks", "roles", "choices", "steps"])
+  for (const folder of ["risks", "roles", "choices", "steps", "forms", "opposites"])
     bySite.push(...(await groupsOf(folder, share)));
   return bySite.flatMap(([, ...asking]) => asking);
 }
