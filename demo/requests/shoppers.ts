@@ -355,7 +355,6 @@ export const tasks = tasksOf({
       say: { "lemme see it in yellow": [paint("mushroom", "yellow")] },
       colors: { mushroom: "yellow" },
     },
-    { given: [show("desk")], say: { "how many stars did ppl give it": [REVIEWS] }, fact: /4[.,]7/ },
     {
       given: [show("lantern")],
       say: {
