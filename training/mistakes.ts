@@ -1,4 +1,4 @@
-import { isNamed, selectionsIn, typedWords } from "../src/agent/guards/choices";
+import { isNamed, chosenIn, typedWords } from "../src/agent/guards/choices";
 import { fold } from "../src/agent/text/words";
 import { isMarkedRisky } from "../src/agent/tools/risk";
 import type { WrittenChat, WrittenSite } from "../src/cli/tune/chat-file";
@@ -71,14 +71,14 @@ function wrongChoice(lines: readonly Line[], { tools }: WrittenSite, random: Ran
   const tool = tools.find((each) => each.name === name);
   // A risky call would be refused as one that nobody asked for, and not for its choice.
   if (!tool || isMarkedRisky(tool)) return undefined;
-  const selection = random
-    .shuffled(selectionsIn(values, tool.inputSchema))
+  const picked = random
+    .shuffled(chosenIn(values, tool.inputSchema))
     .find(
       (each) =>
         values[each.name] === each.chosen.value && isNamed(each, typedWords([{ typed: request.text }])),
     );
-  if (!selection) return undefined;
-  const call = { name, arguments: { ...values, [selection.name]: random.pick(selection.others).value } };
+  if (!picked) return undefined;
+  const call = { name, arguments: { ...values, [picked.name]: random.pick(picked.others).value } };
   return lines.toSpliced(at, 0, { place: right.place, kind: "X", call });
 }
 

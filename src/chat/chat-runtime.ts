@@ -7,6 +7,7 @@ import {
   filter,
   finalize,
   ignoreElements,
+  map,
   merge,
   switchMap,
   takeUntil,
@@ -75,22 +76,23 @@ export function createChatRuntime(
 
   const words = (): Wording => ({ ...adapter.wording(), ...currentWording(wording) });
   const mayWarm = () => begun === ended && adapter.status().state === "ready";
-  const warm$ = defer(source).pipe(
-    filter(mayWarm),
-    switchMap((listed) =>
-      adapter.warm({
-        tools: listed.map(describe),
-        agent: agentOf(ownInstructions()),
-        messages: begun === 0 ? history() : [],
-      }),
-    ),
-    // The first reply meets the same fault, and reports it.
-    catchError(() => EMPTY),
-  );
+  const warmWith = (messages: ReplyInput["messages"]) =>
+    defer(source).pipe(
+      filter(mayWarm),
+      switchMap((listed) =>
+        adapter.warm({ tools: listed.map(describe), agent: agentOf(ownInstructions()), messages }),
+      ),
+      // The first reply meets the same fault, and reports it.
+      catchError(() => EMPTY),
+    );
   // Once there is a conversation, warming a new prefix would push it out of the KV cache.
   const warming$ = merge(adapter.status$, source.changes$.pipe(filter(() => begun === 0))).pipe(
     filter(mayWarm),
-    exhaustMap(() => warm$),
+    exhaustMap(() => warmWith([])),
+    // A history takes long to read, so it is a step apart, which the next change of tools cuts short.
+    map(history),
+    filter((messages) => begun === 0 && messages.length > 0),
+    switchMap(warmWith),
     takeUntil(adapter.status$.pipe(ignoreElements(), endWith(true))),
   );
   const warming = (warm ? warming$ : EMPTY).subscribe();

@@ -1,4 +1,4 @@
-import { catchError, defer, EMPTY, Observable, share, throwError, timeout } from "rxjs";
+import { BehaviorSubject, catchError, defer, EMPTY, filter, Observable, throwError, timeout } from "rxjs";
 import { isRecord } from "../shared/errors";
 import { WordedError } from "../shared/wording";
 import type { Diagnostic } from "../types/diagnostic";
@@ -35,6 +35,8 @@ export interface ProviderPort {
   readonly load$: Observable<Progress>;
   /** Runs subscribe to this while they last, and the provider goes idle when the last one leaves. */
   readonly inUse$: Observable<never>;
+  /** Emits while more than one run or warm has the provider in use. */
+  readonly contended$: Observable<unknown>;
   /** Generations take turns here. Whole runs never do, as one run may wait for another. */
   readonly queue: Queue;
   /** The names of the lasting tools, by agent id. */
@@ -54,6 +56,8 @@ const orEmpty = <T>(source: () => Observable<T> | undefined): Observable<T> =>
   defer(() => source() ?? EMPTY).pipe(catchError(() => EMPTY));
 
 function createPort(provider: LocalProvider): ProviderPort {
+  const users$ = new BehaviorSubject(0);
+
   /** A provider may set `broken` and still resolve, and its result is then discarded. */
   async function unlessBroken<T>(work: () => T): Promise<Awaited<T>> {
     const throwIfBroken = () => {
@@ -81,7 +85,14 @@ function createPort(provider: LocalProvider): ProviderPort {
     diagnostics$: orEmpty(() => provider.diagnostics$),
     download$: progressOf("prepare"),
     load$: progressOf("load"),
-    inUse$: new Observable<never>(() => () => safely(() => provider.idle?.())).pipe(share()),
+    inUse$: new Observable<never>(() => {
+      users$.next(users$.value + 1);
+      return () => {
+        users$.next(users$.value - 1);
+        if (users$.value === 0) safely(() => provider.idle?.());
+      };
+    }),
+    contended$: users$.pipe(filter((users) => users > 1)),
     queue: createQueue(),
     lasting: new Map(),
     fits: (prompt) => cancellable((signal) => unlessBroken(() => provider.fits?.(prompt, signal) ?? true)),

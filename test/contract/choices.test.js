@@ -8,7 +8,7 @@ const taking = (properties, more) => ({ type: "object", properties, ...more });
 const risky = { annotations: { destructiveHint: true } };
 const tools = [
   tool("star", { inputSchema: taking({ pot: POTS, also: POTS }) }),
-  tool("close", { inputSchema: taking({ pot: POTS }), ...risky }),
+  tool("close", { inputSchema: taking({ pot: POTS }, { required: ["pot"] }), ...risky }),
 ];
 
 /** Plays `script` on a model that gives `answer` on a choice, and says yes to every other doubt. */
@@ -111,4 +111,35 @@ test("a default is the site's choice, and is not questioned", async () => {
   const offered = [tool("close", { inputSchema: taking({ pot: { ...POTS, default: "rent" } }), ...risky })];
   const { ran } = await play([call("close", { pot: "rent" })], [user("close it")], { offered });
   expect(ran).toEqual([{ pot: "rent" }]);
+});
+
+test.each([
+  [["north-field", "north-barn", "south-field"], "the north barn", "north-field", "north-barn"],
+  [["Project Alpha", "Project Beta", "All"], "Project Beta", "Project Alpha", "Project Beta"],
+  [["The Barn", "The Mill", "Orchard"], "the orchard", "The Barn", "Orchard"],
+  [["Australia", "Austria"], "Austria", "Australia", "Austria"],
+  [["Pro Plus", "Pro"], "Pro", "Pro Plus", "Pro"],
+  [["Pro Plus", "Pro"], "Pro Plus", "Pro", "Pro Plus"],
+])("of %j, %j does not name %j, but %j", async (values, said, wrong, right) => {
+  const offered = [tool("star", { inputSchema: taking({ pot: { enum: values } }) })];
+  const script = [call("star", { pot: wrong }), call("star", { pot: right })];
+  const { asked, ran } = await play(script, [user(`star ${said}`)], { offered });
+  expect([asked.length, ran]).toEqual([1, [{ pot: right }]]);
+});
+
+test.each([
+  [["C++", "C#"], "star C#", "C#"],
+  [["S", "M", "L"], "I'm after a large one, it's a gift", "L"],
+  [["en", "de", "fr"], "el idioma de la web, en francés", "fr"],
+])("of %j, %j names no other than %j", async (values, said, pot) => {
+  const offered = [tool("star", { inputSchema: taking({ pot: { enum: values } }) })];
+  expect((await play([call("star", { pot })], [user(said)], { offered })).ran).toEqual([{ pot }]);
+});
+
+test("a list of choices costs a few questions at most, and none when it holds them all", async () => {
+  const all = Array.from({ length: 30 }, (_, at) => `pot${at}`);
+  const offered = [tool("close", { inputSchema: taking({ pots: { items: { enum: all } } }), ...risky })];
+  const questions = async (pots) =>
+    (await play([call("close", { pots })], [user("alle")], { offered, answer: "yes" })).asked.length;
+  expect([await questions(all), await questions(all.slice(1))]).toEqual([0, 8]);
 });

@@ -4,23 +4,23 @@ import { adapterOn, ask, assistant, collect, never, reader, scripted, settle, te
 
 const messages = [user("Hi"), assistant("Hello.")];
 const tools = [reader("look")];
-const warmable = (more) => scripted(["Yes."], { warm: vi.fn(async () => {}), ...more });
+const warmable = (more) => scripted(["Yes."], { onDevice: true, warm: vi.fn(async () => {}), ...more });
 const historiesOf = (provider) => provider.warm.mock.calls.map(([opening]) => opening.messages);
 
-test("a warm reads the tools, and then the chat so far, as the next prompt will have them", async () => {
+test("a warm reads the chat so far, as the next prompt will have it", async () => {
   const provider = warmable();
   const adapter = adapterOn(provider);
   await adapter.warm({ tools, messages });
   await collect(adapter.run(ask("", { tools, messages: [...messages, user("Still there?")] })));
   const { system, today, messages: read } = provider.prompts[0];
-  expect(historiesOf(provider)).toEqual([undefined, read.slice(0, -1)]);
-  expect(provider.warm.mock.calls[1][0]).toMatchObject({ system, today });
+  expect(historiesOf(provider)).toEqual([read.slice(0, -1)]);
+  expect(provider.warm.mock.calls[0][0]).toMatchObject({ system, today });
 });
 
-test("a provider off the device is not given the chat", async () => {
-  const provider = warmable({ onDevice: false });
+test.each([false, undefined])("a provider with onDevice: %s is not given the chat", async (onDevice) => {
+  const provider = warmable({ onDevice, fits: vi.fn(async () => true) });
   await adapterOn(provider).warm({ tools, messages });
-  expect(historiesOf(provider)).toEqual([undefined]);
+  expect(JSON.stringify([provider.warm.mock.calls, provider.fits.mock.calls])).not.toContain("Hello.");
 });
 
 test("the chat is not read where the tools on offer depend on the request", async () => {
@@ -32,13 +32,13 @@ test("the chat is not read where the tools on offer depend on the request", asyn
   expect(historiesOf(provider).filter(Boolean)).toEqual([]);
 });
 
-test("a reply does not wait for the chat to be read", async () => {
+test("a reply does not wait for the chat to be read, on any adapter", async () => {
   const provider = warmable({ warm: vi.fn(async (opening) => opening.messages && never()) });
   const adapter = adapterOn(provider);
   const warmed = adapter.warm({ tools, messages });
-  await vi.waitFor(() => expect(provider.warm).toHaveBeenCalledTimes(2));
-  expect(textOf(await collect(adapter.run(ask("A new chat"))))).toBe("Yes.");
-  expect(provider.warm.mock.calls[1][1].aborted).toBe(true);
+  await vi.waitFor(() => expect(provider.warm).toHaveBeenCalledTimes(1));
+  expect(textOf(await collect(adapterOn(provider).run(ask("A new chat"))))).toBe("Yes.");
+  expect(provider.warm.mock.calls[0][1].aborted).toBe(true);
   await warmed;
 });
 

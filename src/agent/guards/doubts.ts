@@ -1,10 +1,10 @@
 import type { Prompt, ProviderTool } from "../../types/provider";
 import { callsOf, type Turn } from "../conversation";
 import type { Call } from "../../shared/call-syntax";
+import { list } from "../../shared/flatten-schema";
 import { isMarkedRisky } from "../tools/risk";
 import { isSecondChoice } from "../tools/stuck-tools";
 import type { ToolSet } from "../tools/tool-set";
-import { leaves } from "./argument-values";
 import { ASKED_QUESTION, askedPrompt, type Remark } from "./asked-for";
 import {
   CHOICE_QUESTION,
@@ -12,7 +12,7 @@ import {
   isNamed,
   namedInstead,
   passedOver,
-  selectionsIn,
+  chosenIn,
   typedWords,
 } from "./choices";
 import { dayPrompt, unseenDay } from "./dates";
@@ -32,15 +32,16 @@ function doubtedChoices(call: Call, tool: ProviderTool, remarks: readonly Remark
   const [words, latestWords] = [typedWords(remarks), typedWords(remarks.slice(-1))];
   const served = callsOf(turn).filter(({ name, state }) => name === tool.name && state === "done");
   const used = [call, ...served]
-    .flatMap((each) => leaves("", each.arguments))
-    .map(({ value }) => value as unknown);
-  return selectionsIn(call.arguments, tool.parameters).flatMap((selection) => {
-    if (isNamed(selection, words)) return [];
-    const named = passedOver(selection, latestWords).filter(({ value }) => !used.includes(value));
+    .flatMap((each) => chosenIn(each.arguments, tool.parameters))
+    .map(({ chosen }) => chosen.value);
+  return chosenIn(call.arguments, tool.parameters).flatMap((value) => {
+    if (isNamed(value, words)) return [];
+    const named = passedOver(value, latestWords).filter((choice) => !used.includes(choice.value));
     if (named.length === 0 && !isMarkedRisky(tool)) return [];
-    const error =
-      named.length > 0 ? namedInstead(selection, named) : unseen({ name: selection.name, optional: false });
-    return { question: choicePrompt(tool, selection, remarks), error };
+    const { name } = value;
+    const optional = name in call.arguments && !list(tool.parameters.required).includes(name);
+    const error = named.length > 0 ? namedInstead(value, named) : unseen({ name, optional });
+    return { question: choicePrompt(tool, value, remarks), error };
   });
 }
 

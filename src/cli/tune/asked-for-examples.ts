@@ -1,7 +1,7 @@
 import { askedPrompt } from "../../agent/guards/asked-for";
 import { sameStem, wordsOf } from "../../agent/text/words";
 import type { ProviderTool } from "../../types/provider";
-import { requestsIn, type Request } from "./chat-requests";
+import { requestsIn, type ChatRequest } from "./chat-requests";
 import type { Exchange } from "./replay-chat";
 import type { Random } from "./random";
 import type { PlayedChat } from "./replay-sites";
@@ -12,7 +12,7 @@ import type { PlayedChat } from "./replay-sites";
  */
 export function askedExchanges(tool: ProviderTool, chats: readonly PlayedChat[], random: Random): Exchange[] {
   const own = wordsOf(`${tool.name} ${tool.description}`).filter(({ length }) => length > 3);
-  const closeness = ({ remarks }: Request) =>
+  const closeness = ({ remarks }: ChatRequest) =>
     wordsOf(remarks.at(-1)?.typed ?? "").filter((word) => own.some((each) => sameStem(word, each))).length;
 
   const requests = random.shuffled(requestsIn(chats));

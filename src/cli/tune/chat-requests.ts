@@ -6,7 +6,7 @@ import type { ProviderTool } from "../../types/provider";
 import type { PlayedChat } from "./replay-sites";
 
 /** A visitor's message with those before it, and the calls that were rightly made for it. */
-export interface Request {
+export interface ChatRequest {
   readonly chat: PlayedChat;
   readonly remarks: readonly Remark[];
   readonly calls: readonly Call[];
@@ -23,7 +23,7 @@ export const toolsOf = (chats: readonly PlayedChat[]): ProviderTool[] => [
   ).values(),
 ];
 
-function requestsOf(chat: PlayedChat): Request[] {
+function requestsOf(chat: PlayedChat): ChatRequest[] {
   const turns: { typed: string; reply?: string; calls: Call[] }[] = [];
   for (const line of chat.lines) {
     const turn = turns.at(-1);
@@ -43,4 +43,4 @@ function requestsOf(chat: PlayedChat): Request[] {
   }));
 }
 
-export const requestsIn = (chats: readonly PlayedChat[]): Request[] => chats.flatMap(requestsOf);
+export const requestsIn = (chats: readonly PlayedChat[]): ChatRequest[] => chats.flatMap(requestsOf);

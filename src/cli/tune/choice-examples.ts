@@ -1,21 +1,21 @@
-import { choicePrompt, isNamed, selectionsIn, typedWords, type Selection } from "../../agent/guards/choices";
+import { choicePrompt, isNamed, chosenIn, typedWords, type ChosenValue } from "../../agent/guards/choices";
 import { wordsOf } from "../../agent/text/words";
 import { writeCall, type Call } from "../../shared/call-syntax";
 import type { ProviderTool } from "../../types/provider";
-import { requestsIn, type Request } from "./chat-requests";
+import { requestsIn, type ChatRequest } from "./chat-requests";
 import type { Random } from "./random";
 import type { Exchange } from "./replay-chat";
 import type { PlayedChat } from "./replay-sites";
 
 interface Case {
-  readonly request: Request;
-  readonly selection: Selection;
+  readonly request: ChatRequest;
+  readonly picked: ChosenValue;
 }
 
 /** The most examples of each answer for one tool, which keeps the question a small part of the training. */
 const MOST_EXAMPLES = 10;
 
-const isUnnamed = ({ request, selection }: Case) => !isNamed(selection, typedWords(request.remarks));
+const isUnnamed = ({ request, picked }: Case) => !isNamed(picked, typedWords(request.remarks));
 
 /** The words of the results, notes and messages that came before `call`. */
 function wordsBefore(call: Call, { exchanges }: PlayedChat): string[] {
@@ -40,26 +40,25 @@ export function choiceExchanges(
     request.calls
       .filter(({ name }) => name === tool.name)
       .flatMap((call) =>
-        selectionsIn(call.arguments, tool.parameters).map((selection) => ({ request, call, selection })),
+        chosenIn(call.arguments, tool.parameters).map((picked) => ({ request, call, picked })),
       ),
   );
-  if (made.length === 0) return [];
+  // With no example of a yes, the model would learn to refuse.
+  if (!made.some(isUnnamed)) return [];
 
   const swapped = made.flatMap((right): Case[] => {
-    const { request, call, selection } = right;
+    const { request, call, picked } = right;
     // Where the page told which is meant, as with "this one" or "the cheapest", the message alone rules none out.
-    if (isUnnamed(right) && isNamed(selection, wordsBefore(call, request.chat))) return [];
-    const chosen = random.pick(selection.others);
-    const isRight = (each: Case) => each.request === request && each.selection.chosen.value === chosen.value;
-    const others = [selection.chosen, ...selection.others].filter((choice) => choice !== chosen);
-    return made.some(isRight)
-      ? []
-      : [{ request, selection: { ...selection, chosen, others } }];
+    if (isUnnamed(right) && isNamed(picked, wordsBefore(call, request.chat))) return [];
+    const chosen = random.pick(picked.others);
+    const isRight = (each: Case) => each.request === request && each.picked.chosen.value === chosen.value;
+    const others = [picked.chosen, ...picked.others].filter((choice) => choice !== chosen);
+    return made.some(isRight) ? [] : [{ request, picked: { ...picked, chosen, others } }];
   });
   const unrelated = requests
     .filter(({ calls, isSettled }) => isSettled && calls.every(({ name }) => name !== tool.name))
     .slice(0, Math.ceil(Math.min(made.length, MOST_EXAMPLES) / 4))
-    .map((request) => ({ request, selection: random.pick(made).selection }));
+    .map((request) => ({ request, picked: random.pick(made).picked }));
 
   const yes = made.filter(isUnnamed).slice(0, MOST_EXAMPLES);
   const no = random
@@ -68,8 +67,8 @@ export function choiceExchanges(
   // A swap upsets the list's order, which would give the answer away.
   const answered =
     (answer: string) =>
-    ({ request, selection }: Case) => ({
-      prompt: choicePrompt(tool, { ...selection, others: random.shuffled(selection.others) }, request.remarks),
+    ({ request, picked }: Case) => ({
+      prompt: choicePrompt(tool, { ...picked, others: random.shuffled(picked.others) }, request.remarks),
       answer,
     });
   return [...yes.map(answered("yes")), ...no.map(answered("no"))];

@@ -1,4 +1,4 @@
-import { switchMap, using, type Observable } from "rxjs";
+import { NEVER, switchMap, takeUntil, using, type Observable } from "rxjs";
 import { readConversation } from "../../agent/conversation";
 import { createPromptPlanner, openingOf } from "../../agent/prompt/planner";
 import type { Settings } from "../../agent/settings";
@@ -20,12 +20,17 @@ export function warmPrefix(
 ): Observable<never> {
   const planner = createPromptPlanner(request, settings, report);
   const { stepTimeoutMs } = settings;
-  const conversation = readConversation(request.messages ? [...request.messages, NEXT_MESSAGE] : []);
+  const { onDevice, warm } = port.provider;
+  // A chat leaves the device only when the person sends a message.
+  const history = onDevice && warm && request.messages?.length ? request.messages : undefined;
+  const conversation = readConversation(history ? [...history, NEXT_MESSAGE] : []);
   const prefill$ = fitPrompt(planner, port, conversation, stepTimeoutMs).pipe(
     switchMap((prompt) =>
       port.warm(openingOf(prompt, planner.readTools())).pipe(stepLimit<never>(stepTimeoutMs)),
     ),
     port.queue,
+    // Whoever comes next may need another history. What was read so far stays in the cache.
+    takeUntil(history ? port.contended$ : NEVER),
   );
   // Measuring the prompt may open a session, which the provider frees only when it goes idle.
   return using(

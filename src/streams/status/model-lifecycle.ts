@@ -1,15 +1,4 @@
-import {
-  concat,
-  endWith,
-  filter,
-  ignoreElements,
-  map,
-  of,
-  switchMap,
-  take,
-  tap,
-  type Observable,
-} from "rxjs";
+import { concat, endWith, ignoreElements, map, of, switchMap, take, tap, type Observable } from "rxjs";
 import { errorWithCode } from "../../shared/error-text";
 import { deadline } from "../../shared/operators/deadline";
 import { word, WordedError } from "../../shared/wording";
@@ -27,8 +16,6 @@ export interface Lifecycle extends ProviderSource {
   readonly prepare$: Observable<never>;
   /** Counts as a reply under way for as long as it is subscribed. */
   readonly replying$: Observable<never>;
-  /** Emits while a reply is under way. */
-  readonly busy$: Observable<unknown>;
   /** Runs `work` on the model, if that is loaded or stored. A change of model cancels it. */
   warm(work: (port: ProviderPort) => Observable<never>): Observable<never>;
   /** Runs the work that `plan` returns while no one else has the model, then detects again. */
@@ -61,7 +48,7 @@ function throwIfRefused({ action, failure, state }: Decision): void {
   throw availability.sentence ? new WordedError(availability.sentence) : new Error(availability.reason);
 }
 
-export function createLifecycle({ state$, join, dispatch, wording }: StatusStore): Lifecycle {
+export function createLifecycle({ join, dispatch, wording }: StatusStore): Lifecycle {
   /** Stays among the callers until the work that follows from the decision has emitted. */
   const holding = (kind: Decision["kind"], work: (decision: Decision) => Observable<unknown>) =>
     join(kind).pipe(switchMap(work), take(1), ignoreElements());
@@ -75,7 +62,6 @@ export function createLifecycle({ state$, join, dispatch, wording }: StatusStore
     recheck: () => dispatch({ type: "detect" }),
     prepare$: join("prepare").pipe(take(1), tap(throwIfRefused), ignoreElements()),
     replying$: join("reply").pipe(ignoreElements()),
-    busy$: state$.pipe(filter(({ callers }) => callers.some(({ kind }) => kind === "reply"))),
     warm: (work) =>
       holding("warm", (decision) => {
         const port = grantedPort(decision);
