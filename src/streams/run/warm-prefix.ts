@@ -20,9 +20,10 @@ export function warmPrefix(
 ): Observable<never> {
   const planner = createPromptPlanner(request, settings, report);
   const { stepTimeoutMs } = settings;
-  const { onDevice, warm } = port.provider;
+  const { provider } = port;
   // A chat leaves the device only when the person sends a message.
-  const history = onDevice && warm && request.messages?.length ? request.messages : undefined;
+  const history =
+    provider.onDevice && provider.warm && request.messages?.length ? request.messages : undefined;
   const conversation = readConversation(history ? [...history, NEXT_MESSAGE] : []);
   const prefill$ = fitPrompt(planner, port, conversation, stepTimeoutMs).pipe(
     switchMap((prompt) =>
