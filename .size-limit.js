@@ -39,7 +39,7 @@ const closed = ({ upFront, all }) => [...upFront, ...all.filter((file) => /[/-]j
 
 export default [
   { name: "Main entry, up front", path: main.upFront, limit: "20 kB" },
-  { name: "Main entry, with all that it imports later", path: main.all, limit: "66 kB" },
+  { name: "Main entry, with all that it imports later", path: main.all, limit: "67 kB" },
   { name: "./element with rxjs, until it is opened", path: closed(element), limit: "35 kB" },
   { name: "local-agent.js, until it is opened", path: closed(script), limit: "35 kB" },
 ].map((check) => ({ ...check, gzip: true }));

@@ -3,8 +3,9 @@ import { flatten, list, merge, record } from "./flatten-schema";
 
 /**
  * A schema's structure, without its bounds or patterns. Those are left to validation: a grammar that
- * enforced "at most 20" would quietly turn a request for 25 into one for 2. A `map` is an object with any
- * properties, and an `open` object's schema allows others besides those that it names.
+ * enforced "at most 20" would quietly turn a request for 25 into one for 2. Nor may a grammar enforce
+ * `integer`, which would do the same to 2.5. A `map` is an object with any properties, and an `open` object's
+ * schema allows others besides those that it names.
  */
 export type Shape =
   | { readonly kind: "any" | "map" | "string" | "date" | "time" | "number" | "integer" | "boolean" }

@@ -75,6 +75,7 @@ describe("the arguments of a call", () => {
       object({ n: { type: "integer", maximum: 20 } }),
       { n: 25 },
     ],
+    ["a fraction for an integer, for validation to refuse", object({ n: { type: "integer" } }), { n: 2.5 }],
   ])("lets through %s", async (_, schema, values) => {
     expect(await decode(schema, values)).toEqual(values);
   });

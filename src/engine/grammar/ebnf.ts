@@ -5,8 +5,7 @@ const JSON_RULES = String.raw`
 string ::= "\"" characters
 characters ::= ("\"" | [^"\\\x00-\x1f] characters | "\\" escape characters) (= [,}\]:])
 escape ::= ["\\/bfnrt] | "u" [0-9a-fA-F]{4}
-integer ::= "-"? ("0" | [1-9] [0-9]*)
-number ::= integer ("." [0-9]+)? ([eE] [+-]? [0-9] [0-9]?)?
+number ::= "-"? ("0" | [1-9] [0-9]*) ("." [0-9]+)? ([eE] [+-]? [0-9] [0-9]?)?
 boolean ::= "true" | "false"
 map ::= "{" (entry (", " entry)*)? "}"
 any ::= string | number | boolean | "null" | "[" (any (", " any)*)? "]" | map
@@ -36,6 +35,8 @@ export function toEbnf(shape: Shape, endings: readonly string[]): string {
         const item = expression(shape.items);
         return rule(`"[" (${item} (", " ${item})*)? "]"`);
       }
+      case "integer":
+        return "number";
       case "date":
         return quoted(`[0-9]{4} "-" [01] [0-9] "-" [0-3] [0-9]`);
       case "time":

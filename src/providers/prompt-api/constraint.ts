@@ -39,6 +39,8 @@ function schemaOf(shape: Shape): JsonSchema {
         required: shape.properties.filter(({ required }) => required).map(({ name }) => name),
         additionalProperties: shape.open,
       };
+    case "integer":
+      return { type: "number" };
     case "any":
       return {};
     case "map":
