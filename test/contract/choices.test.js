@@ -68,6 +68,11 @@ test.each([
     [call("star", { pot: "travel" }), call("star", { pot: "rent" })],
     [user("travel y alquiler")],
   ],
+  [
+    "the named one went to another change",
+    [call("close", { pot: "travel" }), call("star", { pot: "rent" })],
+    [user("this one in place of travel")],
+  ],
 ])("a choice is not questioned where %s", async (_, script, messages) => {
   const { asked, ran } = await play(script, messages);
   expect(asked).toEqual([]);
