@@ -44,6 +44,14 @@ test("it runs when the model says that it was meant", async () => {
   expect(ran).toEqual([{ pot: "rent" }]);
 });
 
+test.each([
+  ["star", [{ pot: "rent" }]],
+  ["close", []],
+])("a choice that the model insists on runs only if it is not risky: %s", async (name, expected) => {
+  const script = [call(name, { pot: "rent" }), call(name, { pot: "rent" })];
+  expect((await play(script, [user("any but travel")])).ran).toEqual(expected);
+});
+
 test("a risky call is questioned on a choice that nobody named", async () => {
   const { errors, ran } = await play([call("close", { pot: "rent" })], [user("close a pot")]);
   expect(errors).toEqual(['Error [unseen]: Nobody gave this "pot". Look it up, or ask.']);
@@ -122,9 +130,9 @@ test.each([
   [["north-field", "north-barn", "south-field"], "the north barn", "north-field", "north-barn"],
   [["Project Alpha", "Project Beta", "All"], "Project Beta", "Project Alpha", "Project Beta"],
   [["The Barn", "The Mill", "Orchard"], "the orchard", "The Barn", "Orchard"],
-  [["Australia", "Austria"], "Austria", "Australia", "Austria"],
-  [["Pro Plus", "Pro"], "Pro", "Pro Plus", "Pro"],
-  [["Pro Plus", "Pro"], "Pro Plus", "Pro", "Pro Plus"],
+  [["Australia", "Austria", "Peru"], "Austria", "Australia", "Austria"],
+  [["Pro Plus", "Pro", "Free"], "Pro", "Pro Plus", "Pro"],
+  [["Pro Plus", "Pro", "Free"], "Pro Plus", "Pro", "Pro Plus"],
 ])("of %j, %j does not name %j, but %j", async (values, said, wrong, right) => {
   const offered = [tool("star", { inputSchema: taking({ pot: { enum: values } }) })];
   const script = [call("star", { pot: wrong }), call("star", { pot: right })];
@@ -133,7 +141,8 @@ test.each([
 });
 
 test.each([
-  [["C++", "C#"], "star C#", "C#"],
+  [["light", "dark"], "turn off dark mode", "light"],
+  [["C++", "C#", "Go"], "star C#", "C#"],
   [["S", "M", "L"], "I'm after a large one, it's a gift", "L"],
   [["en", "de", "fr"], "el idioma de la web, en francés", "fr"],
 ])("of %j, %j names no other than %j", async (values, said, pot) => {
