@@ -18,11 +18,10 @@ import { REPEATED, repeatError, timesPlanned } from "./repeats";
 import { leaves, type ArgumentValue } from "./argument-values";
 
 /** The error for an invented value. It does not quote the value, or a small model would copy it again. */
-export const unseen = ({ name, optional }: Omit<ArgumentValue, "value">): string =>
-  errorWithCode(
-    "unseen",
-    `Nobody gave this ${JSON.stringify(name)}. ${optional ? "Leave it out, or ask." : "Look it up, or ask."}`,
-  );
+export const unseen = (
+  { name, optional }: Omit<ArgumentValue, "value">,
+  advice = optional ? "Leave it out, or ask." : "Look it up, or ask.",
+): string => errorWithCode("unseen", `Nobody gave this ${JSON.stringify(name)}. ${advice}`);
 
 export const NOT_ASKED_FOR = errorWithCode(
   "unasked",

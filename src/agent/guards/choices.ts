@@ -1,7 +1,6 @@
 import type { Prompt, ProviderTool } from "../../types/provider";
 import type { JsonSchema } from "../../types/widget";
 import { ends } from "../../shared/ends";
-import { errorWithCode } from "../../shared/error-text";
 import { isRecord } from "../../shared/errors";
 import { choicesIn, itemsIn, propertyIn, variantsOf, type Choice } from "../../shared/schema-variants";
 import { keywordsOf, sameStem, wordsOf } from "../text/words";
@@ -77,13 +76,6 @@ export function passedOver(value: ChosenValue, words: readonly string[]): Choice
     .filter(({ text, isWhole }) => isWhole && text !== own?.text && !SHORT_CODE.test(text))
     .map(({ choice }) => choice);
 }
-
-/** The error for a choice made over those that the person named. */
-export const namedInstead = ({ name }: ChosenValue, named: readonly Choice[]): string =>
-  errorWithCode(
-    "unseen",
-    `Nobody gave this ${JSON.stringify(name)}. The person said ${named.map(({ value }) => JSON.stringify(value)).join(", ")}.`,
-  );
 
 /** Asks the model whether the person meant a choice in other words, or in another language. */
 export function choicePrompt(
